@@ -1,0 +1,83 @@
+// Package graphdoc is the node-link model of a Compass graph: its records, how
+// they merge, and how a published graph is read.
+//
+// It knows no language and no cache. A record holds no time, absolute path or
+// number handed out in order of arrival.
+package graphdoc
+
+// Schema names the format of graph.json.
+const Schema = "compass.nodelink/1"
+
+// A Node is a file, a symbol, a package or a placeholder for an outside package.
+type Node struct {
+	ID         string
+	Label      string // the qualified name; for a file, its base name
+	Name       string
+	Kind       string // file, package, function, method, class, ...
+	FileType   string // code, document, paper, image or concept
+	Language   string
+	SourceFile string
+	Line       int
+	EndLine    int
+	Visibility string // public, protected, internal or private
+	Signature  string
+	Doc        string // the start of the doc comment
+	// Test and Generated mark the file nodes of tests and of generated code.
+	Test, Generated bool
+	// UnresolvedCalls counts the calls in this node whose target is unknown.
+	UnresolvedCalls int
+	Community       uint32 // zero where there is none
+}
+
+// A Link stands for every site with one source, relation, target and context.
+type Link struct {
+	Source, Target string
+	Relation       string
+	Context        string
+	Confidence     string
+	Rule           string // the evidence behind an Inferred link
+	SourceFile     string
+	Lines          []int // the distinct lines of its sites, ascending
+	Weight         int   // how many sites
+}
+
+// A Hyperedge joins three or more nodes.
+type Hyperedge struct {
+	ID, Label  string
+	Relation   string
+	Nodes      []string
+	Confidence string
+	SourceFile string
+}
+
+// Relations.
+const (
+	Contains   = "contains"
+	Imports    = "imports"
+	Calls      = "calls"
+	Extends    = "extends"
+	Implements = "implements"
+	Embeds     = "embeds"
+	Overrides  = "overrides"
+	References = "references"
+	DependsOn  = "depends_on"
+)
+
+// Confidences, strongest first.
+const (
+	Extracted = "EXTRACTED" // the language's rules fix the target
+	Inferred  = "INFERRED"  // one target, on the evidence that Link.Rule names
+	Ambiguous = "AMBIGUOUS" // one of a few candidates, each of which has a link
+)
+
+// A Fragment is what one file adds to the graph.
+type Fragment struct {
+	// Nodes belong to this fragment alone: the file, then its symbols.
+	Nodes []Node
+	// Links have their sites in this file. Either end may lie in another fragment.
+	Links []Link
+	// SharedNodes (packages, placeholders) and SharedLinks (between packages)
+	// may come from many fragments, and stand once in the graph.
+	SharedNodes []Node
+	SharedLinks []Link
+}
