@@ -1,0 +1,98 @@
+package accuracy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// Options choose what Measure scores.
+type Options struct {
+	// Root is the folder that the graph was built from.
+	Root string
+	// Languages limits scoring to the oracles of these languages. Empty means all.
+	Languages []string
+	// Answers is a folder of saved oracle output. An oracle whose file is there is
+	// not run; any other's output is saved there. It must be emptied when the tree changes.
+	Answers string
+	// Examples is how many examples each cause keeps.
+	Examples int
+}
+
+// Measure runs the oracle of each language in the graph, and scores the graph against it.
+func Measure(ctx context.Context, nodes []graphdoc.Node, links []graphdoc.Link, options Options) (*Report, error) {
+	root, err := filepath.Abs(options.Root)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("accuracy: %w", err)
+	}
+	index := indexNodes(nodes)
+	report := new(Report)
+	for _, o := range oracles() {
+		wanted := func(language string) bool { return slices.Contains(options.Languages, language) }
+		if len(options.Languages) > 0 && !slices.ContainsFunc(o.languages, wanted) {
+			continue
+		}
+		files := index.files(o.languages)
+		if len(files) == 0 {
+			continue
+		}
+		records, err := answers(ctx, o, tree{root, files}, options.Answers)
+		if err != nil {
+			return nil, fmt.Errorf("accuracy: %s oracle: %w", o.name, err)
+		}
+		if !slices.ContainsFunc(records, func(r record) bool { return r.Kind == compiled }) {
+			return nil, fmt.Errorf("accuracy: %s oracle: compiled none of the %d files in %s", o.name, len(files), options.Root)
+		}
+		report.Scores = append(report.Scores, score(index, links, o.languages, records, options.Examples)...)
+	}
+	if len(report.Scores) == 0 {
+		return nil, fmt.Errorf("accuracy: %s has nothing that an oracle can score", options.Root)
+	}
+	return report, nil
+}
+
+func answers(ctx context.Context, o oracle, t tree, folder string) ([]record, error) {
+	if folder == "" {
+		return o.run(ctx, t)
+	}
+	path := filepath.Join(folder, o.name+".ndjson")
+	saved, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		records, err := o.run(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		return records, save(path, records)
+	} else if err != nil {
+		return nil, err
+	}
+	records, err := readRecords(saved)
+	if err != nil {
+		err = fmt.Errorf("read %s: %w", path, err)
+	}
+	return records, errors.Join(err, saved.Close())
+}
+
+// save renames a whole file into place, since a part of one would be reused as if it were all.
+func save(path string, records []record) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(path + ".part")
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(writeRecords(file, records), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
