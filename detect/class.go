@@ -1,0 +1,88 @@
+package detect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/lang"
+)
+
+// Class says what a file is, by its name. It is a set: setup.py can be both a
+// Source and a Manifest.
+type Class uint8
+
+// The classes.
+const (
+	Source Class = 1 << iota
+	Manifest
+	Document
+	Media
+	Shortcut // a pointer to a document in an online service
+
+	Unsupported Class = 0
+	everyClass        = Shortcut<<1 - 1
+)
+
+// Has reports whether c includes any class of other.
+func (c Class) Has(other Class) bool { return c&other != 0 }
+
+func (c Class) String() string {
+	if c == Unsupported {
+		return "unsupported"
+	}
+	var names []string
+	for bit, name := range [...]string{"source", "manifest", "document", "media", "shortcut"} {
+		if c.Has(1 << bit) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "+")
+}
+
+type classifier struct {
+	byExtension map[string]*lang.Language
+	projects    []*lang.Project
+}
+
+func newClassifier(languages []*lang.Language) *classifier {
+	c := &classifier{byExtension: map[string]*lang.Language{}}
+	for _, language := range languages {
+		for _, extension := range language.Extensions {
+			c.byExtension[extension] = language
+		}
+		if project := language.Project; project != nil && !slices.Contains(c.projects, project) {
+			c.projects = append(c.projects, project)
+		}
+	}
+	return c
+}
+
+// classify looks at a base name only.
+func (c *classifier) classify(name string) (Class, *lang.Language) {
+	extension := strings.ToLower(path.Ext(name))
+	class, language := Source, c.byExtension[extension]
+	if language == nil {
+		class = classOfExtension(extension)
+	}
+	for _, project := range c.projects {
+		if project.IsManifest != nil && project.IsManifest(name) {
+			class |= Manifest
+		}
+	}
+	return class, language
+}
+
+func classOfExtension(extension string) Class {
+	switch extension {
+	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt", ".html", ".htm",
+		".pdf", ".docx", ".xlsx", ".pptx":
+		return Document
+	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg",
+		".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".mov", ".webm", ".mkv":
+		return Media
+	case ".gdoc", ".gsheet", ".gslides":
+		return Shortcut
+	}
+	return Unsupported
+}
