@@ -10,44 +10,47 @@ const Schema = "compass.nodelink/1"
 
 // A Node is a file, a symbol, a package or a placeholder for an outside package.
 type Node struct {
-	ID         string
-	Label      string // the qualified name; for a file, its base name
-	Name       string
-	Kind       string // file, package, function, method, class, ...
-	FileType   string // code, document, paper, image or concept
-	Language   string
-	SourceFile string
-	Line       int
-	EndLine    int
-	Visibility string // public, protected, internal or private
-	Signature  string
-	Doc        string // the start of the doc comment
+	ID         string `json:"id,omitempty"`
+	Label      string `json:"label,omitempty"` // the qualified name; for a file, its base name
+	Name       string `json:"name,omitempty"`
+	Kind       string `json:"kind,omitempty"`      // file, package, function, method, class, ...
+	FileType   string `json:"file_type,omitempty"` // code, document, paper, image or concept
+	Language   string `json:"language,omitempty"`
+	SourceFile string `json:"source_file,omitempty"`
+	Line       int    `json:"line,omitempty"`
+	EndLine    int    `json:"end_line,omitempty"`
+	Visibility string `json:"visibility,omitempty"` // public, protected, internal or private
+	Signature  string `json:"signature,omitempty"`
+	Doc        string `json:"doc,omitempty"` // the start of the doc comment
 	// Test and Generated mark the file nodes of tests and of generated code.
-	Test, Generated bool
+	Test      bool `json:"test,omitempty"`
+	Generated bool `json:"generated,omitempty"`
 	// UnresolvedCalls counts the calls in this node whose target is unknown.
-	UnresolvedCalls int
-	Community       uint32 // zero where there is none
+	UnresolvedCalls int    `json:"unresolved_calls,omitempty"`
+	Community       uint32 `json:"community,omitempty"` // zero where there is none
 }
 
 // A Link stands for every site with one source, relation, target and context.
 type Link struct {
-	Source, Target string
-	Relation       string
-	Context        string
-	Confidence     string
-	Rule           string // the evidence behind an Inferred link
-	SourceFile     string
-	Lines          []int // the distinct lines of its sites, ascending
-	Weight         int   // how many sites
+	Source     string `json:"source,omitempty"`
+	Target     string `json:"target,omitempty"`
+	Relation   string `json:"relation,omitempty"`
+	Context    string `json:"context,omitempty"`
+	Confidence string `json:"confidence,omitempty"`
+	Rule       string `json:"rule,omitempty"` // the evidence behind an Inferred link
+	SourceFile string `json:"source_file,omitempty"`
+	Lines      []int  `json:"-"`                // the distinct lines of its sites, ascending
+	Weight     int    `json:"weight,omitempty"` // how many sites
 }
 
 // A Hyperedge joins three or more nodes.
 type Hyperedge struct {
-	ID, Label  string
-	Relation   string
-	Nodes      []string
-	Confidence string
-	SourceFile string
+	ID         string   `json:"id,omitempty"`
+	Label      string   `json:"label,omitempty"`
+	Relation   string   `json:"relation,omitempty"`
+	Nodes      []string `json:"nodes,omitempty"`
+	Confidence string   `json:"confidence,omitempty"`
+	SourceFile string   `json:"source_file,omitempty"`
 }
 
 // Relations.

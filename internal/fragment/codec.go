@@ -6,6 +6,8 @@
 package fragment
 
 import (
+	"cmp"
+
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/wire"
 )
@@ -18,15 +20,17 @@ func Encode(f *graphdoc.Fragment) []byte {
 	e.text = make([]byte, 0, 128*len(f.Nodes)+16*len(f.Links))
 	e.intern("")
 	e.nodes(f.Nodes)
+	nodesSize := len(e.records.Data)
 	e.links(f.Links)
 	e.nodes(f.SharedNodes)
 	e.links(f.SharedLinks)
 
-	w := wire.Writer{Data: make([]byte, 0, len(e.text)+len(e.sizes.Data)+len(e.records.Data)+20)}
+	w := wire.Writer{Data: make([]byte, 0, len(e.text)+len(e.sizes.Data)+len(e.records.Data)+30)}
 	w.Bytes(e.text)
 	w.Int(e.count)
-	w.Data = append(append(w.Data, e.sizes.Data...), e.records.Data...)
-	return w.Data
+	w.Data = append(w.Data, e.sizes.Data...)
+	w.Int(nodesSize)
+	return append(w.Data, e.records.Data...)
 }
 
 type encoder struct {
@@ -134,26 +138,55 @@ func (e *encoder) links(links []graphdoc.Link) {
 // Decode reads what Encode wrote. The result shares no memory with data, but
 // its strings share one allocation.
 func Decode(data []byte) (*graphdoc.Fragment, error) {
-	d := decoder{Reader: wire.NewReader(data)}
-	text := d.Text()
-	d.table = make([]string, d.Count())
-	if len(d.table) == 0 {
-		return nil, wire.ErrMalformed
-	}
-	for i := range d.table {
-		size := d.Below(len(text) + 1)
-		d.table[i], text = text[:size], text[size:]
-	}
-	f := &graphdoc.Fragment{Nodes: d.nodes(), Links: d.links(), SharedNodes: d.nodes(), SharedLinks: d.links()}
-	if err := d.Err(); err != nil {
+	d, nodes, rest := open(data)
+	f := &graphdoc.Fragment{Nodes: d.on(nodes).nodes()}
+	f.Links, f.SharedNodes, f.SharedLinks = d.on(rest).links(), d.nodes(), d.links()
+	if err := cmp.Or(nodes.Err(), rest.Err()); err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
+// DecodeNodes reads only a fragment's own nodes.
+func DecodeNodes(data []byte) ([]graphdoc.Node, error) {
+	d, nodes, _ := open(data)
+	return d.on(nodes).nodes(), nodes.Err()
+}
+
+// EachLink visits a fragment's own links without building their list. The link
+// and its Lines are reused for the next visit.
+func EachLink(data []byte, visit func(*graphdoc.Link)) error {
+	d, _, rest := open(data)
+	var l graphdoc.Link
+	for range d.on(rest).Count() {
+		l.Lines = d.link(&l, l.Lines[:0])
+		visit(&l)
+	}
+	d.nodes()
+	d.links()
+	return rest.Err()
+}
+
+// open reads the table of strings. A fault in it shows in both readers.
+func open(data []byte) (d *decoder, nodes, rest *wire.Reader) {
+	rest = wire.NewReader(data)
+	text := rest.Text()
+	d = &decoder{table: make([]string, max(1, rest.Count()))}
+	for i := range d.table {
+		size := rest.Below(len(text) + 1)
+		d.table[i], text = text[:size], text[size:]
+	}
+	return d, wire.NewReader(rest.Bytes()), rest
+}
+
 type decoder struct {
 	*wire.Reader
 	table []string
+}
+
+func (d *decoder) on(r *wire.Reader) *decoder {
+	d.Reader = r
+	return d
 }
 
 func (d *decoder) string() string { return d.table[d.Below(len(d.table))] }
@@ -194,18 +227,23 @@ func (d *decoder) links() []graphdoc.Link {
 	links := make([]graphdoc.Link, count)
 	lines := make([]int, 0, count+count/2)
 	for i := range links {
-		l := &links[i]
-		l.Source, l.Target, l.Relation, l.Context = d.string(), d.string(), d.string(), d.string()
-		l.Confidence, l.Rule, l.SourceFile = d.string(), d.string(), d.string()
-		l.Weight = d.Int()
-		start, line := len(lines), 0
-		for range d.Count() {
-			line += d.Int()
-			lines = append(lines, line)
-		}
-		if len(lines) > start {
-			l.Lines = lines[start:len(lines):len(lines)]
+		start := len(lines)
+		if lines = d.link(&links[i], lines); len(lines) > start {
+			links[i].Lines = lines[start:len(lines):len(lines)]
 		}
 	}
 	return links
+}
+
+// link reads all of a link but its lines, which it appends to lines.
+func (d *decoder) link(l *graphdoc.Link, lines []int) []int {
+	l.Source, l.Target, l.Relation, l.Context = d.string(), d.string(), d.string(), d.string()
+	l.Confidence, l.Rule, l.SourceFile = d.string(), d.string(), d.string()
+	l.Weight = d.Int()
+	line := 0
+	for range d.Count() {
+		line += d.Int()
+		lines = append(lines, line)
+	}
+	return lines
 }

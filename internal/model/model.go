@@ -70,3 +70,25 @@ func (g *Graph) Load(index int) (*graphdoc.Fragment, error) {
 	membership.Apply(f.Nodes)
 	return f, nil
 }
+
+// Nodes is Load for a part's nodes alone.
+func (g *Graph) Nodes(index int) ([]graphdoc.Node, error) {
+	digest, membership := g.Part(index)
+	data, err := g.Blob(digest)
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := fragment.DecodeNodes(data)
+	membership.Apply(nodes)
+	return nodes, err
+}
+
+// EachLink visits a part's links. The link and its Lines are reused for the next visit.
+func (g *Graph) EachLink(index int, visit func(*graphdoc.Link)) error {
+	digest, _ := g.Part(index)
+	data, err := g.Blob(digest)
+	if err != nil {
+		return err
+	}
+	return fragment.EachLink(data, visit)
+}

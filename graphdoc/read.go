@@ -1,0 +1,135 @@
+package graphdoc
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/zeebo/blake3"
+
+	"github.com/compass-graph/compass/fingerprint"
+)
+
+// ErrInconsistent reports an artifact that is not the one its manifest describes:
+// an update is under way or was interrupted, or the file was edited or deleted.
+var ErrInconsistent = errors.New("does not match the manifest; run `compass update`")
+
+// A Graph is the content of graph.json.
+type Graph struct {
+	Nodes      []Node
+	Links      []Link
+	Hyperedges []Hyperedge
+}
+
+// Read returns one consistent generation from an output folder. If there is
+// none, the error wraps ErrInconsistent, or fs.ErrNotExist if nothing was built.
+func Read(dir string) (*Graph, *Manifest, error) {
+	manifest, err := ReadManifest(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := manifest.Open(dir, GraphName)
+	if err != nil {
+		return nil, nil, err
+	}
+	graph, err := Decode(file)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, nil, fmt.Errorf("read %s: %w", file.Name(), err)
+	}
+	return graph, manifest, nil
+}
+
+// ReadManifest reads the manifest of an output folder.
+func ReadManifest(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, ManifestName)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var manifest Manifest
+	if err := json.Unmarshal(data, &manifest); err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	}
+	if manifest.Schema != ManifestSchema {
+		return nil, fmt.Errorf("read %s: the schema is %q, not %q", path, manifest.Schema, ManifestSchema)
+	}
+	return &manifest, nil
+}
+
+// Open opens an artifact and checks it against the manifest. An update replaces
+// files and never writes into them, so the open file stays in this generation.
+func (m *Manifest) Open(dir, name string) (*os.File, error) {
+	path := filepath.Join(dir, filepath.FromSlash(name))
+	want, ok := m.Artifacts[name]
+	if !ok {
+		return nil, fmt.Errorf("read %s: not published: %w", path, fs.ErrNotExist)
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("read %s: missing, so it %w", path, ErrInconsistent)
+	} else if err != nil {
+		return nil, err
+	}
+	if err := want.check(file); err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, errors.Join(err, file.Close()))
+	}
+	return file, nil
+}
+
+func (a Artifact) check(file *os.File) error {
+	hasher := blake3.New()
+	size, err := io.Copy(hasher, file)
+	if err != nil {
+		return err
+	}
+	if size != a.Size || fingerprint.Digest(hasher.Sum(nil)).String() != a.Digest {
+		return ErrInconsistent
+	}
+	_, err = file.Seek(0, io.SeekStart)
+	return err
+}
+
+// linkRecord is a link as graph.json spells it.
+type linkRecord struct {
+	Link
+	Location string `json:"source_location"`
+	Lines    string `json:"lines"`
+}
+
+// Decode parses graph.json, with no check against a manifest.
+func Decode(r io.Reader) (*Graph, error) {
+	var document struct {
+		Graph      struct{ Schema string }
+		Nodes      []Node
+		Links      []linkRecord
+		Hyperedges []Hyperedge
+	}
+	if err := json.NewDecoder(r).Decode(&document); err != nil {
+		return nil, err
+	}
+	if document.Graph.Schema != Schema {
+		return nil, fmt.Errorf("the schema is %q, not %q", document.Graph.Schema, Schema)
+	}
+	graph := &Graph{Nodes: document.Nodes, Links: make([]Link, len(document.Links)), Hyperedges: document.Hyperedges}
+	for i, record := range document.Links {
+		lines := record.Lines
+		if lines == "" {
+			lines = strings.TrimPrefix(record.Location, "L")
+		}
+		for text := range strings.FieldsFuncSeq(lines, func(r rune) bool { return r == ',' }) {
+			line, err := strconv.Atoi(text)
+			if err != nil {
+				return nil, fmt.Errorf("the link from %q has the line %q", record.Source, text)
+			}
+			record.Link.Lines = append(record.Link.Lines, line)
+		}
+		graph.Links[i] = record.Link
+	}
+	return graph, nil
+}
