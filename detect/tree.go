@@ -10,6 +10,7 @@ import (
 
 	"github.com/compass-graph/compass/detect/internal/disk"
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
+	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/fingerprint"
 )
 
@@ -24,10 +25,15 @@ type Tree struct {
 	LeftOut []Note
 	// Warnings name what could not be scanned although no rule leaves it out.
 	Warnings []Note
+	// Inputs lists the files that steer the scan from outside Folders, present or
+	// not: git's index and info/exclude, and ignore files above the root. Their
+	// paths are absolute.
+	Inputs []string
 
 	options  Options
 	previous *Snapshot
 	pending  []int
+	scopes   map[string]*rules.Scope
 	targets  map[string]string // the file that each symbolic link leads to
 	tracked  gitrepo.Memo
 }

@@ -1,38 +1,221 @@
 package detect
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/compass-graph/compass/detect/internal/disk"
+	"github.com/compass-graph/compass/detect/internal/gitrepo"
+	"github.com/compass-graph/compass/detect/internal/rules"
 )
 
-// walk lists the files. It does not apply ignore rules yet.
+// A walker takes the rules down the folders on disk, several at a time.
+type walker struct {
+	tree    *Tree
+	root    string // absolute, and free of links
+	classes *classifier
+	ctx     context.Context
+	group   *errgroup.Group
+
+	mutex    sync.Mutex // guards what follows, and the tree's notes and inputs
+	trackers map[string]*gitrepo.Tracker
+	links    map[string]string
+}
+
+// A folder is what one visit found. Its files and folders are each in path order.
+type folder struct {
+	prefix  string // the slash path from the root, with a final slash; "" for the root
+	scope   rules.Scope
+	entered bool
+	files   []File
+	folders []*folder
+}
+
 func (t *Tree) walk(ctx context.Context) error {
-	classes := newClassifier(t.options.Languages)
-	err := fs.WalkDir(os.DirFS(t.options.Root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		full := filepath.Join(t.options.Root, path)
-		if entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "compass-out" || slices.Contains(t.options.Generated, full)) {
-			return fs.SkipDir
-		}
-		if entry.Type().IsRegular() {
-			file := File{Path: path}
-			if file.Class, file.Language = classes.classify(entry.Name()); file.Class != Unsupported {
-				if file.Stat, err = disk.StatPath(full); err != nil {
-					return err
-				}
+	w := &walker{
+		tree: t, classes: newClassifier(t.options.Languages),
+		trackers: map[string]*gitrepo.Tracker{}, links: map[string]string{},
+	}
+	scope, err := w.approachRoot()
+	if err != nil {
+		return err
+	}
+	t.options.Root = w.root
+	w.group, w.ctx = errgroup.WithContext(ctx)
+	w.group.SetLimit(runtime.GOMAXPROCS(0) + 1)
+	root := &folder{scope: scope}
+	w.group.Go(func() error { return w.visit(root) })
+	if err := w.group.Wait(); err != nil {
+		return err
+	}
+
+	t.Files, t.scopes = make([]File, 0, root.count()), map[string]*rules.Scope{}
+	t.gather(root)
+	w.followLinks()
+	w.keepTracked()
+	slices.Sort(t.Folders)
+	slices.Sort(t.Inputs)
+	for _, notes := range [][]Note{t.LeftOut, t.Warnings} {
+		slices.SortFunc(notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return nil
+}
+
+func (w *walker) visit(f *folder) error {
+	if err := w.ctx.Err(); err != nil {
+		return err
+	}
+	if err := w.list(f); err != nil {
+		return err
+	}
+	for _, inner := range f.folders {
+		if !w.group.TryGo(func() error { return w.visit(inner) }) {
+			if err := w.visit(inner); err != nil {
+				return err
 			}
-			t.Files = append(t.Files, file)
 		}
-		return ctx.Err()
-	})
-	slices.SortFunc(t.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return err
+	}
+	return nil
+}
+
+// list fills in f. It closes the folder before any below is opened, so depth
+// costs no descriptors.
+func (w *walker) list(f *folder) error {
+	handle, err := disk.OpenFolder(w.onDisk(f.prefix))
+	var entries []fs.DirEntry
+	if err == nil {
+		defer func() { _ = handle.Close() }()
+		entries, err = handle.ReadDir(-1)
+	}
+	if err != nil {
+		return w.tolerate(f.prefix, err)
+	}
+	if f.entered, err = w.enter(f, entries); !f.entered {
+		return err
+	}
+
+	f.files = make([]File, 0, len(entries))
+	for _, entry := range entries {
+		path := f.prefix + entry.Name()
+		if entry.IsDir() {
+			if scope, verdict := f.scope.Folder(path); w.admits(path+"/", verdict) {
+				f.folders = append(f.folders, &folder{prefix: path + "/", scope: scope})
+			}
+		} else if w.admits(path, f.scope.File(path)) {
+			if err := w.addFile(f, handle, path, entry); err != nil {
+				return err
+			}
+		}
+	}
+	sortByPath(f.files)
+	slices.SortFunc(f.folders, func(a, b *folder) int { return strings.Compare(a.prefix, b.prefix) })
+	return nil
+}
+
+func (w *walker) admits(path string, verdict rules.Verdict) bool {
+	if verdict.LeftOut() {
+		if w.tree.options.Explain {
+			w.leaveOut(path, verdict.String())
+		}
+		return false
+	}
+	if !utf8.ValidString(path) { // JSON could not hold it
+		w.warn(strings.ToValidUTF8(path, "\uFFFD"), "not scanned: the name is not valid UTF-8")
+		return false
+	}
+	return true
+}
+
+func (w *walker) addFile(f *folder, handle disk.Folder, path string, entry fs.DirEntry) error {
+	if entry.Type() == fs.ModeSymlink {
+		return w.addLink(path)
+	}
+	if !entry.Type().IsRegular() {
+		w.leaveOut(path, disk.ErrNotRegular.Error())
+		return nil
+	}
+	file := File{Path: path}
+	if file.Class, file.Language = w.classes.classify(entry.Name()); file.Class != Unsupported {
+		var err error
+		if file.Stat, err = handle.StatFile(entry.Name()); err != nil {
+			return w.tolerate(path, err)
+		}
+	}
+	f.files = append(f.files, file)
+	return nil
+}
+
+// tolerate returns the failures that must stop a scan. A path that has vanished,
+// or that this user can never open, costs only itself.
+func (w *walker) tolerate(path string, err error) error {
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	switch {
+	case path == "":
+		return fmt.Errorf("scan %s: %w", w.root, err)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENAMETOOLONG):
+		w.warn(path, "not scanned: "+err.Error())
+	case !disk.IsGone(err):
+		return fmt.Errorf("scan %s: %w", path, err)
+	}
+	return nil
+}
+
+func (w *walker) onDisk(path string) string { return filepath.Join(w.root, filepath.FromSlash(path)) }
+
+func (w *walker) leaveOut(path, reason string) {
+	if w.tree.options.Explain {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.tree.LeftOut = append(w.tree.LeftOut, Note{path, reason})
+	}
+}
+
+func (w *walker) warn(path, message string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.tree.Warnings = append(w.tree.Warnings, Note{path, message})
+}
+
+func (f *folder) count() int {
+	count := len(f.files)
+	for _, inner := range f.folders {
+		count += inner.count()
+	}
+	return count
+}
+
+// gather appends the files below f. Interleaving each folder's files with its
+// folders gives path order without a sort of the whole.
+func (t *Tree) gather(f *folder) {
+	if !f.entered {
+		return
+	}
+	scope, files := f.scope, f.files
+	path := cmp.Or(strings.TrimSuffix(f.prefix, "/"), ".")
+	t.Folders, t.scopes[path] = append(t.Folders, path), &scope
+	for _, inner := range f.folders {
+		before, _ := find(files, inner.prefix)
+		t.Files, files = append(t.Files, files[:before]...), files[before:]
+		t.gather(inner)
+	}
+	t.Files = append(t.Files, files...)
+}
+
+func sortByPath(files []File) {
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 }
