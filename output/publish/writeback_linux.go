@@ -1,0 +1,15 @@
+package publish
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// startWriteback sends a range on its way to the disk, so that the final sync
+// has little left to wait for. That sync reports any failure.
+func startWriteback(file *os.File, offset, size int64) {
+	if size > 0 {
+		_ = unix.SyncFileRange(int(file.Fd()), offset, size, unix.SYNC_FILE_RANGE_WRITE)
+	}
+}
