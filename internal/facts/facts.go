@@ -91,6 +91,10 @@ type Decl struct {
 // Is reports whether any of the flags is set.
 func (d *Decl) Is(flags Flags) bool { return d.Flags&flags != 0 }
 
+// MemberName is the name by which its parent knows the declaration: for a method
+// with a Receiver, "Receiver.Name".
+func (d *Decl) MemberName() string { return qualify(d.Receiver, d.Name) }
+
 // IsNode reports whether the declaration yields a node of its own.
 func (d *Decl) IsNode() bool { return d.Symbol != "" && !d.Is(Continued) }
 
@@ -174,6 +178,8 @@ const (
 	Transparent
 	// Embedded marks a field whose members are promoted.
 	Embedded
+	// MayBeAbsent marks a member that a value can lack and still fit the type.
+	MayBeAbsent
 
 	// LanguageFlag and the bits above it are each language's own.
 	LanguageFlag Flags = 1 << 16

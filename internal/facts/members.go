@@ -46,7 +46,7 @@ func newMemberIndex(decls []Decl) memberIndex {
 	names := make([]uint64, len(decls))
 	for i := 1; i < len(decls); i++ {
 		x.start[decls[i].Parent+1]++
-		names[i] = Hash(qualify(decls[i].Receiver, decls[i].Name))
+		names[i] = Hash(decls[i].MemberName())
 	}
 	for i := range decls {
 		x.start[i+1] += x.start[i]
@@ -81,8 +81,7 @@ func (f *File) Children(parent DeclID) []DeclID {
 	return x.inOrder[x.start[parent]:x.start[parent+1]]
 }
 
-// Named returns the children of parent whose name has the given Hash, as
-// written. A method with a Receiver goes by "Receiver.Name".
+// Named returns the children of parent whose MemberName has the given Hash, as written.
 func (f *File) Named(parent DeclID, name uint64) []DeclID {
 	x := f.members()
 	hashes := x.hashes[x.start[parent]:x.start[parent+1]]

@@ -27,7 +27,7 @@ func assignSymbols(decls []Decl) {
 		if d.Name == "" || d.Kind > Constant || d.Is(NoNode) {
 			continue
 		}
-		d.Symbol = qualify(qualifiers[i], qualify(d.Receiver, d.Name))
+		d.Symbol = qualify(qualifiers[i], d.MemberName())
 		qualifiers[i] = d.Symbol
 		if d.Is(Continued) {
 			continued = append(continued, id)

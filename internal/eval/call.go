@@ -1,0 +1,102 @@
+package eval
+
+import "github.com/compass-graph/compass/internal/facts"
+
+// A callSite is a Call expression. Its arguments are evaluated only on demand,
+// so that a caller depends on no more than it needs.
+type callSite struct {
+	unit *Unit
+	expr facts.Expr
+}
+
+func (c callSite) args() []facts.ExprID { return c.unit.Facts.Args(c.expr) }
+
+func (c callSite) constructs() bool { return c.expr.Mode&facts.New != 0 }
+
+// argument returns argument i without the keyword that it may be passed by.
+func (c callSite) argument(i int) (id facts.ExprID, keyword string) {
+	id = c.args()[i]
+	if x := c.unit.Facts.Expr(id); x.Op == facts.OpKeyword {
+		return x.X, c.unit.Facts.Text(x)
+	}
+	return id, ""
+}
+
+// needsContext reports whether an argument's own type depends on what the call
+// expects of it, as that of a lambda with unannotated parameters does.
+func (e *Evaluator) needsContext(u *Unit, id facts.ExprID) bool {
+	x := u.Facts.Expr(id)
+	if x.Op == facts.OpInstance || x.Op == facts.OpValue {
+		x = u.Facts.Expr(x.X)
+	}
+	if x.Op != facts.OpDeclared {
+		return false
+	}
+	_, context := e.Inferred(e.Declared(u, x.Decl()))
+	return context != facts.None
+}
+
+func (e *Evaluator) callResult(c callSite) *Type {
+	return Distribute(e.Type(c.unit, c.expr.X), func(callee *Type) *Type {
+		if callee.Kind == External && (e.traits.ClosedWorld || c.constructs()) {
+			return Outside
+		}
+		s, ok := e.choose(e.Signatures(callee, c.constructs()), c)
+		if !ok {
+			return Unknown
+		}
+		result := e.Result(s)
+		if !result.generic {
+			return result
+		}
+		args := e.inferTypeArgs(s, c, len(c.args()))
+		if s.constructs != nil {
+			s.Env = nil // what is constructed is not seen through its constructor
+		}
+		return e.Substitute(result, e.Bind(s, args))
+	})
+}
+
+// expectedArgument returns the type that a call expects of argument index, as far
+// as the other arguments tell.
+func (e *Evaluator) expectedArgument(c callSite, index int) *Type {
+	if c.expr.Op != facts.OpCall || index >= len(c.args()) {
+		return Unknown
+	}
+	return Distribute(e.Type(c.unit, c.expr.X), func(callee *Type) *Type {
+		s, ok := e.choose(e.Signatures(callee, c.constructs()), c)
+		if !ok {
+			return Unknown
+		}
+		_, keyword := c.argument(index)
+		expected := e.ParamType(s, index, keyword)
+		switch {
+		case expected == nil:
+			return Unknown
+		case !expected.generic:
+			return expected
+		}
+		if expected.Kind == Param && expected.Sym.Decl().Type != facts.None {
+			expected = e.Widen(expected)
+		}
+		return e.Substitute(expected, e.Bind(s, e.inferTypeArgs(s, c, index)))
+	})
+}
+
+// contextualParam types an unannotated parameter by what is expected of its function.
+func (e *Evaluator) contextualParam(function Symbol, index int) *Type {
+	_, context := e.Inferred(function)
+	var types []*Type
+	for _, expected := range e.Type(function.Unit, context).Parts() {
+		for _, s := range e.Signatures(expected, false) {
+			if t := e.ParamType(s, index, ""); t != nil {
+				types = append(types, e.Substitute(t, s.Env))
+				break
+			}
+		}
+	}
+	if len(types) == 0 {
+		return Unknown
+	}
+	return UnionOf(types...)
+}

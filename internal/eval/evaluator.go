@@ -1,0 +1,77 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/facts"
+)
+
+// An Evaluator resolves one file.
+type Evaluator struct {
+	world  World
+	own    *Unit
+	rules  Rules
+	traits Traits
+	locals []any
+
+	questions []Question
+	offered   map[Question][]Symbol
+
+	types       *memo[*Type]
+	meanings    *memo[[]Meaning]
+	ancestors   *memo[[]*Type]
+	provisional []provisional
+	depth       int32
+	reliesOn    int32
+
+	steps, spent int
+	limited      bool
+	firstLimited int
+
+	fragment fragmentBuilder
+	calls    CallCounts
+}
+
+// CallCounts sorts a file's call sites by what became of them.
+type CallCounts struct{ Resolved, External, Ambiguous, Unresolved int }
+
+// A Resolution is all that comes of resolving one file.
+type Resolution struct {
+	Fragment    graphdoc.Fragment
+	Calls       CallCounts
+	Diagnostics []facts.Diagnostic
+	// Questions lists, sorted, what the result depends on besides the file itself.
+	Questions []Question
+}
+
+// Resolve evaluates every reference of a file, in the order of its facts.
+func Resolve(u *Unit, world World) Resolution {
+	size := u.Facts.ExprCount()
+	e := &Evaluator{
+		world: world, own: u, rules: u.Rules, traits: u.Rules.Traits(),
+		offered:   map[Question][]Symbol{},
+		types:     newMemo(size/2, Nothing, Unknown),
+		meanings:  newMemo(size/2, nil, Just(Unknown)),
+		ancestors: newMemo[[]*Type](0, nil, []*Type{Unknown}),
+		reliesOn:  settled,
+		fragment:  newFragmentBuilder(u),
+	}
+	for _, ref := range u.Facts.Refs {
+		e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
+	}
+	e.linkOverrides()
+	e.Budgeted(1, func() { e.rules.Finish(e) })
+
+	slices.Sort(e.questions)
+	result := Resolution{Fragment: e.fragment.finish(), Calls: e.calls, Questions: slices.Compact(e.questions)}
+	if e.firstLimited > 0 {
+		result.Diagnostics = []facts.Diagnostic{{Line: e.firstLimited, Message: fmt.Sprintf(
+			"inference reached its limit of %d levels or %d steps; some links may be missing", maxDepth, stepsPerRef)}}
+	}
+	return result
+}
+
+// Own returns the file that is being resolved.
+func (e *Evaluator) Own() *Unit { return e.own }

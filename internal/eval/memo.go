@@ -1,0 +1,111 @@
+package eval
+
+import "math"
+
+// Limits on evaluation. They count work rather than time, so they trip at the
+// same place in every build.
+const (
+	maxDepth = 1000
+	// A reference may take stepsPerRef steps while its file has steps left, and
+	// stepsWhenSpent afterwards.
+	stepsPerRef    = 200_000
+	stepsWhenSpent = 2_000
+	stepsPerFile   = 4_000_000
+)
+
+// Enter takes a step and goes a level deeper. Where it returns true, Leave must
+// follow; otherwise a limit is reached, and the answer is unknown. Rules call
+// it in any recursion of their own.
+func (e *Evaluator) Enter() bool {
+	if e.steps--; e.steps < 0 || e.depth >= maxDepth {
+		e.limited, e.reliesOn = true, 0
+		return false
+	}
+	e.depth++
+	return true
+}
+
+// Leave undoes a successful Enter.
+func (e *Evaluator) Leave() { e.depth-- }
+
+// Budgeted runs work, which is about one site, with a fresh allowance of steps.
+func (e *Evaluator) Budgeted(line int, work func()) {
+	allowance := stepsPerRef
+	if e.spent > stepsPerFile {
+		allowance = stepsWhenSpent
+	}
+	e.steps, e.limited = allowance, false
+	work()
+	e.spent += allowance - max(e.steps, 0)
+	if e.limited && e.firstLimited == 0 {
+		e.firstLimited = max(line, 1)
+	}
+	e.forget(0)
+	e.reliesOn = settled
+}
+
+// A memo remembers results, and cuts cycles. A computation that meets itself
+// gets the memo's cut value. What was computed from that is provisional: it is
+// remembered until the cycle's entry is done, and then computed afresh on demand.
+type memo[T any] struct {
+	entries      map[uint64]memoEntry[T]
+	cut, limited T
+}
+
+type memoEntry[T any] struct {
+	value T
+	// reliesOn is the depth of the outermost unfinished computation that the value
+	// has seen, or settled.
+	reliesOn int32
+}
+
+const settled = math.MaxInt32
+
+type forgetter interface{ drop(key uint64) }
+
+type provisional struct {
+	memo forgetter
+	key  uint64
+}
+
+func newMemo[T any](size int, cut, limited T) *memo[T] {
+	return &memo[T]{entries: make(map[uint64]memoEntry[T], size), cut: cut, limited: limited}
+}
+
+func (m *memo[T]) drop(key uint64) { delete(m.entries, key) }
+
+// memoKey packs a unit, a mode and an expression or declaration.
+func memoKey(u *Unit, mode uint8, id int32) uint64 {
+	return u.serial<<36 | uint64(mode)<<28 | uint64(id)
+}
+
+func (m *memo[T]) get(e *Evaluator, key uint64, compute func() T) T {
+	if entry, ok := m.entries[key]; ok {
+		e.reliesOn = min(e.reliesOn, entry.reliesOn)
+		return entry.value
+	}
+	if !e.Enter() {
+		return m.limited
+	}
+	depth, outer, mark := e.depth, e.reliesOn, len(e.provisional)
+	m.entries[key] = memoEntry[T]{m.cut, depth}
+	e.reliesOn = settled
+	value := compute()
+	if e.reliesOn >= depth {
+		e.forget(mark)
+		e.reliesOn = settled
+	} else {
+		e.provisional = append(e.provisional, provisional{m, key})
+	}
+	m.entries[key] = memoEntry[T]{value, e.reliesOn}
+	e.reliesOn = min(outer, e.reliesOn)
+	e.Leave()
+	return value
+}
+
+func (e *Evaluator) forget(mark int) {
+	for _, p := range e.provisional[mark:] {
+		p.memo.drop(p.key)
+	}
+	e.provisional = e.provisional[:mark]
+}
