@@ -1,0 +1,7 @@
+version: "2"
+linters:
+  # errcheck, govet, ineffassign, staticcheck and unused
+  default: standard
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

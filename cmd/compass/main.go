@@ -1,0 +1,72 @@
+// Compass turns a repository into a graph of its symbols, calls, imports and
+// documents.
+//
+// This package holds flags, printing and exit codes, one file a command. It has
+// no build logic. Results go to stdout, and everything else to stderr.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the linker for a release.
+var version string
+
+func main() {
+	os.Exit(run())
+}
+
+func run() int {
+	defer tuneCollector()()
+	stderr := &printer{to: os.Stderr}
+	stopProfiles, err := startProfiles()
+	if err != nil {
+		stderr.line("compass: %v", err)
+		return exitFailed
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	command, err := newRootCommand().ExecuteContextC(ctx)
+	if profileErr := stopProfiles(); profileErr != nil && err == nil {
+		err = failed(profileErr)
+	}
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		err = failed(errors.New("interrupted"))
+	}
+	return reportExit(stderr, command, err)
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "compass",
+		Short: "Compass turns a repository into a graph of its symbols, calls, imports and documents",
+		Example: `  compass update           build the graph of the current folder
+  compass help update      see its flags`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		newUpdateCommand(),
+	)
+	return root
+}
+
+func buildVersion() string {
+	module := ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		module = info.Main.Version
+	}
+	return cmp.Or(version, module, "(devel)")
+}

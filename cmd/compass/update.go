@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/internal/config"
+)
+
+func newUpdateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "update [PATH]",
+		Short: "Build the graph, or bring it up to date",
+		Long: `Build the graph of the folder PATH (by default the current one), redoing only
+what changed since the last run. It reads files and nothing else: it uses no
+network and runs none of the project's code.
+
+Each flag can also be set by a variable, such as COMPASS_MAX_WORKERS, and most by
+a key in PATH/.compass/config.toml, such as max_workers. Flags come first, then
+variables, then the file.`,
+		Example: `  compass update
+  compass update ../service --out /tmp/service-graph
+  compass update --exclude 'vendor/' --exclude '*.pb.go'
+  compass update --explain --timing`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: runUpdate,
+	}
+	command.Flags().SortFlags = false
+	config.Declare(command.Flags())
+	return command
+}
+
+func runUpdate(command *cobra.Command, arguments []string) error {
+	root := "."
+	if len(arguments) > 0 {
+		root = arguments[0]
+	}
+	settings, err := config.Load(root, command.Flags(), os.Getenv)
+	if err != nil {
+		return misconfigured(err)
+	}
+	stdout, stderr := &printer{to: command.OutOrStdout()}, &printer{to: command.ErrOrStderr()}
+
+	bar := newProgress(stderr.to)
+	options := buildOptions(root, settings)
+	options.Progress = bar.show
+	options.Notice = func(message string) {
+		bar.clear()
+		stderr.line("compass: %s", message)
+	}
+	result, err := engine.Build(command.Context(), options)
+	bar.clear()
+	if errors.Is(err, engine.ErrOptions) {
+		return misconfigured(err)
+	} else if err != nil {
+		return failed(err)
+	}
+
+	printResult(stdout, stderr, result, settings)
+	if stdout.err != nil {
+		return failed(stdout.err)
+	}
+	if n := len(result.Differences); n > 0 {
+		return found(fmt.Errorf("a clean build differs in %s; --force rebuilds, and please report this as a bug", count(n, "file")))
+	}
+	return nil
+}
+
+func buildOptions(root string, settings config.Settings) engine.Options {
+	return engine.Options{
+		Root:           root,
+		Out:            settings.Out,
+		Exclude:        settings.Exclude,
+		NoGitignore:    settings.NoGitignore,
+		MaxSourceBytes: settings.MaxSourceBytes,
+		NoCluster:      settings.NoCluster,
+		NoViz:          settings.NoViz,
+		Resolution:     settings.Resolution,
+		ExcludeHubs:    settings.ExcludeHubs,
+		CommitOutputs:  settings.CommitOutputs,
+		Force:          settings.Force,
+		MaxWorkers:     settings.MaxWorkers,
+		Explain:        settings.Explain,
+		Verify:         settings.Verify,
+	}
+}

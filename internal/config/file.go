@@ -1,0 +1,64 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/compass-graph/compass/detect"
+)
+
+// FileName is the slash path of the config file from the root.
+const FileName = ".compass/config.toml"
+
+const maxFileBytes = 1 << 20
+
+// readFile applies the config file, if there is one.
+func (s *Settings) readFile(root *os.Root) error {
+	name := filepath.Join(root.Name(), FileName)
+	info, err := root.Stat(FileName)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return nil
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, cause(err))
+	case !info.Mode().IsRegular() || info.Size() > maxFileBytes:
+		return fmt.Errorf("%s: not a regular file of at most 1 MiB", name)
+	}
+	data, err := root.ReadFile(FileName)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, cause(err))
+	}
+	decoder := toml.NewDecoder(bytes.NewReader(detect.Text(data))).DisallowUnknownFields()
+	if err := decoder.Decode(s); err != nil {
+		return locate(name, err)
+	}
+	if key, err := s.check(); err != nil {
+		return fmt.Errorf("%s: %s: %w", name, key, err)
+	}
+	return nil
+}
+
+// locate puts the line in front of a decoding error.
+func locate(name string, err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		var all []error
+		for _, each := range unknown.Errors {
+			line, _ := each.Position()
+			all = append(all, fmt.Errorf("%s:%d: unknown key %q", name, line, strings.Join(each.Key(), ".")))
+		}
+		return errors.Join(all...)
+	}
+	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		name = fmt.Sprintf("%s:%d", name, line)
+	}
+	return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: "))
+}
