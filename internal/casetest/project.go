@@ -59,6 +59,14 @@ func (p *Project) Rename(from, to string) { p.must(os.Rename(p.place(from), p.pl
 // Remove deletes a file or a folder.
 func (p *Project) Remove(path string) { p.must(os.RemoveAll(p.place(path))) }
 
+// MoveRoot gives the root folder another name. The output folder stays.
+func (p *Project) MoveRoot(name string) {
+	if root := filepath.Join(p.scratch, name); root != p.Options.Root {
+		p.must(os.Rename(p.Options.Root, root))
+		p.Options.Root = root
+	}
+}
+
 // Update builds the project. A warning fails the test, since it means that the
 // cache was thrown away and the build proves nothing about reuse.
 func (p *Project) Update() *engine.Result {
