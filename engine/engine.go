@@ -8,9 +8,116 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/compass-graph/compass/engine/internal/state"
+	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/wire"
+	"github.com/compass-graph/compass/output/publish"
 )
 
-// Build brings the output folder up to date. Any error is an [*Error].
+// Build brings the output folder up to date. While another build holds that
+// folder, it waits. Any error is an [*Error].
 func Build(ctx context.Context, options Options) (*Result, error) {
-	return nil, &Error{Stage: StageDetect, Err: errors.ErrUnsupported}
+	return host{languages: all.Languages(), program: state.Running}.build(ctx, options)
+}
+
+// A host is what a build takes from the program around it, and a test replaces.
+type host struct {
+	languages []*lang.Language
+	program   func(known state.Program) state.Program
+	now       func() time.Time                   // nil is the real clock
+	before    func(operation, path string) error // see publish.Request
+	// generated lists folders to leave out besides the output folder.
+	generated []string
+}
+
+func (h host) build(ctx context.Context, options Options) (*Result, error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	cache := cacheFolder(filepath.Join(options.Out, "cache"))
+	unlock, err := cache.lock(ctx, options.Notice)
+	if err != nil {
+		return nil, failure(StagePublish, err)
+	}
+	defer unlock()
+	publish.Sweep(options.Out)
+	publish.Sweep(string(cache))
+
+	result, err := h.buildLocked(ctx, options, cache)
+	if err == nil && options.Verify {
+		result.Differences, err = h.verify(ctx, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// buildLocked starts again from an empty cache if this one proves damaged.
+func (h host) buildLocked(ctx context.Context, options Options, cache cacheFolder) (*Result, error) {
+	first := newRun(h, options, cache)
+	err := first.run(ctx)
+	if options.Force || !isDamage(err) {
+		return first.log.finish(), err
+	}
+	options.Force = true
+	second := newRun(h, options, cache)
+	second.log.warn("%v; rebuilding it", describeDamage(err))
+	second.log.result.Receipt.Published = first.log.result.Receipt.Published
+	err = second.run(ctx)
+	return second.log.finish(), err
+}
+
+func isDamage(err error) bool {
+	return errors.Is(err, store.ErrDamaged) || errors.Is(err, wire.ErrMalformed)
+}
+
+func describeDamage(err error) error {
+	if failed, ok := errors.AsType[*Error](err); ok {
+		err = failed.Err
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", store.ErrDamaged, err)
+}
+
+// A cacheFolder holds the lock, the state files and the value store.
+type cacheFolder string
+
+func (c cacheFolder) values() string { return filepath.Join(string(c), "values") }
+
+// empty forgets the states first, so that none outlives its values.
+func (c cacheFolder) empty() error {
+	if err := state.RemoveAll(string(c)); err != nil {
+		return err
+	}
+	return os.RemoveAll(c.values())
+}
+
+const lockRetry = 20 * time.Millisecond
+
+// lock makes this the only writer. The system drops the lock of a dead process.
+func (c cacheFolder) lock(ctx context.Context, notice func(string)) (unlock func(), err error) {
+	if err := os.MkdirAll(string(c), 0o777); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(string(c), "lock"), flock.SetPermissions(0o666))
+	held, err := lock.TryLock()
+	if err == nil && !held {
+		if notice != nil {
+			notice("waiting for another update of " + filepath.Dir(string(c)) + " to finish")
+		}
+		_, err = lock.TryLockContext(ctx, lockRetry)
+	}
+	return func() { _ = lock.Close() }, err
 }

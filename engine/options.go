@@ -1,7 +1,22 @@
 package engine
 
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+)
+
 // DefaultMaxSourceBytes is the size past which a file is left out.
-const DefaultMaxSourceBytes = 16 << 20
+const DefaultMaxSourceBytes = detect.DefaultMaxSourceBytes
 
 // Options say what to build. The zero value of each field is its default.
 type Options struct {
@@ -45,4 +60,88 @@ type Options struct {
 type Progress struct {
 	Stage       Stage
 	Done, Total int
+}
+
+// DefaultOut names the output folder in the root.
+const DefaultOut = "compass-out"
+
+// complete checks the options, fills in defaults and makes both folders absolute.
+func (o *Options) complete() (err error) {
+	switch {
+	case o.MaxSourceBytes < 0:
+		return invalid("max-source-bytes is %d, and must be positive", o.MaxSourceBytes)
+	case o.MaxWorkers < 0:
+		return invalid("max-workers is %d, and must be positive", o.MaxWorkers)
+	case !(o.Resolution >= 0) || math.IsInf(o.Resolution, 0):
+		return invalid("resolution is %v, and must be a positive number", o.Resolution)
+	case !(o.ExcludeHubs >= 0 && o.ExcludeHubs <= 100):
+		return invalid("exclude-hubs is %v, and must be a percentile from 0 to 100", o.ExcludeHubs)
+	}
+	o.MaxSourceBytes = cmp.Or(o.MaxSourceBytes, DefaultMaxSourceBytes)
+	o.MaxWorkers = cmp.Or(o.MaxWorkers, runtime.GOMAXPROCS(0))
+	o.Resolution = cmp.Or(o.Resolution, 1)
+
+	given := cmp.Or(o.Root, ".")
+	if o.Root, err = realFolder(given); err != nil {
+		return &Error{StageDetect, given, withoutPath(err)}
+	}
+	if o.Out, err = filepath.Abs(cmp.Or(o.Out, filepath.Join(o.Root, DefaultOut))); err != nil {
+		return &Error{StagePublish, o.Out, err}
+	}
+	if out, err := realFolder(o.Out); err == nil {
+		if inside, err := filepath.Rel(out, o.Root); err == nil && filepath.IsLocal(inside) {
+			return invalid("the output folder %s holds the files to read; give it a folder of its own", o.Out)
+		}
+	}
+	return nil
+}
+
+func invalid(format string, args ...any) error {
+	return &Error{Stage: StageDetect, Err: fmt.Errorf("%w: %s", ErrOptions, fmt.Sprintf(format, args...))}
+}
+
+func realFolder(path string) (string, error) {
+	if info, err := os.Stat(path); err != nil {
+		return "", err
+	} else if !info.IsDir() {
+		return "", errors.New("not a folder")
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// recorded returns the options that affect the output.
+func (o *Options) recorded() graphdoc.Options {
+	return graphdoc.Options{
+		Exclude: o.Exclude, NoGitignore: o.NoGitignore, MaxSourceBytes: o.MaxSourceBytes,
+		NoCluster: o.NoCluster, NoViz: o.NoViz, Resolution: o.Resolution, ExcludeHubs: o.ExcludeHubs,
+		CommitOutputs: o.CommitOutputs,
+	}
+}
+
+// recipe lists the same options, one a line, each under the name of its flag.
+func (o *Options) recipe() string {
+	return fingerprint.For("options").
+		Text("exclude", fmt.Sprintf("%q", o.Exclude)).
+		Bool("no-gitignore", o.NoGitignore).
+		Int("max-source-bytes", o.MaxSourceBytes).
+		Bool("no-cluster", o.NoCluster).
+		Bool("no-viz", o.NoViz).
+		Text("resolution", fmt.Sprint(o.Resolution)).
+		Text("exclude-hubs", fmt.Sprint(o.ExcludeHubs)).
+		Bool("commit-outputs", o.CommitOutputs).
+		String()
+}
+
+// changedOptions names the options on which two recipes differ.
+func changedOptions(before, after string) (names []string) {
+	for line := range strings.Lines(after) {
+		if name, _, _ := strings.Cut(line, " "); before != "" && !strings.Contains(before, line) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

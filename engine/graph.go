@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/compass-graph/compass/engine/internal/project"
+	"github.com/compass-graph/compass/engine/internal/state"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/analysis"
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/resolve"
+)
+
+// loadProjects brings up to date the projects that some source needs.
+func (r *run) loadProjects(context.Context) error {
+	var needed []*lang.Project
+	for _, s := range r.sources {
+		if p := s.language.Project; p != nil && p.Load != nil && !slices.Contains(needed, p) {
+			needed = append(needed, p)
+		}
+	}
+	tree := project.Tree{Root: r.options.Root, Snapshot: r.next.Snapshot, MaxBytes: r.options.MaxSourceBytes}
+	loaded := 0
+	for _, p := range needed {
+		var record *project.Record
+		var err error
+		cause := "not loaded before"
+		if at := slices.IndexFunc(r.previous.Projects, func(old *project.Record) bool { return old.Name == p.Name }); at >= 0 {
+			record = r.previous.Projects[at]
+			cause, err = record.Stale(p, tree)
+		}
+		if err == nil && cause != "" {
+			r.invalidate(StageProject, p.Name, cause)
+			record, err = project.Load(p, tree)
+			loaded++
+		}
+		if err != nil {
+			return err
+		}
+		r.next.Projects = append(r.next.Projects, record)
+	}
+	r.log.count(StageProject, loaded, len(needed))
+	return nil
+}
+
+// resolve also does the merge stage's work on each new fragment, on the worker
+// that made it, so that fragments are held only in encoded form.
+func (r *run) resolve(ctx context.Context) (err error) {
+	in := resolve.Input{
+		Sources: make([]resolve.Source, len(r.sources)), Settings: lang.Settings{}, Languages: r.languages,
+		Facts: r.facts.Load, Blobs: r.store, Workers: r.options.MaxWorkers,
+		Planned: func(files int) { r.log.begin(StageResolve, files) },
+	}
+	for i, s := range r.sources {
+		in.Sources[i] = resolve.Source{Path: s.Path, Language: s.language, Facts: s.Facts}
+	}
+	for _, record := range r.next.Projects {
+		maps.Copy(in.Settings, record.Settings)
+	}
+	var resolved, merging atomic.Int64
+	in.Resolved = func(result resolve.Result) error {
+		s, started := r.sources[result.Source], time.Now()
+		stored, err := analysis.Store(r.store, s.Path, &result.Fragment)
+		if err != nil {
+			return &Error{StageMerge, s.Path, err}
+		}
+		s.Fragment, s.Topology = stored.Fragment, stored.Topology
+		s.Calls, s.Limits = graphdoc.CallCounts(result.Calls), result.Diagnostics
+		resolved.Add(1)
+		merging.Add(int64(time.Since(started)))
+		r.log.explain(StageResolve, s.Path, result.Cause)
+		r.log.step()
+		return nil
+	}
+	r.next.Resolve, err = resolve.Update(ctx, r.previous.Resolve, in)
+	r.facts = nil // the largest thing in memory
+
+	count := int(resolved.Load())
+	share := time.Duration(merging.Load()) / time.Duration(max(min(count, in.Workers), 1))
+	r.log.spend(StageMerge, share)
+	r.log.spend(StageResolve, -share)
+	r.log.count(StageResolve, count, len(r.sources))
+	r.log.count(StageMerge, count, len(r.sources))
+	return err
+}
+
+func (r *run) analyse(ctx context.Context) (err error) {
+	in := analysis.Input{
+		Files: make([]analysis.File, len(r.sources)), Blobs: r.store,
+		Options: analysis.Options{NoCluster: r.options.NoCluster, Resolution: r.options.Resolution, ExcludeHubs: r.options.ExcludeHubs},
+	}
+	for i, s := range r.sources {
+		in.Files[i] = analysis.File{Path: s.Path, Fragment: s.Fragment, Topology: s.Topology}
+	}
+	r.log.begin(StageAnalysis, 1)
+	if r.analysis, r.next.Analysis, err = analysis.Update(ctx, r.previous.Analysis, in); err != nil {
+		return err
+	}
+	r.log.step()
+	r.next.Nodes, r.next.Links = r.analysis.Nodes, r.analysis.Links
+	if r.analysis.Reused {
+		r.log.count(StageAnalysis, 0, 1)
+	} else {
+		r.log.count(StageAnalysis, 1, 1)
+		r.log.explain(StageAnalysis, "", r.whyAnalysed())
+	}
+	return nil
+}
+
+func (r *run) whyAnalysed() string {
+	if r.previous.Analysis == nil {
+		return "not analysed before"
+	}
+	before := state.Cursor(r.previous.Sources)
+	for _, s := range r.sources {
+		if old := before.Seek(s.Path); old == nil || old.Topology != s.Topology {
+			return "the nodes or links of " + s.Path + " changed"
+		}
+	}
+	if r.previous.Options != r.next.Options {
+		return "the options changed"
+	}
+	return "a source file is gone"
+}

@@ -1,0 +1,119 @@
+// Package extract turns a file's bytes into facts, at most once for each content.
+//
+// Facts are always handed on as the cache would give them back, so that they
+// hold no source buffer and a warm build sees exactly what a cold one does.
+package extract
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang"
+)
+
+// Key names the facts of some content in a language.
+func Key(language *lang.Language, content fingerprint.Digest) fingerprint.Key {
+	return describe(fingerprint.For("facts").Digest("content", content), language).Key()
+}
+
+// Versions changes whenever Key may, for some content in one of the languages.
+func Versions(languages []*lang.Language) fingerprint.Key {
+	recipe := fingerprint.For("extractors")
+	for _, language := range languages {
+		describe(recipe, language)
+	}
+	return recipe.Key()
+}
+
+func describe(recipe *fingerprint.Recipe, language *lang.Language) *fingerprint.Recipe {
+	return recipe.Text("dialect", language.Dialect).Text("extractor", language.Version).Int("encoding", facts.Version)
+}
+
+// ErrBinary says that a file has a source's name, but is not text.
+var ErrBinary = errors.New("binary file")
+
+// A Cache holds the facts that one build has met. It is safe for concurrent use.
+type Cache struct {
+	Store *store.Store
+	met   sync.Map // of fingerprint.Key to *entry
+	count atomic.Int64
+}
+
+type entry struct {
+	once  sync.Once
+	facts *facts.File
+	err   error
+}
+
+func (c *Cache) entry(key fingerprint.Key) *entry {
+	e, _ := c.met.LoadOrStore(key, new(entry))
+	return e.(*entry)
+}
+
+// Parsed counts the files that had to be parsed.
+func (c *Cache) Parsed() int { return int(c.count.Load()) }
+
+// Facts returns the facts of data, whose Key is given, and whether this call parsed it.
+func (c *Cache) Facts(key fingerprint.Key, language *lang.Language, data []byte) (_ *facts.File, parsed bool, _ error) {
+	e := c.entry(key)
+	e.once.Do(func() {
+		encoded, found, err := c.Store.Lookup(key)
+		if e.err = err; err != nil {
+			return
+		}
+		if found {
+			e.facts, e.err = facts.Decode(encoded)
+			return
+		}
+		text := detect.Text(data)
+		if bytes.IndexByte(text, 0) >= 0 {
+			e.err = ErrBinary
+			return
+		}
+		encoded, e.facts = parse(language, text)
+		c.Store.Set(key, encoded)
+		c.count.Add(1)
+		parsed = true
+	})
+	return e.facts, parsed, e.err
+}
+
+// Load returns facts that this build or an earlier one has stored.
+func (c *Cache) Load(key fingerprint.Key) (*facts.File, error) {
+	e := c.entry(key)
+	e.once.Do(func() {
+		var encoded []byte
+		if encoded, e.err = c.Store.Get(fingerprint.Digest(key)); e.err == nil {
+			e.facts, e.err = facts.Decode(encoded)
+		}
+	})
+	return e.facts, e.err
+}
+
+// parse confines a bug in an extractor to the file that shows it.
+func parse(language *lang.Language, text []byte) (encoded []byte, decoded *facts.File) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			empty := facts.NewBuilder()
+			empty.Report(0, fmt.Sprintf("not parsed, because of a bug in Compass: %v", fault))
+			encoded, decoded = roundTrip(empty.Finish())
+		}
+	}()
+	return roundTrip(language.Extract(text))
+}
+
+func roundTrip(f *facts.File) ([]byte, *facts.File) {
+	encoded := f.Encode()
+	decoded, err := facts.Decode(encoded)
+	if err != nil {
+		panic(err)
+	}
+	return encoded, decoded
+}

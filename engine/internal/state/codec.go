@@ -1,0 +1,129 @@
+package state
+
+import (
+	"errors"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/engine/internal/project"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/stamp"
+	"github.com/compass-graph/compass/internal/wire"
+	"github.com/compass-graph/compass/output/publish"
+)
+
+// format changes with the encoding of a State.
+const format = "compass state 1"
+
+var errOtherVersion = errors.New("it is from another version")
+
+func (s *State) encode() []byte {
+	snapshot, layout := s.Snapshot.Encode(), s.Layout.Encode()
+	w := wire.Writer{Data: make([]byte, 0, len(snapshot)+len(layout)+len(s.Resolve)+len(s.Analysis)+128*len(s.Sources)+1<<16)}
+	w.Text(format)
+	s.Program.Stamp.Encode(&w)
+	w.Hash(s.Program.Digest)
+	w.Hash(s.Extractors)
+	w.Text(s.Options)
+	w.Bytes(snapshot)
+	w.Int(len(s.Sources))
+	at := 0
+	for i := range s.Sources {
+		for s.Snapshot.Files[at].Path != s.Sources[i].Path {
+			at++
+		}
+		w.Int(at)
+		s.Sources[i].encode(&w)
+	}
+	w.Int(len(s.Projects))
+	for _, record := range s.Projects {
+		record.Encode(&w)
+	}
+	w.Bytes(s.Resolve)
+	w.Bytes(s.Analysis)
+	w.Int(s.Nodes)
+	w.Int(s.Links)
+	w.Bytes(layout)
+	w.Int(len(s.Retired))
+	for _, keys := range s.Retired {
+		w.Int(len(keys))
+		for _, key := range keys {
+			w.Hash(key)
+		}
+	}
+	return w.Data
+}
+
+func (s *Source) encode(w *wire.Writer) {
+	w.Hash(s.Facts)
+	w.Bool(s.Binary)
+	w.Hash(s.Fragment)
+	w.Hash(s.Topology)
+	for _, count := range [...]int{s.Calls.Resolved, s.Calls.External, s.Calls.Ambiguous, s.Calls.Unresolved} {
+		w.Int(count)
+	}
+	for _, list := range [...][]facts.Diagnostic{s.Syntax, s.Limits} {
+		w.Int(len(list))
+		for _, d := range list {
+			w.Int(d.Line)
+			w.Text(d.Message)
+		}
+	}
+}
+
+func decode(data []byte) (s *State, err error) {
+	r := wire.NewReader(data)
+	if r.Text() != format {
+		return nil, errOtherVersion
+	}
+	s = &State{Program: Program{stamp.Decode(r), r.Hash()}, Extractors: r.Hash(), Options: r.Text()}
+	if s.Snapshot, err = detect.DecodeSnapshot(r.Bytes()); err != nil {
+		return nil, err
+	}
+	files := s.Snapshot.Files
+	s.Sources = make([]Source, r.Below(len(files)+1))
+	for i, last := 0, -1; i < len(s.Sources); i++ {
+		at := r.Below(len(files))
+		if at <= last {
+			return nil, wire.ErrMalformed
+		}
+		s.Sources[i], last = decodeSource(r, files[at].Path), at
+	}
+	for range r.Count() {
+		s.Projects = append(s.Projects, project.Decode(r))
+	}
+	s.Resolve, s.Analysis, s.Nodes, s.Links = orNil(r.Bytes()), orNil(r.Bytes()), r.Int(), r.Int()
+	if s.Layout, err = publish.DecodeLayout(r.Bytes()); err != nil {
+		return nil, err
+	}
+	s.Retired = make([][]fingerprint.Key, r.Count())
+	for i := range s.Retired {
+		for range r.Count() {
+			s.Retired[i] = append(s.Retired[i], r.Hash())
+		}
+	}
+	return s, r.Err()
+}
+
+func decodeSource(r *wire.Reader, path string) Source {
+	return Source{
+		Path: path, Facts: r.Hash(), Binary: r.Bool(), Fragment: r.Hash(), Topology: r.Hash(),
+		Calls:  graphdoc.CallCounts{Resolved: r.Int(), External: r.Int(), Ambiguous: r.Int(), Unresolved: r.Int()},
+		Syntax: decodeDiagnostics(r), Limits: decodeDiagnostics(r),
+	}
+}
+
+func decodeDiagnostics(r *wire.Reader) (list []facts.Diagnostic) {
+	for range r.Count() {
+		list = append(list, facts.Diagnostic{Line: r.Int(), Message: r.Text()})
+	}
+	return list
+}
+
+func orNil(data []byte) []byte {
+	if len(data) == 0 {
+		return nil
+	}
+	return data
+}

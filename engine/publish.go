@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/model"
+	"github.com/compass-graph/compass/output"
+	"github.com/compass-graph/compass/output/publish"
+)
+
+// publish commits the new values while it writes the artifacts, and switches
+// those in only if both succeed.
+func (r *run) publish(ctx context.Context) error {
+	r.report()
+	r.log.begin(StagePublish, 1)
+	commit := sync.OnceValue(r.store.Commit)
+	if r.store.Roomy() {
+		go func() { _ = commit() }() // the calls below wait for it, and get its error
+	} else if err := commit(); err != nil {
+		return err
+	}
+	outcome, err := r.writeArtifacts(ctx, commit)
+	if err := commit(); err != nil {
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	r.log.step()
+	r.next.Layout = outcome.Layout
+	for _, change := range outcome.Changes {
+		r.log.result.Receipt.Published = true
+		r.log.explain(StagePublish, change.Name, change.Cause)
+	}
+	r.log.count(StagePublish, outcome.Rendered, outcome.Rendered+outcome.Reused)
+	return nil
+}
+
+func (r *run) writeArtifacts(ctx context.Context, commit func() error) (*publish.Outcome, error) {
+	g := &model.Graph{
+		Sources: make([]model.Source, len(r.sources)), Scanned: r.scanned(),
+		Options: r.options.recorded(), Analysis: r.analysis, Blob: r.store.Get,
+	}
+	for i, s := range r.sources {
+		g.Sources[i] = model.Source{Path: s.Path, Language: s.language.Name, Fragment: s.Fragment, Calls: s.Calls}
+	}
+	artifacts, err := output.Artifacts(g)
+	if err != nil {
+		return nil, err
+	}
+	listed := len(artifacts)
+	if r.ownsGitignore() {
+		artifacts = append(artifacts, gitignore(r.options.CommitOutputs))
+	}
+	return publish.Publish(ctx, publish.Request{
+		Dir:       r.options.Out,
+		Artifacts: artifacts,
+		Manifest:  func(written []publish.Summary) publish.Artifact { return output.Manifest(g, written[:listed]) },
+		Obsolete:  r.obsolete(),
+		Previous:  r.previous.Layout,
+		Workers:   r.options.MaxWorkers,
+		Before: func(operation, path string) (err error) {
+			if operation == "rename" {
+				err = commit()
+			}
+			if err == nil && r.before != nil {
+				err = r.before(operation, path)
+			}
+			return err
+		},
+	})
+}
+
+// obsolete names the artifacts that the options don't ask for.
+func (r *run) obsolete() []string {
+	if r.options.NoViz {
+		return []string{graphdoc.ViewerName}
+	}
+	return nil
+}
+
+const gitignoreName, gitignoreHeader = ".gitignore", "# Written by Compass.\n"
+
+func gitignore(commitOutputs bool) publish.Artifact {
+	rules := "*\n"
+	if commitOutputs {
+		rules = "/cache/\n*" + publish.TemporarySuffix + "\n"
+	}
+	return publish.Artifact{Name: gitignoreName, Pieces: []publish.Piece{publish.Literal(gitignoreHeader + rules)}}
+}
+
+// ownsGitignore is false where the output folder came with the user's own.
+func (r *run) ownsGitignore() bool {
+	if r.previous.Layout.Has(gitignoreName) {
+		return true
+	}
+	text, err := os.ReadFile(filepath.Join(r.options.Out, gitignoreName))
+	return errors.Is(err, fs.ErrNotExist) || bytes.HasPrefix(text, bytes.TrimSpace([]byte(gitignoreHeader)))
+}
