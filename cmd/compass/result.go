@@ -11,7 +11,8 @@ import (
 // shownDiagnostics keeps a tree of broken fixtures from burying the result.
 const shownDiagnostics = 50
 
-func printResult(stdout, stderr *printer, result *engine.Result, settings config.Settings) {
+// report prints a build's result, and returns the error that sets the exit code.
+func report(stdout, stderr *printer, result *engine.Result, settings config.Settings) error {
 	for _, warning := range result.Warnings {
 		stderr.line("compass: warning: %s", warning)
 	}
@@ -41,6 +42,14 @@ func printResult(stdout, stderr *printer, result *engine.Result, settings config
 	if settings.Verify {
 		printDifferences(details, result.Differences)
 	}
+
+	if stdout.err != nil {
+		return failed(stdout.err)
+	}
+	if n := len(result.Differences); n > 0 {
+		return found(fmt.Errorf("a clean build differs in %s; --force rebuilds, and please report this as a bug", count(n, "file")))
+	}
+	return nil
 }
 
 func summary(receipt engine.Receipt, out string) string {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -59,15 +58,7 @@ func runUpdate(command *cobra.Command, arguments []string) error {
 	} else if err != nil {
 		return failed(err)
 	}
-
-	printResult(stdout, stderr, result, settings)
-	if stdout.err != nil {
-		return failed(stdout.err)
-	}
-	if n := len(result.Differences); n > 0 {
-		return found(fmt.Errorf("a clean build differs in %s; --force rebuilds, and please report this as a bug", count(n, "file")))
-	}
-	return nil
+	return report(stdout, stderr, result, settings)
 }
 
 func buildOptions(root string, settings config.Settings) engine.Options {

@@ -150,6 +150,10 @@ func describeType(setting *pflag.Flag) string {
 		return "true or false"
 	case "float64":
 		return "a number"
+	case "string":
+		return "a string"
+	case "stringArray":
+		return "a list of strings"
 	}
 	return "a whole number"
 }

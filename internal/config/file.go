@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/pflag"
 
 	"github.com/compass-graph/compass/detect"
 )
@@ -59,6 +60,16 @@ func locate(name string, err error) error {
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
 		name = fmt.Sprintf("%s:%d", name, line)
+		// The decoder words a value of the wrong type in terms of Go's struct fields.
+		if setting := settingOf(malformed.Key()); setting != nil && strings.Contains(err.Error(), "struct field") {
+			return fmt.Errorf("%s: %s: expected %s", name, malformed.Key()[0], describeType(setting))
+		}
 	}
 	return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: "))
+}
+
+func settingOf(key toml.Key) *pflag.Flag {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	Declare(flags)
+	return flags.Lookup(strings.ReplaceAll(strings.Join(key, "."), "_", "-"))
 }

@@ -94,7 +94,8 @@ func Read(path string, limit int64) (Content, error) {
 func ReadInside(root, path string, limit int64) (Content, error) {
 	folder, err := os.OpenRoot(root)
 	if err != nil {
-		return Content{}, err
+		// Not wrapped: a lost root must fail the build, and not pass for lost files.
+		return Content{}, errors.New(err.Error())
 	}
 	defer func() { _ = folder.Close() }()
 	file, err := folder.OpenFile(filepath.FromSlash(path), readFlags, 0)

@@ -50,7 +50,7 @@ func CompileExclude(patterns []string) (ignore.List, error) {
 		}
 		pattern, ok := ignore.Compile(text)
 		if !ok {
-			return nil, fmt.Errorf("exclude pattern %q is empty, or has an unclosed [ or a final \\", text)
+			return nil, fmt.Errorf("pattern %q is empty, or has an unclosed [ or a final \\", text)
 		}
 		pattern.Source = "--exclude"
 		list = append(list, pattern)
