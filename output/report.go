@@ -1,5 +1,351 @@
 package output
 
-import "github.com/compass-graph/compass/internal/model"
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
 
-func renderReport(*model.Graph) string { return "# Graph report\n" }
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/analysis"
+	"github.com/compass-graph/compass/internal/model"
+)
+
+// These keep the report to about two screens on any repository.
+const (
+	shownCommunities  = 12
+	shownKeyFiles     = 3
+	shownDependencies = 3
+	shownHubs         = 8
+	shownSurprises    = 4
+	shownCycles       = 3
+	shownBreaks       = 3
+	shownLoop         = 6
+	shownProblems     = 3
+)
+
+// A report is GRAPH_REPORT.md in the making. Users' text enters it only through
+// code, cell and command.
+type report struct {
+	*model.Graph
+	text strings.Builder
+}
+
+func renderReport(g *model.Graph) string {
+	r := &report{Graph: g}
+	r.line("# Graph report")
+	r.line("")
+	if len(g.Sources) == 0 {
+		r.line("No source file in a supported language was found.")
+	} else {
+		r.size()
+		r.communities()
+		r.hubs()
+		r.surprises()
+		r.cycles()
+		r.questions()
+	}
+	r.gaps()
+	return r.text.String()
+}
+
+func (r *report) line(format string, arguments ...any) {
+	r.text.WriteString(fmt.Sprintf(format, arguments...) + "\n")
+}
+
+func (r *report) heading(title string) { r.line("\n## %s\n", title) }
+
+func (r *report) size() {
+	tests, generated := 0, 0
+	for _, file := range r.Analysis.Files {
+		if file.Test {
+			tests++
+		} else if file.Generated {
+			generated++
+		}
+	}
+	var kinds []string
+	if tests > 0 {
+		kinds = append(kinds, count(tests, "test"))
+	}
+	if generated > 0 {
+		kinds = append(kinds, number(generated)+" generated")
+	}
+	files := count(len(r.Sources), "source file")
+	if len(kinds) > 0 {
+		files += " (" + strings.Join(kinds, ", ") + ")"
+	}
+	r.line("%s, %s and %s.\n", files, count(r.Analysis.Nodes, "node"), count(r.Analysis.Links, "link"))
+
+	r.line("| Language | Files | Calls | Resolved | External | Ambiguous | Unresolved |")
+	r.line("|---|--:|--:|--:|--:|--:|--:|")
+	languages := countLanguages(r.Sources)
+	for _, name := range slices.SortedFunc(maps.Keys(languages), func(a, b string) int {
+		return cmp.Or(languages[b].Files-languages[a].Files, strings.Compare(a, b))
+	}) {
+		c := languages[name].Calls
+		all := c.Resolved + c.External + c.Ambiguous + c.Unresolved
+		r.line("| %s | %s | %s | %s | %s | %s | %s |", name, number(languages[name].Files), number(all),
+			share(c.Resolved, all), share(c.External, all), share(c.Ambiguous, all), share(c.Unresolved, all))
+	}
+}
+
+func (r *report) communities() {
+	all := r.Analysis.Communities
+	if len(all) == 0 {
+		return
+	}
+	shown := first(all, shownCommunities)
+	if at := slices.IndexFunc(shown, func(c analysis.Community) bool { return c.CoreNodes == 0 }); at > 0 {
+		shown = shown[:at]
+	}
+	r.heading("Communities")
+	scope := ""
+	if len(shown) < len(all) {
+		scope = fmt.Sprintf("The %s of %s with the most hand-written code. ", number(len(shown)), number(len(all)))
+	}
+	r.line("%sCohesion is the share of a community's links that stay inside it.\n", scope)
+	r.line("| # | Community | Nodes | Cohesion | Key files | Centre | Depends on |")
+	r.line("|--:|---|--:|--:|---|---|---|")
+	ranks := make(map[uint32]int, len(all))
+	for rank, c := range all {
+		ranks[c.ID] = rank
+	}
+	for rank, c := range shown {
+		centre := ""
+		if c.Hub.ID != "" {
+			centre = cell(c.Hub.Label)
+		}
+		r.line("| %d | %s | %s | %d%% | %s | %s | %s |", rank+1, cell(c.Label), number(c.Nodes), c.Cohesion,
+			r.keyFiles(c), centre, r.dependencies(c, ranks, len(shown)))
+	}
+}
+
+// keyFiles leaves out the folder that the community's label starts with.
+func (r *report) keyFiles(c analysis.Community) string {
+	folder := c.Label
+	if at := strings.IndexAny(folder, ": "); at >= 0 {
+		folder = folder[:at]
+	}
+	var names []string
+	for _, file := range first(c.KeyFiles, shownKeyFiles) {
+		names = append(names, cell(strings.TrimPrefix(r.Sources[file].Path, folder+"/")))
+	}
+	return strings.Join(names, ", ")
+}
+
+// dependencies names a community in the table by its number, and any other by its label.
+func (r *report) dependencies(c analysis.Community, ranks map[uint32]int, shown int) string {
+	uses := slices.Clone(c.Uses)
+	slices.SortStableFunc(uses, func(a, b analysis.Dependency) int { return b.CoreLinks - a.CoreLinks })
+	var names []string
+	for _, use := range first(uses, shownDependencies) {
+		if use.CoreLinks == 0 || 10*use.CoreLinks < uses[0].CoreLinks {
+			break
+		}
+		if rank := ranks[use.Community]; rank < shown {
+			names = append(names, fmt.Sprint(rank+1))
+		} else {
+			label, _, _ := strings.Cut(r.Analysis.Communities[rank].Label, " + ")
+			names = append(names, cell(label))
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func (r *report) hubs() {
+	if len(r.Analysis.Hubs) == 0 {
+		return
+	}
+	r.heading("Hubs")
+	r.line("The most connected symbols, leaving aside tests and generated code.\n")
+	r.line("| Symbol | Kind | File | Links in | From other files | Links out |")
+	r.line("|---|---|---|--:|--:|--:|")
+	for _, h := range first(r.Analysis.Hubs, shownHubs) {
+		r.line("| %s | %s | %s | %s | %s | %s |", cell(h.Label), h.Kind, cell(r.Sources[h.File].Path), number(h.In), number(h.Files), number(h.Out))
+	}
+}
+
+func (r *report) surprises() {
+	if len(r.Analysis.Surprises) == 0 {
+		return
+	}
+	r.heading("Surprising connections")
+	for _, s := range first(r.Analysis.Surprises, shownSurprises) {
+		reason := fmt.Sprintf("It is the only link between the files of %s and those of %s.", code(s.From), code(s.To))
+		if s.Against > 0 {
+			reason = fmt.Sprintf("It runs against the flow: the files of %s have %s to those of %s, and get %s back.",
+				code(s.To), count(s.Against, "link"), code(s.From), number(s.Along))
+		}
+		r.line("- %s %s %s. %s", code(s.Source.ID), s.Relation, code(s.Target.ID), reason)
+	}
+}
+
+func (r *report) cycles() {
+	r.heading("Import cycles")
+	counts := r.Analysis.CycleCounts
+	if len(r.Analysis.Cycles) == 0 {
+		r.line("None.")
+		return
+	}
+	r.line("%s at load time; %s closed by function-level or dynamic imports; %s closed by type-only imports.\n",
+		number(counts[analysis.LoadTime]), number(counts[analysis.Deferred]), number(counts[analysis.TypeOnly]))
+	for _, c := range shownOf(r.Analysis.Cycles) {
+		unit := "file"
+		if c.Packages {
+			unit = "package"
+		}
+		such := ""
+		if len(c.Example) < c.Size {
+			such = "such as "
+		}
+		kind := [...]string{analysis.LoadTime: "Load time", analysis.Deferred: "Deferred", analysis.TypeOnly: "Type-only"}[c.Kind]
+		r.line("- %s, %s: %s%s. %s", kind, count(c.Size, unit), such, loop(c.Example), breaks(c))
+	}
+}
+
+// shownOf picks the worst cycle of each kind, then the worst of the rest.
+func shownOf(cycles []analysis.Cycle) (shown []analysis.Cycle) {
+	leads := func(i int) bool { return i == 0 || cycles[i-1].Kind != cycles[i].Kind }
+	spare := shownCycles
+	for i := range cycles {
+		if leads(i) {
+			spare--
+		}
+	}
+	for i, c := range cycles {
+		if leads(i) {
+			shown = append(shown, c)
+		} else if spare > 0 {
+			shown, spare = append(shown, c), spare-1
+		}
+	}
+	return shown
+}
+
+func loop(ids []string) string {
+	var steps []string
+	for _, id := range first(ids, shownLoop) {
+		steps = append(steps, code(id))
+	}
+	if len(ids) > shownLoop {
+		steps = append(steps, "…")
+	}
+	return strings.Join(append(steps, code(ids[0])), " → ")
+}
+
+func breaks(c analysis.Cycle) string {
+	var imports []string
+	for _, i := range first(c.Breaks, shownBreaks) {
+		imports = append(imports, code(i.From)+" → "+code(i.To))
+	}
+	if c.BreakCount > len(imports) {
+		return fmt.Sprintf("Removing %s would break it, among them %s.", count(c.BreakCount, "import"), strings.Join(imports, "; "))
+	}
+	return "To break it, remove " + strings.Join(imports, "; ") + "."
+}
+
+func (r *report) questions() {
+	headed := false
+	for _, q := range r.Analysis.Questions {
+		line, ok := command(q.Command)
+		if !ok {
+			continue
+		}
+		if !headed {
+			r.heading("Questions to ask")
+			headed = true
+		}
+		names := make([]any, len(q.Names))
+		for i, name := range q.Names {
+			names[i] = code(name)
+		}
+		r.line("- %s %s", fmt.Sprintf(q.Format, names...), span(line))
+	}
+}
+
+func (r *report) gaps() {
+	r.heading("What is missing")
+	before := r.text.Len()
+	r.unresolved()
+	r.problems("left out", func(f *graphdoc.File) string {
+		if f.Class == "unsupported" {
+			return ""
+		}
+		return f.Skipped
+	})
+	r.problems("only partly understood", func(f *graphdoc.File) string { return f.Partial })
+	r.unsupported()
+	if r.text.Len() == before {
+		r.line("Nothing was skipped, and no call is unresolved.")
+	} else {
+		r.line("\n`%s` lists every file.", graphdoc.ManifestName)
+	}
+}
+
+func (r *report) unresolved() {
+	total := 0
+	var worst []*model.Source
+	for i := range r.Sources {
+		source, info := &r.Sources[i], &r.Analysis.Files[i]
+		total += source.Calls.Unresolved
+		if source.Calls.Unresolved > 0 && !info.Test && !info.Generated {
+			worst = append(worst, source)
+		}
+	}
+	if total == 0 {
+		return
+	}
+	slices.SortStableFunc(worst, func(a, b *model.Source) int { return b.Calls.Unresolved - a.Calls.Unresolved })
+	var names []string
+	for _, source := range first(worst, shownProblems) {
+		names = append(names, fmt.Sprintf("%s (%s)", code(source.Path), number(source.Calls.Unresolved)))
+	}
+	most := ""
+	if len(names) > 0 {
+		most = " The files with most: " + strings.Join(names, ", ") + "."
+	}
+	r.line("- %s could not be resolved, so a symbol with no callers may still be in use.%s", count(total, "call"), most)
+}
+
+func (r *report) problems(what string, reason func(*graphdoc.File) string) {
+	total := 0
+	var names []string
+	for i := range r.Scanned {
+		if why := reason(&r.Scanned[i]); why != "" {
+			if total++; total <= shownProblems {
+				names = append(names, fmt.Sprintf("%s (%s)", code(r.Scanned[i].Path), code(why)))
+			}
+		}
+	}
+	if total > shownProblems {
+		names = append(names, "…")
+	}
+	if total > 0 {
+		r.line("- %s %s: %s.", count(total, "file"), what, strings.Join(names, ", "))
+	}
+}
+
+func (r *report) unsupported() {
+	total, byType := 0, map[string]int{}
+	for i := range r.Scanned {
+		if f := &r.Scanned[i]; f.Class == "unsupported" {
+			total++
+			byType[cmp.Or(path.Ext(f.Path), path.Base(f.Path))]++
+		}
+	}
+	if total == 0 {
+		return
+	}
+	types := slices.SortedFunc(maps.Keys(byType), func(a, b string) int { return cmp.Or(byType[b]-byType[a], strings.Compare(a, b)) })
+	var names []string
+	for _, name := range first(types, 5) {
+		names = append(names, fmt.Sprintf("%s (%s)", code(name), number(byType[name])))
+	}
+	if len(types) > len(names) {
+		names = append(names, "…")
+	}
+	r.line("- %s of types that Compass does not read: %s.", count(total, "file"), strings.Join(names, ", "))
+}

@@ -1,16 +1,10 @@
-// Package analysis merges fragments, and finds communities, hubs, surprises and cycles.
 package analysis
 
 import (
-	"cmp"
 	"context"
-	"slices"
-
-	"github.com/cespare/xxhash/v2"
+	"math"
 
 	"github.com/compass-graph/compass/fingerprint"
-	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/fragment"
 	"github.com/compass-graph/compass/internal/wire"
 )
 
@@ -44,43 +38,113 @@ type Input struct {
 	Options Options
 }
 
-// Store checks the fragment of the file at path, joins its duplicates, and stores
-// it and its topology. It may be called concurrently if blobs allows that.
-func Store(blobs Blobs, path string, f *graphdoc.Fragment) (File, error) {
-	digest, err := blobs.Put(fragment.Encode(f))
-	return File{path, digest, digest}, err
-}
-
 // Update merges and analyses the files. The previous state, nil for a clean
 // build, only saves work. An error that wraps wire.ErrMalformed means a damaged
 // cache; a *fragment.ConflictError or *fragment.MissingEndError blocks publication.
 func Update(ctx context.Context, previous []byte, in Input) (result *Result, next []byte, err error) {
-	shared, err := in.Blobs.Put(fragment.Encode(&graphdoc.Fragment{}))
-	return &Result{Files: make([]FileInfo, len(in.Files)), Shared: shared}, nil, err
-}
-
-// Reachable lists the blobs that a state refers to, other than those of its files.
-func Reachable(state []byte) ([]fingerprint.Digest, error) { return nil, nil }
-
-func (m Membership) encode() []byte {
-	var w wire.Writer
-	w.Uint(uint64(m.Main))
-	for _, c := range m.Each {
-		w.Uint(uint64(c))
+	r := &run{Input: in, ctx: ctx, result: &Result{Key: in.key()}}
+	if r.previous, err = decodeState(previous); err != nil {
+		return nil, nil, err
 	}
-	return w.Data
-}
-
-type hashed struct {
-	hash  uint64
-	index int
-}
-
-func hashOrder(nodes []graphdoc.Node) []hashed {
-	order := make([]hashed, len(nodes))
-	for i := range nodes {
-		order[i] = hashed{xxhash.Sum64String(nodes[i].ID), i}
+	if r.previous.key == r.result.Key {
+		result, err = r.reuse()
+		return result, previous, err
 	}
-	slices.SortFunc(order, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
-	return order
+	r.next.key = r.result.Key
+	for _, step := range []func() error{
+		r.updateLedger, r.mergeShared, r.countFiles, r.findCommunities,
+		r.findHubs, r.findSurprises, r.findCycles, r.suggestQuestions, r.saveResult,
+	} {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		if err := step(); err != nil {
+			return nil, nil, err
+		}
+	}
+	return r.result, r.next.encode(), nil
+}
+
+// A run is one call of Update.
+type run struct {
+	Input
+	ctx      context.Context
+	previous *state
+	next     state
+	result   *Result
+
+	entries      []entry  // one for each file
+	order        []hashed // the files, by hash
+	byHash       index
+	sharedNodes  []uint64 // ascending
+	sharedByHash index
+	tree         folderTree
+}
+
+// key leaves out the paths, since a topology holds the hash of its own.
+func (in *Input) key() fingerprint.Key {
+	w := wire.Writer{Data: make([]byte, 0, len(fingerprint.Digest{})*len(in.Files))}
+	for i := range in.Files {
+		w.Hash(in.Files[i].Topology)
+	}
+	return in.Options.recipe("analysis").Digest("topologies", fingerprint.Of(w.Data)).Key()
+}
+
+func (o Options) recipe(computation string) *fingerprint.Recipe {
+	return fingerprint.For(computation).Bool("no-cluster", o.NoCluster).
+		Int("resolution", int64(o.resolution())).Int("exclude-hubs", int64(o.hubPercentile()))
+}
+
+// resolution is in units of 1/unit. The upper bound keeps gains within 64 bits.
+func (o Options) resolution() uint64 {
+	if !(o.Resolution > 0) {
+		return unit
+	}
+	return max(1, uint64(math.Round(min(o.Resolution, 1000)*unit)))
+}
+
+// hubPercentile is in hundredths of a percent.
+func (o Options) hubPercentile() int {
+	if !(o.ExcludeHubs > 0) || o.ExcludeHubs >= 100 {
+		return 0
+	}
+	return int(math.Round(o.ExcludeHubs * 100))
+}
+
+func (r *run) reuse() (*Result, error) {
+	data, err := r.Blobs.Get(r.previous.result)
+	if err != nil {
+		return nil, err
+	}
+	if err := unmarshal(data, r.result); err != nil {
+		return nil, err
+	}
+	if len(r.result.Files) != len(r.Files) {
+		return nil, wire.ErrMalformed
+	}
+	r.result.Reused = true
+	return r.result, nil
+}
+
+func (r *run) countFiles() error {
+	r.tree = newFolderTree(r.Files)
+	r.result.Files = make([]FileInfo, len(r.entries))
+	for i := range r.entries {
+		e := &r.entries[i]
+		if err := r.resolveEdges(&e.share); err != nil {
+			return err
+		}
+		r.result.Files[i] = FileInfo{Nodes: e.nodes, Links: e.links, Test: e.test, Generated: e.generated}
+		r.result.Nodes += e.nodes
+		r.result.Links += e.links
+	}
+	return nil
+}
+
+func (r *run) saveResult() error {
+	data, err := marshal(r.result)
+	if err == nil {
+		r.next.result, err = r.Blobs.Put(data)
+	}
+	return err
 }

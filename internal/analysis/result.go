@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"encoding/binary"
+
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 )
@@ -43,7 +45,13 @@ type Membership struct {
 }
 
 // Digest changes exactly when a node of an unchanged fragment changes community.
-func (m Membership) Digest() fingerprint.Digest { return fingerprint.Of(m.encode()) }
+func (m Membership) Digest() fingerprint.Digest {
+	data := binary.LittleEndian.AppendUint32(make([]byte, 0, 4+4*len(m.Each)), m.Main)
+	for _, community := range m.Each {
+		data = binary.LittleEndian.AppendUint32(data, community)
+	}
+	return fingerprint.Of(data)
+}
 
 // Apply sets Community on all the Nodes of the fragment that m was made for.
 func (m Membership) Apply(nodes []graphdoc.Node) {

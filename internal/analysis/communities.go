@@ -1,0 +1,262 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	maxKeyFiles     = 5
+	maxDependencies = 64
+)
+
+// A cluster is a community in the making. Clusters are numbered in an order
+// that depends on hashes alone.
+type cluster struct {
+	members []member
+	shared  share // its packages and placeholders
+	// base is the number of the first cluster of its group, from which edge.part counts.
+	base int32
+	id   uint32
+}
+
+type member struct {
+	file int
+	*share
+}
+
+// A clustering places every node.
+type clustering struct {
+	clusters []cluster
+	main     []int32   // for each file, the cluster of its own node
+	each     [][]int32 // for each divided file, the cluster of each node
+	shared   []int32   // for each shared node; -1 if no file leads to it
+}
+
+func (r *run) findCommunities() error {
+	if r.Options.NoCluster {
+		return nil
+	}
+	c := &clustering{main: make([]int32, len(r.entries)), each: make([][]int32, len(r.entries))}
+	for _, group := range r.groupFiles() {
+		if err := r.addGroup(c, group); err != nil {
+			return err
+		}
+	}
+	r.placeShared(c)
+	c.assignIDs()
+	for file := range r.entries {
+		r.result.Files[file].Membership = Membership{Main: c.clusters[c.main[file]].id, Each: c.ids(c.each[file])}
+	}
+	r.result.SharedMembership.Each = c.ids(c.shared)
+	r.result.Communities = r.describe(c)
+	return nil
+}
+
+func (r *run) addGroup(c *clustering, group []int) error {
+	base := int32(len(c.clusters))
+	if !r.isLarge(group) {
+		whole := cluster{base: base, members: make([]member, len(group))}
+		for i, file := range group {
+			whole.members[i], c.main[file] = member{file, &r.entries[file].share}, base
+		}
+		c.clusters = append(c.clusters, whole)
+		return nil
+	}
+	refined, err := r.refine(group)
+	if err != nil {
+		return err
+	}
+	for range refined.parts {
+		c.clusters = append(c.clusters, cluster{base: base})
+	}
+	for i, file := range group {
+		d := &refined.files[i]
+		for node := range d.each {
+			d.each[node] += base
+		}
+		c.main[file], c.each[file] = base+d.main, d.each
+		for j := range d.shares {
+			s := &d.shares[j]
+			if err := r.resolveEdges(&s.share); err != nil {
+				return err
+			}
+			part := &c.clusters[base+s.part]
+			part.members = append(part.members, member{file, &s.share})
+		}
+	}
+	return nil
+}
+
+// placeShared puts a package where most of its nodes are, and any other shared
+// node where most of the files that link to it are.
+func (r *run) placeShared(c *clustering) {
+	type vote struct{ cluster, weight int32 }
+	votes, isPackage := make([][]vote, len(r.sharedNodes)), make([]bool, len(r.sharedNodes))
+	for file, folder := range r.tree.of {
+		if node := r.sharedByHash.find(r.tree.folders[folder].packageHash); node >= 0 {
+			votes[node], isPackage[node] = append(votes[node], vote{c.main[file], int32(r.entries[file].nodes)}), true
+		}
+	}
+	for file := range r.entries {
+		for _, e := range r.entries[file].edges {
+			if e.file >= 0 {
+				continue
+			}
+			if node := r.sharedByHash.find(e.owner); !isPackage[node] {
+				votes[node] = append(votes[node], vote{c.main[file], 1})
+			}
+		}
+	}
+	sums := newTally(len(c.clusters))
+	for node, hash := range r.sharedNodes {
+		for _, v := range votes[node] {
+			sums.add(v.cluster, int64(v.weight))
+		}
+		winner := sums.winner()
+		sums.reset()
+		if c.shared = append(c.shared, winner); winner >= 0 {
+			c.clusters[winner].shared.addNode(hash)
+		}
+	}
+}
+
+// assignIDs derives each ID from the smallest hash among the cluster's files and
+// symbols. It takes the low bits, since the high ones of a minimum are mostly
+// zero, and only 31, for readers whose integers are signed.
+func (c *clustering) assignIDs() {
+	order := make([]hashed, len(c.clusters))
+	for i := range c.clusters {
+		order[i] = hashed{^uint64(0), i}
+		for _, m := range c.clusters[i].members {
+			order[i].hash = min(order[i].hash, m.least)
+		}
+	}
+	slices.SortFunc(order, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
+	const mask = 1<<31 - 1
+	taken := map[uint32]bool{0: true}
+	for _, o := range order {
+		id := uint32(o.hash & mask)
+		for taken[id] {
+			id = (id + 1) & mask
+		}
+		c.clusters[o.index].id, taken[id] = id, true
+	}
+}
+
+func (c *clustering) ids(clusters []int32) []uint32 {
+	if len(clusters) == 0 {
+		return nil
+	}
+	ids := make([]uint32, len(clusters))
+	for i, cluster := range clusters {
+		if cluster >= 0 {
+			ids[i] = c.clusters[cluster].id
+		}
+	}
+	return ids
+}
+
+func (r *run) describe(c *clustering) []Community {
+	used := make([]int, len(r.entries))
+	for file := range r.entries {
+		for _, e := range r.entries[file].edges {
+			if e.file >= 0 && r.entries[file].core() && c.main[e.file] == c.main[file] {
+				used[e.file] += int(e.uses)
+			}
+		}
+	}
+	labels := newLabeller(r)
+	links, coreLinks := newTally(len(c.clusters)), newTally(len(c.clusters))
+	var communities []Community
+	for i := range c.clusters {
+		k := &c.clusters[i]
+		r.rankMembers(k.members, used)
+		community := r.sumMembers(k)
+		r.sumLinks(c, int32(i), &community, links, coreLinks)
+		community.Label = labels.label(k.members, community.Hub)
+		communities = append(communities, community)
+	}
+	slices.SortFunc(communities, func(a, b Community) int {
+		return cmp.Or(b.CoreNodes-a.CoreNodes, b.Nodes-a.Nodes, cmp.Compare(a.ID, b.ID))
+	})
+	makeDistinct(communities)
+	return communities
+}
+
+// rankMembers puts first the hand-written files that do most and are most used.
+func (r *run) rankMembers(members []member, used []int) {
+	score := func(m member) int {
+		e := &r.entries[m.file]
+		score := m.inner + used[m.file]*m.nodes/max(1, e.nodes)
+		if e.core() {
+			score += 1 << 30
+		}
+		return score
+	}
+	slices.SortFunc(members, func(a, b member) int { return cmp.Or(score(b)-score(a), a.file-b.file) })
+}
+
+func (r *run) sumMembers(k *cluster) Community {
+	community := Community{ID: k.id, Files: len(k.members), Nodes: k.shared.nodes, Signature: k.shared.signature}
+	hasCore := len(k.members) > 0 && r.entries[k.members[0].file].core()
+	var hub member
+	for _, m := range k.members {
+		community.Nodes += m.nodes
+		community.Signature += m.signature
+		if r.entries[m.file].core() {
+			community.CoreNodes += m.nodes
+		} else if hasCore {
+			continue
+		}
+		if len(community.KeyFiles) < maxKeyFiles {
+			community.KeyFiles = append(community.KeyFiles, m.file)
+		}
+		if hub.share == nil || m.hubDegree > hub.hubDegree {
+			hub = m
+		}
+	}
+	if hub.share != nil {
+		community.Hub = hub.hub.symbol(r.Files[hub.file].Path)
+	}
+	return community
+}
+
+// sumLinks sets a community's cohesion and dependencies. Outside its own group, a
+// link counts for the community of the target's file.
+func (r *run) sumLinks(c *clustering, self int32, community *Community, links, coreLinks *tally) {
+	k := &c.clusters[self]
+	inside, outside := 0, 0
+	for _, m := range k.members {
+		inside += m.inner
+		for _, e := range m.edges {
+			if e.file < 0 || e.links == 0 {
+				continue
+			}
+			target := c.main[e.file]
+			if e.part > 0 {
+				target = k.base + e.part - 1
+			}
+			if target == self {
+				inside += int(e.links)
+				continue
+			}
+			outside += int(e.links)
+			links.add(target, int64(e.links))
+			if e.uses > 0 && !r.entries[m.file].test {
+				coreLinks.add(target, int64(e.uses))
+			}
+		}
+	}
+	community.Cohesion = 100
+	if outside > 0 {
+		community.Cohesion = 100 * inside / (inside + outside)
+	}
+	for _, target := range first(links.ranked(), maxDependencies) {
+		community.Uses = append(community.Uses, Dependency{c.clusters[target].id, int(links.sums[target]), int(coreLinks.sums[target])})
+	}
+	links.reset()
+	coreLinks.reset()
+}
+
+func first[T any](list []T, count int) []T { return list[:min(len(list), count)] }

@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	maxHubs = 10
+	// maxHubsPerFile keeps one utility module from filling the list.
+	maxHubsPerFile = 2
+)
+
+// A degree counts a symbol's certain uses, and the other files that make them.
+type degree struct{ in, out, files int }
+
+func (d degree) total() int { return d.in + d.out }
+
+// degrees returns each node's, given the file's usage in hash order. The file's own node has none.
+func (t *topology) degrees(usages []usage) []degree {
+	degrees := make([]degree, len(t.nodes))
+	for _, u := range usages {
+		if node, found := slices.BinarySearch(t.nodes, u.hash); found {
+			degrees[node] = degree{in: int(u.uses), files: int(u.files)}
+		}
+	}
+	for _, l := range t.links {
+		if !l.role().isUse() || l.source() == l.target() {
+			continue
+		}
+		if l.source() < len(degrees) {
+			degrees[l.source()].out++
+		}
+		if l.target() < len(degrees) {
+			degrees[l.target()].in++
+		}
+	}
+	degrees[t.self] = degree{}
+	return degrees
+}
+
+// findHubs reads only the files whose best symbols are the best of all.
+func (r *run) findHubs() error {
+	var files []int
+	for file := range r.entries {
+		if e := &r.entries[file]; e.core() && e.hubDegree > 1 {
+			files = append(files, file)
+		}
+	}
+	slices.SortFunc(files, func(a, b int) int { return cmp.Or(r.entries[b].hubDegree-r.entries[a].hubDegree, a-b) })
+	files = first(files, maxHubs)
+	var hubs []Hub
+	for _, file := range files {
+		best, err := r.hubsOf(file, max(maxHubsPerFile, maxHubs/len(files)))
+		if err != nil {
+			return err
+		}
+		hubs = append(hubs, best...)
+	}
+	slices.SortStableFunc(hubs, func(a, b Hub) int { return b.In + b.Out - a.In - a.Out })
+	r.result.Hubs = first(hubs, maxHubs)
+	return nil
+}
+
+func (r *run) hubsOf(file, count int) (hubs []Hub, err error) {
+	t, err := r.topology(&r.entries[file])
+	if err != nil {
+		return nil, err
+	}
+	usages, err := decodeUsages(r.entries[file].usage)
+	if err != nil {
+		return nil, err
+	}
+	degrees := t.degrees(usages)
+	for range count {
+		best := 0
+		for node, d := range degrees {
+			if d.total() > degrees[best].total() {
+				best = node
+			}
+		}
+		d := degrees[best]
+		if d.total() < 2 {
+			break
+		}
+		hubs = append(hubs, Hub{t.name(best).symbol(r.Files[file].Path), file, d.in, d.out, d.files})
+		degrees[best] = degree{}
+	}
+	return hubs, nil
+}

@@ -1,0 +1,72 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// suggestQuestions asks one question of each kind that the graph gives cause for.
+func (r *run) suggestQuestions() error {
+	result := r.result
+	ask := func(format string, names []string, command ...string) {
+		result.Questions = append(result.Questions, Question{format, names, command})
+	}
+	keyFile := -1
+	if len(result.Communities) > 0 && result.Communities[0].Hub.ID != "" {
+		largest := result.Communities[0]
+		keyFile = largest.KeyFiles[0]
+		ask("What is the code around %s for?", []string{largest.Hub.Label}, "context", "how does "+largest.Hub.Label+" work")
+	} else if len(result.Hubs) > 0 {
+		keyFile = result.Hubs[0].File
+	}
+	if keyFile >= 0 {
+		driver, err := r.busiestCaller(keyFile)
+		if err != nil {
+			return err
+		}
+		if driver.ID != "" {
+			ask("What does %s set in motion?", []string{driver.Label}, "callees", driver.ID)
+		}
+	}
+	if len(result.Hubs) > 0 {
+		top := result.Hubs[0]
+		ask("What would a change to %s affect?", []string{top.Label}, "impact", top.ID)
+		called := func(h Hub) bool { return h.In > 0 && (h.Kind == "function" || h.Kind == "method") }
+		if at := slices.IndexFunc(result.Hubs[1:], called); at >= 0 {
+			ask("Who relies on %s?", []string{result.Hubs[at+1].Label}, "callers", result.Hubs[at+1].ID)
+		}
+	}
+	if len(result.Surprises) > 0 {
+		s := result.Surprises[0]
+		ask("Why does %s need %s?", []string{s.Source.Label, s.Target.Label}, "explain", s.Source.ID)
+	}
+	if len(result.Cycles) > 0 {
+		loop := result.Cycles[0].Example
+		ask("How does %s lead back to %s?", []string{loop[1], loop[0]}, "path", loop[1], loop[0])
+	}
+	if keyFile >= 0 && slices.ContainsFunc(result.Files, func(f FileInfo) bool { return f.Test }) {
+		path := r.Files[keyFile].Path
+		ask("Which tests should run after an edit to %s?", []string{path}, "impact", graphdoc.FileID(path), "--tests")
+	}
+	return nil
+}
+
+// busiestCaller returns the symbol of a file that calls the most others, if any calls two.
+func (r *run) busiestCaller(file int) (Symbol, error) {
+	t, err := r.topology(&r.entries[file])
+	if err != nil {
+		return Symbol{}, err
+	}
+	calls := newTally(t.ends())
+	for _, l := range t.links {
+		if l.role() == roleCalls && l.source() != t.self && l.source() < len(t.nodes) {
+			calls.add(int32(l.source()), 1)
+		}
+	}
+	best := calls.winner()
+	if best < 0 || calls.sums[best] < 2 {
+		return Symbol{}, nil
+	}
+	return t.name(int(best)).symbol(r.Files[file].Path), nil
+}

@@ -1,0 +1,79 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/fragment"
+	"github.com/compass-graph/compass/internal/wire"
+)
+
+// mergeShared makes one record of each package, placeholder and link among them.
+func (r *run) mergeShared() error {
+	size := 0
+	for i := range r.entries {
+		size += len(r.entries[i].shared) + 12
+	}
+	inputs := wire.Writer{Data: make([]byte, 0, size)}
+	for i := range r.entries {
+		inputs.Fixed(r.entries[i].hash)
+		inputs.Bytes(r.entries[i].shared)
+	}
+	key := fingerprint.For("shared records").Digest("files", fingerprint.Of(inputs.Data)).Key()
+	data, err := r.memo(key, r.encodeShared)
+	if err != nil {
+		return err
+	}
+	reader := wire.NewReader(data)
+	r.next.shared, r.result.Links = reader.Hash(), reader.Int()
+	r.sharedNodes = make([]uint64, reader.Count())
+	r.sharedByHash = newIndex(len(r.sharedNodes))
+	for i := range r.sharedNodes {
+		r.sharedNodes[i] = reader.Fixed()
+		r.sharedByHash.add(r.sharedNodes[i], i)
+	}
+	r.result.Shared, r.result.Nodes = r.next.shared, len(r.sharedNodes)
+	return reader.Err()
+}
+
+// encodeShared stores the merged records, and returns their digest, the number
+// of links and the nodes' hashes.
+func (r *run) encodeShared() ([]byte, error) {
+	var merger fragment.Merger
+	for i := range r.entries {
+		if len(r.entries[i].shared) == 0 {
+			continue
+		}
+		f, err := fragment.Decode(r.entries[i].shared)
+		if err != nil {
+			return nil, err
+		}
+		if err := merger.Add(f); err != nil {
+			return nil, fmt.Errorf("merge %s: %w", r.Files[i].Path, err)
+		}
+	}
+	merged := merger.Finish()
+	order := hashOrder(merged.Nodes)
+	exists := newIndex(len(order))
+	for rank, node := range order {
+		if exists.add(node.hash, rank) != rank {
+			return nil, &fragment.ConflictError{ID: merged.Nodes[node.index].ID}
+		}
+	}
+	for i := range merged.Links { // these join shared nodes and files, never symbols
+		for _, id := range [...]string{merged.Links[i].Source, merged.Links[i].Target} {
+			if hash := hashID(id); exists.find(hash) < 0 && r.byHash.find(hash) < 0 {
+				return nil, r.missingEnd(hash)
+			}
+		}
+	}
+	digest, err := r.Blobs.Put(fragment.Encode(merged))
+	var w wire.Writer
+	w.Hash(digest)
+	w.Int(len(merged.Links))
+	w.Int(len(order))
+	for _, node := range order {
+		w.Fixed(node.hash)
+	}
+	return w.Data, err
+}

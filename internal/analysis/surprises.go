@@ -1,0 +1,167 @@
+package analysis
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/compass-graph/compass/internal/wire"
+)
+
+const (
+	maxSurprises = 5
+	// maxAlong is the most links that two areas can have for one of them to stand out.
+	maxAlong = 3
+	// againstRatio is how far the links back must outnumber them to make a flow.
+	againstRatio = 8
+)
+
+// An area is the files of one community or, under NoCluster, of one folder.
+type area struct {
+	label string
+	nodes int
+	users int // the other areas that use it
+}
+
+// A crossing sums the uses from one area to another.
+type crossing struct {
+	from, to       int32
+	along, against int
+	source, target int // the first pair of files
+	score          int
+}
+
+// findSurprises looks for two things in hand-written code: a rare link that runs
+// against a heavy flow, and a lone link between distant areas.
+func (r *run) findSurprises() error {
+	areas, areaOf := r.areas()
+	var candidates []crossing
+	for _, c := range r.crossings(areas, areaOf) {
+		if c.score = r.surprise(c, areas); c.score > 0 {
+			candidates = append(candidates, c)
+		}
+	}
+	slices.SortFunc(candidates, func(a, b crossing) int { return cmp.Or(b.score-a.score, a.source-b.source, a.target-b.target) })
+	isSource, isTarget := map[int32]bool{}, map[int32]bool{}
+	for _, c := range candidates {
+		if len(r.result.Surprises) == maxSurprises {
+			break
+		}
+		if isSource[c.from] || isTarget[c.to] {
+			continue
+		}
+		isSource[c.from], isTarget[c.to] = true, true
+		s, err := r.firstUse(c.source, c.target)
+		if err != nil {
+			return err
+		}
+		s.From, s.To, s.Along, s.Against = areas[c.from].label, areas[c.to].label, c.along, c.against
+		r.result.Surprises = append(r.result.Surprises, s)
+	}
+	return nil
+}
+
+func (r *run) areas() (areas []area, of []int32) {
+	if r.Options.NoCluster {
+		for _, folder := range r.tree.folders {
+			areas = append(areas, area{label: folder.path})
+		}
+		of = r.tree.of
+	} else {
+		numbers := make(map[uint32]int32, len(r.result.Communities))
+		for i, c := range r.result.Communities {
+			areas, numbers[c.ID] = append(areas, area{label: c.Label}), int32(i)
+		}
+		of = make([]int32, len(r.entries))
+		for file := range of {
+			of[file] = numbers[r.result.Files[file].Membership.Main]
+		}
+	}
+	for file := range r.entries {
+		if r.entries[file].core() {
+			areas[of[file]].nodes += r.entries[file].nodes
+		}
+	}
+	return areas, of
+}
+
+func (r *run) crossings(areas []area, areaOf []int32) (list []crossing) {
+	at := map[[2]int32]int{}
+	for file := range r.entries {
+		if !r.entries[file].core() {
+			continue
+		}
+		for _, e := range r.entries[file].edges {
+			if e.file < 0 || e.uses == 0 || areaOf[e.file] == areaOf[file] || !r.entries[e.file].core() {
+				continue
+			}
+			pair := [2]int32{areaOf[file], areaOf[e.file]}
+			i, ok := at[pair]
+			if !ok {
+				i, at[pair] = len(list), len(list)
+				list = append(list, crossing{from: pair[0], to: pair[1], source: file, target: int(e.file)})
+				areas[pair[1]].users++
+			}
+			list[i].along += int(e.uses)
+		}
+	}
+	for i := range list {
+		if back, ok := at[[2]int32{list[i].to, list[i].from}]; ok {
+			list[i].against = list[back].along
+		}
+	}
+	return list
+}
+
+// surprise scores a crossing; zero means that it is ordinary.
+func (r *run) surprise(c crossing, areas []area) int {
+	from, to := areas[c.from], areas[c.to]
+	if c.along > maxAlong || min(from.nodes, to.nodes) < minPartNodes {
+		return 0
+	}
+	// Links between the communities of one divided file are not summed by file.
+	if r.result.Files[c.source].Membership.Each != nil || r.result.Files[c.target].Membership.Each != nil {
+		return 0
+	}
+	distance := r.tree.distance(r.tree.of[c.source], r.tree.of[c.target])
+	score := 2*min(distance, 4) + bits.Len(uint(min(from.nodes, to.nodes))) - 3*bits.Len(uint(to.users))
+	switch {
+	case c.against >= againstRatio*c.along:
+		return 100 + score + 3*bits.Len(uint(c.against/c.along))
+	case c.along == 1 && c.against == 0 && distance > 0 && to.users <= max(2, len(areas)/8):
+		return 100 + score
+	}
+	return 0
+}
+
+// firstUse describes a use from one file to another, a call if there is one.
+func (r *run) firstUse(source, target int) (Surprise, error) {
+	from, err := r.topology(&r.entries[source])
+	if err != nil {
+		return Surprise{}, err
+	}
+	to, err := r.topology(&r.entries[target])
+	if err != nil {
+		return Surprise{}, err
+	}
+	var best link
+	for _, l := range from.links {
+		far := l.target() - len(from.nodes)
+		if far >= 0 && from.foreign[far].owner == r.entries[target].hash && l.role().isUse() && l.role() > best.role() {
+			best = l
+		}
+	}
+	if !best.role().isUse() {
+		return Surprise{}, wire.ErrMalformed
+	}
+	user := best.source()
+	if user >= len(from.nodes) {
+		user = from.self
+	}
+	used, _ := slices.BinarySearch(to.nodes, from.foreign[best.target()-len(from.nodes)].hash)
+	return Surprise{
+		Source: from.name(user).symbol(r.Files[source].Path), SourceFile: source,
+		Target: to.name(used).symbol(r.Files[target].Path), TargetFile: target,
+		Relation: best.role().relation(),
+	}, nil
+}
