@@ -48,6 +48,7 @@ With --replay or --random, walk those changes instead; add --runs to measure too
 	set.StringVar(&flags.save, "save", "", "keep the measurements in `FILE` as a baseline")
 	set.StringVar(&flags.baseline, "baseline", "", "compare with the baseline in `FILE`; more work exits 3")
 	set.BoolVar(&flags.json, "json", false, "print the report as JSON")
+	addAccuracyMode(command, &flags.json)
 	return command
 }
 

@@ -25,6 +25,9 @@ type Options struct {
 	Examples int
 }
 
+// ErrNoOracle says that Options.Languages names a language that can't be scored.
+var ErrNoOracle = errors.New("no oracle knows this language")
+
 // Measure runs the oracle of each language in the graph, and scores the graph against it.
 func Measure(ctx context.Context, nodes []graphdoc.Node, links []graphdoc.Link, options Options) (*Report, error) {
 	root, err := filepath.Abs(options.Root)
@@ -33,6 +36,11 @@ func Measure(ctx context.Context, nodes []graphdoc.Node, links []graphdoc.Link, 
 	}
 	if err != nil {
 		return nil, fmt.Errorf("accuracy: %w", err)
+	}
+	for _, language := range options.Languages {
+		if !slices.ContainsFunc(oracles(), func(o oracle) bool { return slices.Contains(o.languages, language) }) {
+			return nil, fmt.Errorf("accuracy: %q: %w", language, ErrNoOracle)
+		}
 	}
 	index := indexNodes(nodes)
 	report := new(Report)

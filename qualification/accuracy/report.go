@@ -90,8 +90,8 @@ func percent(ratio *float64) string {
 	return fmt.Sprintf("%.2f%%", math.Floor(*ratio*1e4+1e-9)/100)
 }
 
-// WriteText prints the scores as a table, then the errors and misses by cause.
-func (r *Report) WriteText(w io.Writer) error {
+// String lays out the scores as a table, then the errors and misses by cause.
+func (r *Report) String() string {
 	var table, causes strings.Builder
 	table.WriteString("language\trelation\tprecision\tright/claimed\trecall\tfound/expected\tundecided sites\tundecided links\tuncompiled links\n")
 	for _, s := range r.Scores {
@@ -101,15 +101,11 @@ func (r *Report) WriteText(w io.Writer) error {
 		describeCauses(&causes, s.Language+" "+s.Relation+", errors", s.Errors)
 		describeCauses(&causes, s.Language+" "+s.Relation+", misses", s.Misses)
 	}
-	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(columns, table.String()); err != nil {
-		return err
-	}
-	if err := columns.Flush(); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, causes.String())
-	return err
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = io.WriteString(columns, table.String()) // a Builder can't fail
+	_ = columns.Flush()
+	return text.String() + causes.String()
 }
 
 func describeCauses(text *strings.Builder, title string, causes []Cause) {

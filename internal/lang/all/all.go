@@ -1,9 +1,14 @@
 // Package all lists the languages that Compass reads.
 package all
 
-import "github.com/compass-graph/compass/internal/lang"
+import (
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/golang"
+)
 
 // Languages returns every language, in a fixed order.
 func Languages() []*lang.Language {
-	return []*lang.Language{}
+	return []*lang.Language{
+		golang.Language(),
+	}
 }
