@@ -19,3 +19,7 @@ lint:
 # Run the Go benchmarks whose names match a pattern.
 bench pattern=".":
     go test -run '^$' -bench {{ quote(pattern) }} -benchmem ./...
+
+# Score the pinned projects that match a pattern against their compilers.
+accuracy pattern="." *flags: build
+    bash qualification/accuracy/score-corpora.sh bin/compass {{ quote(pattern) }} {{ flags }}

@@ -3,6 +3,7 @@ package accuracy
 import (
 	"context"
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"go/types"
 	"os"
@@ -35,7 +36,7 @@ func askGo(ctx context.Context, t tree) ([]record, error) {
 	c := goChecker{tree: t, positions: token.NewFileSet(), done: map[string]bool{}}
 	for _, module := range goModules(t) {
 		loaded, err := packages.Load(&packages.Config{
-			Context: ctx, Dir: filepath.Join(t.root, module), Fset: c.positions, Tests: true,
+			Context: ctx, Dir: filepath.Join(t.root, module), Fset: c.positions, Tests: true, ParseFile: c.parse,
 			Mode: packages.LoadAllSyntax, Env: append(os.Environ(), "CGO_ENABLED=0"),
 		}, "./...")
 		if err != nil {
@@ -48,6 +49,19 @@ func askGo(ctx context.Context, t tree) ([]record, error) {
 	}
 	c.checkImplements()
 	return c.records, nil
+}
+
+// parse drops the bodies of functions outside the tree, which decide nothing inside it.
+func (c *goChecker) parse(positions *token.FileSet, filename string, text []byte) (*ast.File, error) {
+	syntax, err := parser.ParseFile(positions, filename, text, parser.AllErrors|parser.ParseComments|parser.SkipObjectResolution)
+	if _, scanned := c.relative(filename); !scanned {
+		for _, decl := range syntax.Decls {
+			if function, ok := decl.(*ast.FuncDecl); ok {
+				function.Body = nil
+			}
+		}
+	}
+	return syntax, err
 }
 
 // goModules returns the folders to load: those of the go.mod files that the go
