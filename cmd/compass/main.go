@@ -25,7 +25,7 @@ func main() {
 }
 
 func run() int {
-	defer tuneCollector()()
+	tuneCollector()
 	stderr := &printer{to: os.Stderr}
 	stopProfiles, err := startProfiles()
 	if err != nil {

@@ -4,23 +4,34 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"runtime/pprof"
 )
 
-// heapHeadroom is garbage that may pile up, beyond the usual, before a collection.
-const heapHeadroom = 96 << 20
+const (
+	// firstCollection is the memory in use at which the collector first runs.
+	firstCollection = 128 << 20
+	// laterGrowth is the GOGC from then on.
+	laterGrowth = 100
+)
 
 // tuneCollector suits the collector to a batch process, unless the user has.
 //
 // From its default start at 4 MB, it would run many times during a small update.
-// A higher GOGC stops that, but multiplies the peak of a large build. A block that
-// is never touched counts as live and takes no memory, so it adds a constant.
-func tuneCollector() (release func()) {
+// A very high GOGC stops that, but multiplies the peak of a large build; a ballast
+// costs a collection, about 2 ms, at every start. So the first one is put off.
+func tuneCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return func() {}
+		return
 	}
-	ballast := make([]byte, heapHeadroom)
-	return func() { runtime.KeepAlive(ballast) }
+	debug.SetGCPercent(-1)
+	noLimit := debug.SetMemoryLimit(firstCollection)
+	// The first collection finds this object dead. Holding a pointer keeps it from
+	// sharing an allocation with a live one.
+	runtime.AddCleanup(new(*byte), func(limit int64) {
+		debug.SetGCPercent(laterGrowth)
+		debug.SetMemoryLimit(limit)
+	}, noLimit)
 }
 
 // startProfiles starts the pprof profiles whose files COMPASS_CPU_PROFILE and
