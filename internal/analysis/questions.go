@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
 )
@@ -9,8 +10,12 @@ import (
 // suggestQuestions asks one question of each kind that the graph gives cause for.
 func (r *run) suggestQuestions() error {
 	result := r.result
-	ask := func(format string, names []string, command ...string) {
-		result.Questions = append(result.Questions, Question{format, names, command})
+	ask := func(format string, names []string, command string, operands ...string) {
+		arguments := strings.Fields(command)
+		if slices.ContainsFunc(operands, func(s string) bool { return strings.HasPrefix(s, "-") }) {
+			arguments = append(arguments, "--")
+		}
+		result.Questions = append(result.Questions, Question{format, names, append(arguments, operands...)})
 	}
 	keyFile := -1
 	if len(result.Communities) > 0 && result.Communities[0].Hub.ID != "" {
@@ -47,7 +52,7 @@ func (r *run) suggestQuestions() error {
 	}
 	if keyFile >= 0 && slices.ContainsFunc(result.Files, func(f FileInfo) bool { return f.Test }) {
 		path := r.Files[keyFile].Path
-		ask("Which tests should run after an edit to %s?", []string{path}, "impact", graphdoc.FileID(path), "--tests")
+		ask("Which tests should run after an edit to %s?", []string{path}, "impact --tests", graphdoc.FileID(path))
 	}
 	return nil
 }
