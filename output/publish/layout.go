@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"crypto/subtle"
 	"io"
 	"math"
 	"os"
@@ -32,7 +33,11 @@ type placed struct {
 // A shortKey is half a key, which is plenty among the pieces of one file.
 type shortKey [16]byte
 
-func shorten(key fingerprint.Key) shortKey { return shortKey(key[:16]) }
+// shorten folds the halves together, as a renderer may mark any byte of a key.
+func shorten(key fingerprint.Key) (short shortKey) {
+	subtle.XORBytes(short[:], key[:len(short)], key[len(short):])
+	return short
+}
 
 func (l *Layout) find(name string) *file {
 	for i := range l.files {
