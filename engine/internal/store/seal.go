@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,7 @@ import (
 const (
 	sealName = "SEAL"
 	// sealVersion changes with the form of the seal, of a part, or of Badger's files.
-	sealVersion = 1
+	sealVersion = 2
 )
 
 // A seal lists the files that Badger left at its last clean close. Its logs are
@@ -36,7 +37,14 @@ type sealedFile struct {
 	name     string
 	stamp    stamp.Stamp
 	checksum uint32
+	// tail is the checksum of the file's end, which is checked at every open: rot
+	// moves no stamp, and Badger parses a table's index and the end of its last block
+	// where a panic can't be recovered.
+	tail uint32
 }
+
+// tailStart leaves room for an index, which takes at most 4% of a table.
+func tailStart(size int64) int64 { return max(size-size/16-8<<10, 0) }
 
 func isTable(name string) bool { return strings.HasSuffix(name, ".sst") }
 
@@ -64,8 +72,9 @@ func (f *sealedFile) restore(dir string) error {
 	if err != nil {
 		return damaged("%s is missing", f.name)
 	}
+	start, want := int64(0), f.checksum
 	if now == f.stamp {
-		return nil
+		start, want = tailStart(now.Size), f.tail
 	}
 	if f.name == badger.ManifestFilename && now.Size > f.stamp.Size {
 		if err := os.Truncate(path, f.stamp.Size); err != nil {
@@ -73,7 +82,7 @@ func (f *sealedFile) restore(dir string) error {
 		}
 		now.Size = f.stamp.Size
 	}
-	if sum, err := checksumFile(path); err != nil || now.Size != f.stamp.Size || sum != f.checksum {
+	if sum, err := checksumFile(path, start); err != nil || now.Size != f.stamp.Size || sum != want {
 		return damaged("%s fails its checksum", f.name)
 	}
 	f.stamp = now
@@ -107,11 +116,7 @@ func (s *seal) renew(dir string) error {
 		if at := s.find(f.name); at >= 0 && f.name != badger.ManifestFilename {
 			next.files = append(next.files, s.files[at])
 		} else if isTable(f.name) || f.name == badger.ManifestFilename || f.name == badger.KeyRegistryFileName {
-			stamp.Backdate(path)
-			if f.stamp, err = stamp.Of(path); err != nil {
-				return err
-			}
-			if f.checksum, err = checksumFile(path); err != nil {
+			if err := f.measure(path); err != nil {
 				return err
 			}
 			next.files = append(next.files, f)
@@ -128,14 +133,26 @@ func (s *seal) renew(dir string) error {
 	return nil
 }
 
-func checksumFile(path string) (uint32, error) {
+func (f *sealedFile) measure(path string) (err error) {
+	stamp.Backdate(path)
+	if f.stamp, err = stamp.Of(path); err != nil {
+		return err
+	}
+	if f.checksum, err = checksumFile(path, 0); err != nil {
+		return err
+	}
+	f.tail, err = checksumFile(path, tailStart(f.stamp.Size))
+	return err
+}
+
+func checksumFile(path string, start int64) (uint32, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return 0, err
 	}
 	defer func() { _ = file.Close() }()
 	sum := crc32.New(castagnoli())
-	_, err = io.Copy(sum, file)
+	_, err = io.Copy(sum, io.NewSectionReader(file, start, math.MaxInt64))
 	return sum.Sum32(), err
 }
 
@@ -150,6 +167,7 @@ func (s *seal) write(dir string) error {
 		w.Text(f.name)
 		f.stamp.Encode(&w)
 		w.Uint(uint64(f.checksum))
+		w.Uint(uint64(f.tail))
 	}
 	return WriteFile(filepath.Join(dir, sealName), w.Data)
 }
@@ -171,7 +189,7 @@ func decodeSeal(data []byte) (seal, error) {
 	s := seal{collected: Size{Tables: r.Int(), Bytes: int64(r.Uint())}, live: int64(r.Uint())}
 	s.files = make([]sealedFile, r.Count())
 	for i := range s.files {
-		s.files[i] = sealedFile{r.Text(), stamp.Decode(r), uint32(r.Uint())}
+		s.files[i] = sealedFile{r.Text(), stamp.Decode(r), uint32(r.Uint()), uint32(r.Uint())}
 		if !filepath.IsLocal(s.files[i].name) {
 			r.Fail()
 		}

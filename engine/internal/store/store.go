@@ -87,17 +87,13 @@ func (s *Store) Lookup(address Address) (value []byte, found bool, err error) {
 			return s.db.get(address)
 		}
 		s.disk.RUnlock()
-		if err := s.Open(); err != nil {
+		s.disk.Lock()
+		err := s.open()
+		s.disk.Unlock()
+		if err != nil {
 			return nil, false, err
 		}
 	}
-}
-
-// Open checks the files and opens them ahead of the first Lookup.
-func (s *Store) Open() error {
-	s.disk.Lock()
-	defer s.disk.Unlock()
-	return s.open()
 }
 
 func (s *Store) open() (err error) {
