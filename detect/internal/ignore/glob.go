@@ -72,10 +72,6 @@ func compileGlob(text string) (glob, bool) {
 		}
 	}
 	endSegment()
-	// "a/**" matches what a holds, but not a: it stands for "a/**/*".
-	if last := g.segments[len(g.segments)-1]; last.deep {
-		g.segments = append(g.segments, segment{steps: last.steps})
-	}
 	return g, true
 }
 
@@ -155,6 +151,7 @@ func (s *byteSet) addClass(name string) bool {
 
 // match backs up only to the latest deep segment: whatever an earlier one could
 // have swallowed, the latest can too. matchName treats stars in the same way.
+// A final deep segment is passed only with a name left, so "a/**" is no match for "a".
 func (g *glob) match(path string) bool {
 	if !strings.HasSuffix(path, g.suffix) || !strings.HasPrefix(path, g.prefix) {
 		return false
