@@ -8,14 +8,19 @@ package output
 import (
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/model"
+	"github.com/compass-graph/compass/output/internal/viewer"
 	"github.com/compass-graph/compass/output/publish"
 )
 
 // Artifacts returns everything to publish but the manifest, which needs their digests.
 func Artifacts(g *model.Graph) ([]publish.Artifact, error) {
 	report := publish.Literal(renderReport(g))
-	return []publish.Artifact{
+	artifacts := []publish.Artifact{
 		graphJSON(g),
 		{Name: graphdoc.ReportName, Pieces: []publish.Piece{report}},
-	}, nil
+	}
+	if !g.Options.NoViz {
+		artifacts = append(artifacts, viewer.Artifact(g))
+	}
+	return artifacts, nil
 }

@@ -1,0 +1,54 @@
+// The menu of filters.
+import { byID, html } from "./dom.js";
+import { FACETS, Route } from "./route.js";
+/** @import { Graph } from "./graph.js" */
+
+/** The values that each facet takes in this graph. @param {Graph} graph @returns {Record<string, Set<string>>} */
+function facetValues(graph) {
+  const values = Object.fromEntries(FACETS.map((facet) => [facet, new Set()]));
+  for (const chunk of graph.chunks) {
+    if (chunk.language) values.language.add(chunk.language);
+    if (chunk.test) values.code.add("tests");
+    if (chunk.generated) values.code.add("generated");
+    for (const { relation, confidence } of chunk.linkStyles()) {
+      values.relation.add(relation);
+      values.confidence.add(confidence);
+    }
+  }
+  return values;
+}
+
+/** @param {string} facet @param {string} value */
+function filterBox(facet, value) {
+  const box = html("input", { type: "checkbox", name: facet, value });
+  box.checked = !new Route(location.hash).hidden[facet].has(value);
+  box.addEventListener("change", () => {
+    const route = new Route(location.hash);
+    const others = [...route.hidden[facet]].filter((hidden) => hidden !== value);
+    location.replace(route.with("no-" + facet, ...others, ...(box.checked ? [] : [value])));
+  });
+  return html("label", {}, box, value.toLowerCase().replaceAll("_", " "));
+}
+
+/** @param {Graph} graph */
+export function startFilters(graph) {
+  const menu = byID("filters");
+  /** @type {Record<string, Set<string>> | undefined} */
+  let values;
+  const build = () => {
+    const known = (values ??= facetValues(graph));
+    const route = new Route(location.hash);
+    const groups = FACETS.flatMap((facet) => {
+      const boxes = [...new Set([...known[facet], ...route.hidden[facet]])].sort().map((value) => filterBox(facet, value));
+      return boxes.length > 0 ? [html("fieldset", {}, html("legend", {}, facet), ...boxes)] : [];
+    });
+    const reset = html("button", { class: "more" }, "Show everything");
+    reset.addEventListener("click", () => {
+      location.replace(FACETS.reduce((hash, facet) => new Route(hash).with("no-" + facet), location.hash));
+      for (const box of menu.querySelectorAll("input")) box.checked = true;
+    });
+    menu.replaceChildren(html("div", {}, ...groups), reset);
+    menu.querySelector("input")?.setAttribute("autofocus", "");
+  };
+  menu.addEventListener("beforetoggle", (event) => event.newState === "open" && build());
+}

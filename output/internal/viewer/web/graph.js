@@ -1,0 +1,117 @@
+// Answers questions that span chunks.
+import { Chunk, splitID } from "./chunk.js";
+/** @import { GraphNode, LinkStyle } from "./chunk.js" */
+
+/**
+ * @typedef {object} Community
+ * @property {number} id
+ * @property {string} label
+ * @property {number} nodes
+ * @property {number} coreNodes
+ * @property {number} files
+ * @property {number} cohesion
+ * @property {string[]} keyFiles
+ * @property {number[]} uses
+ */
+/** @typedef {{nodes: number, links: number, communities: Community[], hubs: {id: string, files: number}[]}} Overview */
+/** A link as one of its ends sees it. Its sites are in `chunk`.
+ * @typedef {{other: GraphNode, outgoing: boolean, style: LinkStyle, weight: number, chunk: Chunk, lines: number[]}} Neighbour */
+
+export class Graph {
+  /** @type {Map<string, Chunk[]> | undefined} */ #mentions;
+  /** @type {Map<string, Chunk> | undefined} */ #strays;
+  /** @type {Map<Chunk, (GraphNode | undefined)[]>} */ #ends = new Map();
+
+  /** @param {Overview} overview @param {string[]} texts The chunks; the shared one is last. */
+  constructor(overview, texts) {
+    this.overview = overview;
+    this.chunks = texts.map((text) => new Chunk(text));
+    this.files = this.chunks.slice(0, -1);
+    this.shared = this.chunks[this.files.length];
+    this.fileByID = new Map(this.files.map((file) => [file.id, file]));
+    this.communityByID = new Map(overview.communities.map((community) => [community.id, community]));
+  }
+
+  /** @param {string} id @returns {GraphNode | undefined} */
+  node(id) {
+    const [owner, rest] = splitID(id);
+    return this.fileByID.get(owner)?.node(rest) ?? this.shared.node(id) ?? this.#stray(id);
+  }
+
+  /** Finds a node that stands in a file's chunk under an ID of another form. @param {string} id */
+  #stray(id) {
+    if (!this.#strays) {
+      this.#strays = new Map();
+      for (const file of this.files) {
+        for (const name of file.names()) if (name && name[0] !== "#") this.#strays.set(name, file);
+      }
+    }
+    return this.#strays.get(id)?.node(id);
+  }
+
+  /** The node at one end of a link. @param {Chunk} chunk @param {number} place */
+  end(chunk, place) {
+    if (place < chunk.size) return chunk.nodes()[place];
+    let ends = this.#ends.get(chunk);
+    if (!ends) this.#ends.set(chunk, (ends = []));
+    return (ends[place - chunk.size] ??= this.node(chunk.outsideEnd(place).join("")));
+  }
+
+  /** The file at one end of a link, without decoding it. @param {Chunk} chunk @param {number} place */
+  endFile(chunk, place) {
+    return place < chunk.size ? chunk : this.fileByID.get(chunk.outsideEnd(place)[0]);
+  }
+
+  /** The other chunks with a link to or from a file, its symbols, or a shared node. @param {string} owner */
+  mentioning(owner) {
+    if (!this.#mentions) {
+      this.#mentions = new Map();
+      for (const chunk of this.chunks) {
+        for (const mentioned of chunk.owners()) {
+          const chunks = this.#mentions.get(mentioned);
+          if (chunks) chunks.push(chunk);
+          else this.#mentions.set(mentioned, [chunk]);
+        }
+      }
+    }
+    return this.#mentions.get(owner) ?? [];
+  }
+
+  /** Every wanted link of a node. @param {GraphNode} node @param {(style: LinkStyle) => boolean} wanted */
+  neighbours(node, wanted) {
+    /** @type {Neighbour[]} */
+    const found = [];
+    for (const chunk of [node.chunk, ...this.mentioning(splitID(node.id)[0])]) {
+      const place = chunk === node.chunk ? node.place : chunk.outsidePlace(node.id);
+      if (place < 0) continue;
+      chunk.eachLink(wanted, (source, target, style, weight, sites) => {
+        if (source !== place && target !== place) return;
+        const lines = chunk.lines(source, sites);
+        const other = this.end(chunk, source === place ? target : source);
+        if (other && source === place) found.push({ other, outgoing: true, style, weight, chunk, lines });
+        if (other && target === place) found.push({ other, outgoing: false, style, weight, chunk, lines });
+      });
+    }
+    return found;
+  }
+}
+
+/** @param {GraphNode} node */
+export function labelOf(node) {
+  return node.chunk.details(node.place).label;
+}
+
+/** Tests and generated code, which lists put last. @param {Chunk} file */
+export function isSecondary(file) {
+  return file.test || file.generated;
+}
+
+/** @param {string} path */
+export function folderOf(path) {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** @param {string} path */
+export function baseOf(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
