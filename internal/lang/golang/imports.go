@@ -33,21 +33,24 @@ func hasName(e *eval.Evaluator, module *eval.Type, name string) bool {
 
 func (rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, _ facts.Mode) []eval.Meaning {
 	if !isInTree(module) {
-		if found := e.Builtin(outsideName(module.Text, name), 0); len(found) > 0 {
-			return found
-		}
-		return eval.Just(eval.Outside)
+		return outsideMember(e, module.Text, name)
 	}
-	if module.Text == "unsafe" || strings.HasSuffix(module.Text, "/unsafe") {
-		if e.Has(module.Text+"/unsafe.go") && setting(e, providerKey(scopeOf(e, module.Text), "")) == path.Dir(module.Text) {
-			return e.Builtin("any", 0) // the library's file only documents these built-ins
-		}
+	// The library's own package unsafe only documents its functions, which are built in.
+	if path.Base(module.Text) == "unsafe" && name != "Pointer" && setting(e, providerKey(scopeOf(e, module.Text), "")) == path.Dir(module.Text) {
+		return outsideMember(e, "unsafe", name)
 	}
 	names := e.Tags(packagesIn(module.Text))
 	return e.Follow(filter(e.Offered(membersOf(module.Text), name), func(s eval.Symbol) bool {
 		clause := s.Unit.Facts.Package
 		return slices.Contains(names, clause) && (clause != "main" || len(names) == 1) && canSee(e, e.Own(), s.Unit)
 	}), nil, 0)
+}
+
+func outsideMember(e *eval.Evaluator, importPath, name string) []eval.Meaning {
+	if found := e.Builtin(outsideName(importPath, name), 0); len(found) > 0 {
+		return found
+	}
+	return eval.Just(eval.Outside)
 }
 
 // importMemo remembers where imports lead, while one file is resolved.
