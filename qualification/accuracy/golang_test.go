@@ -1,0 +1,106 @@
+package accuracy
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// goProject imports nothing from the standard library, which would take seconds to check.
+const goProject = `
+-- go.mod --
+module example.com/m
+
+go 1.22
+-- port/port.go --
+package port
+
+type Key int
+type Store interface{ Get(Key) error }
+
+func First[T any](all ...T) T { return all[0] }
+-- main.go --
+package main
+
+import "example.com/m/port"
+
+type disk struct{}
+type tape struct{}
+
+func (*disk) Get(port.Key) error { return nil }
+func (tape) Get(int) error       { return nil }
+
+var hook = func() { platform() }
+
+//line grammar.y:500
+func main() {
+	var s port.Store = &disk{}
+	_ = s.Get(port.Key(len("a"))).Error()
+	_ = port.First[tape](tape{}).Get(1)
+	hook()
+}
+-- here.go --
+//go:build !elsewhere
+
+package main
+
+func platform() {}
+-- elsewhere.go --
+//go:build elsewhere
+
+package main
+
+func platform() {}
+`
+
+func TestGoOracle(t *testing.T) {
+	root, out := t.TempDir(), t.TempDir()
+	files, err := txtar.FS(txtar.Parse([]byte(goProject)))
+	if err == nil {
+		err = os.CopyFS(root, files)
+	}
+	if err == nil {
+		_, err = engine.Build(t.Context(), engine.Options{Root: root, Out: out})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	graph, _, err := graphdoc.Read(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := Options{Root: root, Answers: t.TempDir()}
+	report, err := Measure(t.Context(), graph.Nodes, graph.Links, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string][5]int{}
+	for _, s := range report.Scores {
+		got[s.Relation] = [5]int{s.Right, s.Claimed, s.Found, s.Expected, s.Apart.UncompiledLinks}
+	}
+	want := map[string][5]int{"calls": {5, 5, 4, 4, 1}, "imports": {1, 1, 1, 1, 0}, "implements": {1, 1, 1, 1, 0}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v\n%s", got, want, report)
+	}
+
+	t.Setenv("PATH", "")
+	if again, err := Measure(t.Context(), graph.Nodes, graph.Links, options); err != nil || !reflect.DeepEqual(again, report) {
+		t.Errorf("from saved answers, with no toolchain: %v\n%v", err, again)
+	}
+	if err := os.WriteFile(filepath.Join(options.Answers, "go.ndjson"), []byte("{"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Measure(t.Context(), graph.Nodes, graph.Links, options); err == nil || !strings.Contains(err.Error(), "go.ndjson") {
+		t.Errorf("from damaged answers: %v", err)
+	}
+	if _, err := Measure(t.Context(), graph.Nodes, graph.Links, Options{Root: root}); err == nil || !strings.Contains(err.Error(), "go oracle") {
+		t.Errorf("with no toolchain: %v", err)
+	}
+}
