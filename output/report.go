@@ -291,7 +291,7 @@ func (r *report) unresolved() {
 	for i := range r.Sources {
 		source, info := &r.Sources[i], &r.Analysis.Files[i]
 		total += source.Calls.Unresolved
-		if source.Calls.Unresolved > 0 && !info.Test && !info.Generated {
+		if source.Calls.Unresolved > 0 && info.Core {
 			worst = append(worst, source)
 		}
 	}

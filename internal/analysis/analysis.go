@@ -73,12 +73,13 @@ type run struct {
 	next     state
 	result   *Result
 
-	entries      []entry  // one for each file
-	order        []hashed // the files, by hash
-	byHash       index
-	sharedNodes  []uint64 // ascending
-	sharedByHash index
-	tree         folderTree
+	entries        []entry  // one for each file
+	order          []hashed // the files, by hash
+	byHash         index
+	sharedNodes    []uint64 // ascending
+	sharedByHash   index
+	packageImports [][2]uint64
+	tree           folderTree
 }
 
 // key leaves out the paths, since a topology holds the hash of its own.
@@ -134,7 +135,7 @@ func (r *run) countFiles() error {
 		if err := r.resolveEdges(&e.share); err != nil {
 			return err
 		}
-		r.result.Files[i] = FileInfo{Nodes: e.nodes, Links: e.links, Test: e.test, Generated: e.generated}
+		r.result.Files[i] = FileInfo{Nodes: e.nodes, Links: e.links, Test: e.test, Generated: e.generated, Core: e.core()}
 		r.result.Nodes += e.nodes
 		r.result.Links += e.links
 	}

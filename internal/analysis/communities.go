@@ -178,7 +178,7 @@ func (r *run) describe(c *clustering) []Community {
 		communities = append(communities, community)
 	}
 	slices.SortFunc(communities, func(a, b Community) int {
-		return cmp.Or(b.CoreNodes-a.CoreNodes, b.Nodes-a.Nodes, cmp.Compare(a.ID, b.ID))
+		return cmp.Or(b.CoreLinks-a.CoreLinks, b.CoreNodes-a.CoreNodes, b.Nodes-a.Nodes, cmp.Compare(a.ID, b.ID))
 	})
 	makeDistinct(communities)
 	return communities
@@ -206,6 +206,10 @@ func (r *run) sumMembers(k *cluster) Community {
 		community.Signature += m.signature
 		if r.entries[m.file].core() {
 			community.CoreNodes += m.nodes
+			community.CoreLinks += m.inner
+			for _, e := range m.edges {
+				community.CoreLinks += int(e.uses)
+			}
 		} else if hasCore {
 			continue
 		}
@@ -243,7 +247,7 @@ func (r *run) sumLinks(c *clustering, self int32, community *Community, links, c
 			}
 			outside += int(e.links)
 			links.add(target, int64(e.links))
-			if e.uses > 0 && !r.entries[m.file].test {
+			if e.uses > 0 && !r.entries[m.file].test && !r.entries[m.file].script {
 				coreLinks.add(target, int64(e.uses))
 			}
 		}

@@ -57,25 +57,23 @@ func (r *run) findCycles() error {
 	return err
 }
 
-// imports lists the dependencies, perhaps repeated. A file that imports a package
-// does so on behalf of its own, unless it is a test, which nothing can import.
+// imports lists the dependencies. Those of packages come from depends_on, not from
+// their files' imports: a test or a script in a package's folder may import anything.
 func (r *run) imports() (list []dependency) {
+	for file := range r.entries {
+		for _, e := range r.entries[file].edges {
+			if e.imports != 0 && e.file >= 0 {
+				list = append(list, dependency{file, int(e.file), CycleKind(bits.TrailingZeros8(e.imports))})
+			}
+		}
+	}
 	packages := newIndex(len(r.tree.folders))
 	for i, folder := range r.tree.folders {
 		packages.add(folder.packageHash, len(r.entries)+i)
 	}
-	for file := range r.entries {
-		for _, e := range r.entries[file].edges {
-			if e.imports == 0 {
-				continue
-			}
-			d := dependency{file, int(e.file), CycleKind(bits.TrailingZeros8(e.imports))}
-			if e.file < 0 && !r.entries[file].test {
-				d.from, d.to = len(r.entries)+int(r.tree.of[file]), packages.find(e.owner)
-			}
-			if d.to >= 0 && d.to != d.from {
-				list = append(list, d)
-			}
+	for _, ends := range r.packageImports {
+		if from, to := packages.find(ends[0]), packages.find(ends[1]); from >= 0 && to >= 0 && from != to {
+			list = append(list, dependency{from, to, LoadTime})
 		}
 	}
 	return list

@@ -87,10 +87,10 @@ type entry struct {
 	hash     uint64
 	topology fingerprint.Digest
 	share
-	links           int
-	test, generated bool
-	shared          []byte
-	usage           []byte // encoded, since an edit needs it for few files
+	links int
+	flags
+	shared []byte
+	usage  []byte // encoded, since an edit needs it for few files
 
 	// The rest lasts for one run.
 	changes []usage
@@ -98,15 +98,12 @@ type entry struct {
 	loaded  *topology
 }
 
-func (e *entry) core() bool { return !e.test && !e.generated }
-
 func (e *entry) encode(w *wire.Writer) {
 	w.Fixed(e.hash)
 	w.Hash(e.topology)
 	e.share.encode(w)
 	w.Int(e.links)
-	w.Bool(e.test)
-	w.Bool(e.generated)
+	e.flags.encode(w)
 	w.Bytes(e.shared)
 	w.Bytes(e.usage)
 }
@@ -114,14 +111,14 @@ func (e *entry) encode(w *wire.Writer) {
 func decodeEntry(r *wire.Reader) entry {
 	return entry{
 		hash: r.Fixed(), topology: r.Hash(), share: decodeShare(r),
-		links: r.Int(), test: r.Bool(), generated: r.Bool(), shared: r.Bytes(), usage: r.Bytes(),
+		links: r.Int(), flags: decodeFlags(r), shared: r.Bytes(), usage: r.Bytes(),
 	}
 }
 
 // summarise sets all that depends on the file's topology alone.
 func (e *entry) summarise(t *topology) {
 	e.share = share{}
-	e.links, e.test, e.generated, e.shared = len(t.links), t.test, t.generated, t.shared
+	e.links, e.flags, e.shared = len(t.links), t.flags, t.shared
 	for _, hash := range t.nodes {
 		e.addNode(hash)
 	}

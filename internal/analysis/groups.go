@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -9,8 +10,12 @@ import (
 // divided as files, which takes no topology.
 const maxGroupNodes = 8192
 
-// linkWeight is the weight of a plain link in the file network; it leaves room for fractions.
-const linkWeight = 8
+// The weights of links in the file network. An import, an implicit implements
+// or one of several candidates says less than a certain use.
+const (
+	useWeight   = 32
+	otherWeight = 8
+)
 
 // groupFiles clusters the files. A group lists them in hash order.
 func (r *run) groupFiles() (groups [][]int) {
@@ -53,52 +58,61 @@ func (r *run) fileNetwork() *network {
 	for i, file := range r.order {
 		rank[file.index] = int32(i)
 	}
-	edges, outsiders := 0, make([]int, len(r.entries))
-	for i := range r.entries {
-		edges += len(r.entries[i].edges)
-		for _, e := range r.entries[i].edges {
-			if e.file >= 0 && r.tree.of[e.file] != r.tree.of[i] {
-				outsiders[e.file]++
+	folderRank := r.folderRanks()
+	isPackage := make([]bool, len(folderRank))
+	for folder := range isPackage {
+		isPackage[folder] = r.isPackage(int32(folder))
+	}
+	// Within a package, files use each other without asking, so that is no sign of a utility.
+	foreign := func(a, b int) bool { return !isPackage[r.tree.of[a]] || r.tree.of[a] != r.tree.of[b] }
+	edges, users := 0, make([]int, len(r.entries))
+	for file := range r.entries {
+		edges += len(r.entries[file].edges)
+		for _, e := range r.entries[file].edges {
+			if e.file >= 0 && foreign(file, int(e.file)) {
+				users[e.file]++
 			}
 		}
 	}
 	ties := make([]tie, 0, edges+2*len(r.entries))
-	outward := make([]int32, len(r.entries))
-	for i := range r.entries {
-		entry := &r.entries[i]
-		ties = append(ties, tie{rank[i], rank[i], int32(entry.inner * linkWeight)})
+	across := make([]int64, len(r.entries))
+	for file := range r.entries {
+		entry := &r.entries[file]
+		ties = append(ties, newTie(rank[file], rank[file], int64(entry.inner)*useWeight))
 		for _, e := range entry.edges {
 			if e.file < 0 {
 				continue
 			}
-			weight := e.weight * linkWeight
-			if r.tree.of[e.file] != r.tree.of[i] {
-				weight = discount(weight, outsiders[e.file], entry.test)
+			weight := int64(e.uses)*useWeight + int64(e.weight-e.uses)*otherWeight
+			if foreign(file, int(e.file)) {
+				weight = discount(weight, users[e.file])
+				across[e.file] += weight
+				across[file] += weight
 			}
-			outward[i] += weight
-			ties = append(ties, tie{rank[i], rank[e.file], weight})
+			ties = append(ties, newTie(rank[file], rank[e.file], weight))
 		}
 	}
-	folderNodes := r.folderRanks()
-	for i, folder := range r.tree.of {
-		weight := 1 + outward[i]/16
-		if r.sharedByHash.find(r.tree.folders[folder].packageHash) >= 0 {
-			weight = linkWeight + outward[i]
+	for file, folder := range r.tree.of {
+		weight := across[file] / 16
+		if isPackage[folder] {
+			weight = 2*across[file] + int64(r.entries[file].inner)*otherWeight + useWeight
 		}
-		ties = append(ties, tie{rank[i], int32(len(rank)) + folderNodes[folder], weight})
+		ties = append(ties, newTie(rank[file], int32(len(rank))+folderRank[folder], weight))
 	}
-	return newNetwork(len(rank)+len(folderNodes), ties)
+	return newNetwork(len(rank)+len(folderRank), ties)
+}
+
+func newTie(a, b int32, weight int64) tie {
+	return tie{a, b, int32(min(max(1, weight), math.MaxInt32))}
 }
 
 // discount weakens links into a file that much of the project uses: that two
-// files both print or assert says little about what they are. It changes in
-// steps, so that one more user rarely changes anything.
-func discount(weight int32, users int, fromTest bool) int32 {
-	divisor := int32(max(1, bits.Len(uint(users))-3))
-	if fromTest {
-		divisor *= divisor
-	}
-	return max(1, weight/divisor)
+// files both print or assert says little about what they are. It halves each time
+// the users double past 16, so that one more user rarely changes anything.
+func discount(weight int64, users int) int64 { return weight >> max(0, bits.Len(uint(users))-4) }
+
+func (r *run) isPackage(folder int32) bool {
+	return r.sharedByHash.find(r.tree.folders[folder].packageHash) >= 0
 }
 
 // folderRanks gives each folder its place in hash order.

@@ -16,7 +16,8 @@ type degree struct{ in, out, files int }
 
 func (d degree) total() int { return d.in + d.out }
 
-// degrees returns each node's, given the file's usage in hash order. The file's own node has none.
+// degrees returns each node's, given the file's usage in hash order. The file's own
+// node has none, nor has plain data: a much-read flag explains nothing.
 func (t *topology) degrees(usages []usage) []degree {
 	degrees := make([]degree, len(t.nodes))
 	for _, u := range usages {
@@ -36,6 +37,11 @@ func (t *topology) degrees(usages []usage) []degree {
 		}
 	}
 	degrees[t.self] = degree{}
+	for node, n := range t.eachName() {
+		if n.isData() && degrees[node].out < 2 {
+			degrees[node] = degree{}
+		}
+	}
 	return degrees
 }
 

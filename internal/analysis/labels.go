@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
-// maxLabelNames is how many folders and files a label may name.
-const maxLabelNames = 3
+const (
+	// maxLabelNames is how many folders and files a label may name.
+	maxLabelNames = 3
+	// A label of this many bytes takes no further place.
+	longLabel = 28
+)
 
 // A labeller names communities by where they live: by a folder where they hold
 // most of it, otherwise by their main files, and by their hub where even the
@@ -64,6 +68,9 @@ func (l *labeller) label(members []member, hub Symbol) string {
 			break
 		}
 		covered += p.weight
+		if i > 0 && (len(strings.Join(names, " + ")) > longLabel || l.isBelow(p, places[0])) {
+			continue
+		}
 		name, used := l.name(p, int(min(int64(room), 1+2*p.weight/total+p.weight*10/9/total)))
 		names, room = append(names, name), room-used
 	}
@@ -74,6 +81,10 @@ func (l *labeller) label(members []member, hub Symbol) string {
 		}
 	}
 	return label
+}
+
+func (l *labeller) isBelow(p, outer place) bool {
+	return outer.whole && strings.HasPrefix(l.tree.folders[p.folder].path, l.tree.folders[outer.folder].path+"/")
 }
 
 func (l *labeller) places(members []member) (places []place, total int64) {

@@ -152,23 +152,22 @@ func (g *symbolGroup) absorbCrumbs(part []int32) {
 func (g *symbolGroup) divideFile(file int, part []int32, uses []int) dividedFile {
 	t, numbers := g.files[file], g.numbers[file]
 	d := dividedFile{main: part[numbers[t.self]], each: make([]int32, len(t.nodes))}
-	shareOf, hubs := make([]int, len(t.nodes)), []int{}
-	for node, hash := range t.nodes {
+	shareOf := make([]int, len(t.nodes))
+	for node, n := range t.eachName() {
 		d.each[node] = part[numbers[node]]
 		at := slices.IndexFunc(d.shares, func(s partShare) bool { return s.part == d.each[node] })
 		if at < 0 {
-			at, d.shares, hubs = len(d.shares), append(d.shares, partShare{part: d.each[node]}), append(hubs, -1)
+			at, d.shares = len(d.shares), append(d.shares, partShare{part: d.each[node]})
 		}
 		shareOf[node] = at
 		s := &d.shares[at]
-		s.addNode(hash)
-		if degree := uses[numbers[node]]; degree > s.hubDegree && node != t.self {
-			s.hubDegree, hubs[at] = degree, node
+		s.addNode(t.nodes[node])
+		degree := uses[numbers[node]]
+		if n.isData() {
+			degree = min(degree, 1)
 		}
-	}
-	for at, node := range hubs {
-		if node >= 0 {
-			d.shares[at].hub = t.name(node)
+		if degree > s.hubDegree && node != t.self {
+			s.hub, s.hubDegree = n, degree
 		}
 	}
 	edgeAt := newIndex(len(t.links))

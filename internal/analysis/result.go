@@ -21,7 +21,7 @@ type Result struct {
 	Shared           fingerprint.Digest
 	SharedMembership Membership
 
-	Communities []Community // largest first, by hand-written code; none under NoCluster
+	Communities []Community // by CoreLinks, most first; none under NoCluster
 	Hubs        []Hub       // most connected first
 	Surprises   []Surprise
 	Cycles      []Cycle // the worst few
@@ -33,7 +33,9 @@ type Result struct {
 type FileInfo struct {
 	Nodes, Links    int // in its fragment, shared records aside
 	Test, Generated bool
-	Membership      Membership
+	// Core marks hand-written product code: not a test, generated, or a script beside a package.
+	Core       bool
+	Membership Membership
 }
 
 // A Membership gives the nodes of one fragment their communities.
@@ -76,9 +78,10 @@ type Community struct {
 	// Signature changes when the set of members does.
 	Signature uint64
 	Nodes     int
-	// CoreNodes counts the members that are neither tests, generated nor shared.
-	CoreNodes int
-	Files     int // those with a member in it
+	// CoreNodes counts the members in core files, and CoreLinks the links that they
+	// make. The latter is the better measure of code: tables of constants add little.
+	CoreNodes, CoreLinks int
+	Files                int // those with a member in it
 	// Cohesion is the percentage of its members' links, containment and outside
 	// packages aside, that end inside it.
 	Cohesion int

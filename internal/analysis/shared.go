@@ -2,8 +2,10 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/fragment"
 	"github.com/compass-graph/compass/internal/wire"
 )
@@ -32,12 +34,16 @@ func (r *run) mergeShared() error {
 		r.sharedNodes[i] = reader.Fixed()
 		r.sharedByHash.add(r.sharedNodes[i], i)
 	}
+	r.packageImports = make([][2]uint64, reader.Count())
+	for i := range r.packageImports {
+		r.packageImports[i] = [2]uint64{reader.Fixed(), reader.Fixed()}
+	}
 	r.result.Shared, r.result.Nodes = r.next.shared, len(r.sharedNodes)
 	return reader.Err()
 }
 
 // encodeShared stores the merged records, and returns their digest, the number
-// of links and the nodes' hashes.
+// of links, the nodes' hashes and the ends of each depends_on.
 func (r *run) encodeShared() ([]byte, error) {
 	var merger fragment.Merger
 	for i := range r.entries {
@@ -74,6 +80,12 @@ func (r *run) encodeShared() ([]byte, error) {
 	w.Int(len(order))
 	for _, node := range order {
 		w.Fixed(node.hash)
+	}
+	imports := slices.DeleteFunc(merged.Links, func(l graphdoc.Link) bool { return l.Relation != graphdoc.DependsOn })
+	w.Int(len(imports))
+	for i := range imports {
+		w.Fixed(hashID(imports[i].Source))
+		w.Fixed(hashID(imports[i].Target))
 	}
 	return w.Data, err
 }

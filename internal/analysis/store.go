@@ -40,12 +40,22 @@ func checkedTopology(fileID string, f *graphdoc.Fragment) (*topology, error) {
 			return nil, &fragment.ConflictError{ID: f.Nodes[at].ID}
 		}
 	}
-	t := &topology{test: f.Nodes[0].Test, generated: f.Nodes[0].Generated}
+	t := &topology{flags: flags{f.Nodes[0].Test, f.Nodes[0].Generated, isScript(f)}}
 	t.setNodes(fileID, f.Nodes, order)
 	if err := t.setLinks(f.Links); err != nil {
 		return nil, err
 	}
 	return t, t.setShared(f)
+}
+
+// isScript recognises a file whose imports of packages are not its package's
+// dependencies, such as a generator under Go's "ignore" tag.
+func isScript(f *graphdoc.Fragment) bool {
+	importsPackage := func(l graphdoc.Link) bool {
+		return l.Relation == graphdoc.Imports && strings.HasPrefix(l.Target, graphdoc.PackageID(""))
+	}
+	depends := func(l graphdoc.Link) bool { return l.Relation == graphdoc.DependsOn }
+	return len(f.SharedNodes) > 0 && !slices.ContainsFunc(f.SharedLinks, depends) && slices.ContainsFunc(f.Links, importsPackage)
 }
 
 // checkOwnership makes IDs unique across files without looking at another file:

@@ -18,9 +18,10 @@ const (
 
 // An area is the files of one community or, under NoCluster, of one folder.
 type area struct {
-	label string
-	nodes int
-	users int // the other areas that use it
+	label  string
+	folder int32 // where its main file is
+	nodes  int
+	users  int // the other areas that use it
 }
 
 // A crossing sums the uses from one area to another.
@@ -63,14 +64,17 @@ func (r *run) findSurprises() error {
 
 func (r *run) areas() (areas []area, of []int32) {
 	if r.Options.NoCluster {
-		for _, folder := range r.tree.folders {
-			areas = append(areas, area{label: folder.path})
+		for i, folder := range r.tree.folders {
+			areas = append(areas, area{label: folder.path, folder: int32(i)})
 		}
 		of = r.tree.of
 	} else {
 		numbers := make(map[uint32]int32, len(r.result.Communities))
 		for i, c := range r.result.Communities {
 			areas, numbers[c.ID] = append(areas, area{label: c.Label}), int32(i)
+			if len(c.KeyFiles) > 0 {
+				areas[i].folder = r.tree.of[c.KeyFiles[0]]
+			}
 		}
 		of = make([]int32, len(r.entries))
 		for file := range of {
@@ -123,7 +127,11 @@ func (r *run) surprise(c crossing, areas []area) int {
 	if r.result.Files[c.source].Membership.Each != nil || r.result.Files[c.target].Membership.Each != nil {
 		return 0
 	}
-	distance := r.tree.distance(r.tree.of[c.source], r.tree.of[c.target])
+	// An outlying file may have been clustered by chance, and a package has no inner borders.
+	distance := r.tree.distance(from.folder, to.folder)
+	if r.tree.of[c.source] != from.folder || r.tree.of[c.target] != to.folder || distance == 0 && r.isPackage(from.folder) {
+		return 0
+	}
 	score := 2*min(distance, 4) + bits.Len(uint(min(from.nodes, to.nodes))) - 3*bits.Len(uint(to.users))
 	switch {
 	case c.against >= againstRatio*c.along:

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -13,13 +14,13 @@ import (
 // A topology is a fragment without positions, order, signatures or comments.
 // Its ends are numbered: first its own nodes, then the foreign ones.
 type topology struct {
-	test, generated bool
-	self            int      // the file's own node
-	nodes           []uint64 // ascending
-	foreign         []end    // ascending
-	links           []link   // ascending
-	names           []byte   // one name for each node
-	shared          []byte   // an encoded fragment with the shared records
+	flags
+	self    int      // the file's own node
+	nodes   []uint64 // ascending
+	foreign []end    // ascending
+	links   []link   // ascending
+	names   []byte   // one name for each node
+	shared  []byte   // an encoded fragment with the shared records
 }
 
 // An end is a node of another file. A file or a shared node owns itself.
@@ -104,15 +105,28 @@ func (r role) relation() string {
 	return [...]string{graphdoc.References, graphdoc.Embeds, graphdoc.Extends, graphdoc.Calls}[r-roleReferences]
 }
 
+// flags say what sort of file it is.
+type flags struct {
+	test, generated bool
+	script          bool // it lies in a package's folder, but is not built with it
+}
+
 // core reports whether the file is hand-written product code.
-func (t *topology) core() bool { return !t.test && !t.generated }
+func (f flags) core() bool { return f == flags{} }
+
+func (f flags) encode(w *wire.Writer) {
+	w.Bool(f.test)
+	w.Bool(f.generated)
+	w.Bool(f.script)
+}
+
+func decodeFlags(r *wire.Reader) flags { return flags{r.Bool(), r.Bool(), r.Bool()} }
 
 func (t *topology) ends() int { return len(t.nodes) + len(t.foreign) }
 
 func (t *topology) encode() []byte {
 	w := wire.Writer{Data: make([]byte, 0, 10*t.ends()+4*len(t.links)+len(t.names)+len(t.shared)+32)}
-	w.Bool(t.test)
-	w.Bool(t.generated)
+	t.flags.encode(&w)
 	w.Int(len(t.nodes))
 	for _, hash := range t.nodes {
 		w.Fixed(hash)
@@ -141,7 +155,7 @@ func (t *topology) encode() []byte {
 
 func decodeTopology(data []byte) (*topology, error) {
 	r := wire.NewReader(data)
-	t := &topology{test: r.Bool(), generated: r.Bool(), nodes: make([]uint64, r.Count())}
+	t := &topology{flags: decodeFlags(r), nodes: make([]uint64, r.Count())}
 	for i := range t.nodes {
 		t.nodes[i] = r.Fixed()
 	}
@@ -167,12 +181,26 @@ func decodeTopology(data []byte) (*topology, error) {
 // A name is a node's kind, the end of its ID and its label, left encoded until shown.
 type name []byte
 
-func (t *topology) name(node int) name {
-	r := wire.NewReader(t.names)
-	for range node {
-		r.Bytes()
+func (t *topology) eachName() iter.Seq2[int, name] {
+	return func(yield func(int, name) bool) {
+		r := wire.NewReader(t.names)
+		for node := 0; node < len(t.nodes) && yield(node, r.Bytes()); node++ {
+		}
 	}
-	return r.Bytes()
+}
+
+func (t *topology) name(node int) name {
+	for i, n := range t.eachName() {
+		if i == node {
+			return n
+		}
+	}
+	return nil
+}
+
+func (n name) isData() bool {
+	kind := wire.NewReader(n).Bytes()
+	return string(kind) == "constant" || string(kind) == "variable"
 }
 
 func (n name) symbol(path string) Symbol {

@@ -95,6 +95,8 @@ func (p Project) Link(source, relation, target string) {
 		f.SharedNodes = append(f.SharedNodes, graphdoc.Node{ID: target, Label: path.Base(target), Kind: "external"})
 	} else if !strings.HasPrefix(target, "package:") {
 		p.Node(target)
+	} else if !f.Nodes[0].Test {
+		f.SharedLinks = append(f.SharedLinks, graphdoc.Link{Source: f.SharedNodes[0].ID, Target: target, Relation: graphdoc.DependsOn, Weight: 1})
 	}
 	relation, context, _ := strings.Cut(relation, ":")
 	f.Links = append(f.Links, graphdoc.Link{
