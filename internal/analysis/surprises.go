@@ -28,8 +28,10 @@ type area struct {
 type crossing struct {
 	from, to       int32
 	along, against int
-	source, target int // the first pair of files
-	score          int
+	// central counts the uses between the areas' main folders, and centralBack those back.
+	central, centralBack int
+	source, target       int // the first pair of files
+	score                int
 }
 
 // findSurprises looks for two things in hand-written code: a rare link that runs
@@ -107,11 +109,14 @@ func (r *run) crossings(areas []area, areaOf []int32) (list []crossing) {
 				areas[pair[1]].users++
 			}
 			list[i].along += int(e.uses)
+			if r.tree.of[file] == areas[pair[0]].folder && r.tree.of[e.file] == areas[pair[1]].folder {
+				list[i].central += int(e.uses)
+			}
 		}
 	}
 	for i := range list {
 		if back, ok := at[[2]int32{list[i].to, list[i].from}]; ok {
-			list[i].against = list[back].along
+			list[i].against, list[i].centralBack = list[back].along, list[back].central
 		}
 	}
 	return list
@@ -129,12 +134,12 @@ func (r *run) surprise(c crossing, areas []area) int {
 	}
 	// An outlying file may have been clustered by chance, and a package has no inner borders.
 	distance := r.tree.distance(from.folder, to.folder)
-	if r.tree.of[c.source] != from.folder || r.tree.of[c.target] != to.folder || distance == 0 && r.isPackage(from.folder) {
+	if c.central < c.along || distance == 0 && r.isPackage(from.folder) {
 		return 0
 	}
 	score := 2*min(distance, 4) + bits.Len(uint(min(from.nodes, to.nodes))) - 3*bits.Len(uint(to.users))
 	switch {
-	case c.against >= againstRatio*c.along:
+	case c.centralBack >= againstRatio*c.along:
 		return 100 + score + 3*bits.Len(uint(c.against/c.along))
 	case c.along == 1 && c.against == 0 && distance > 0 && to.users <= max(2, len(areas)/8):
 		return 100 + score
