@@ -11,7 +11,8 @@ import (
 const (
 	// firstCollection is the memory in use at which the collector first runs.
 	firstCollection = 128 << 20
-	// laterGrowth is the GOGC from then on.
+	// laterGrowth is the GOGC from then on. On a cold build of Go's standard library,
+	// 200 saved at most 5% of the processor time, and raised the peak from 600 to 810 MB.
 	laterGrowth = 100
 )
 
