@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -20,17 +21,27 @@ import (
 func (r *run) publish(ctx context.Context) error {
 	r.report()
 	r.log.begin(StagePublish, 1)
+	request, err := r.request()
+	if err != nil {
+		return err
+	}
 	commit := sync.OnceValue(r.store.Commit)
 	if r.store.Roomy() {
 		go func() { _ = commit() }() // the calls below wait for it, and get its error
 	} else if err := commit(); err != nil {
 		return err
 	}
-	outcome, err := r.writeArtifacts(ctx, commit)
-	if err := commit(); err != nil {
+	request.Before = func(operation, path string) (err error) {
+		if operation == "rename" {
+			err = commit()
+		}
+		if err == nil && r.before != nil {
+			err = r.before(operation, path)
+		}
 		return err
 	}
-	if err != nil {
+	outcome, err := publish.Publish(ctx, request)
+	if err := cmp.Or(commit(), err); err != nil {
 		return err
 	}
 	r.log.step()
@@ -43,7 +54,7 @@ func (r *run) publish(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) writeArtifacts(ctx context.Context, commit func() error) (*publish.Outcome, error) {
+func (r *run) request() (publish.Request, error) {
 	g := &model.Graph{
 		Sources: make([]model.Source, len(r.sources)), Scanned: r.scanned(),
 		Options: r.options.recorded(), Analysis: r.analysis, Blob: r.store.Get,
@@ -53,29 +64,20 @@ func (r *run) writeArtifacts(ctx context.Context, commit func() error) (*publish
 	}
 	artifacts, err := output.Artifacts(g)
 	if err != nil {
-		return nil, err
+		return publish.Request{}, err
 	}
 	listed := len(artifacts)
 	if r.ownsGitignore() {
 		artifacts = append(artifacts, gitignore(r.options.CommitOutputs))
 	}
-	return publish.Publish(ctx, publish.Request{
+	return publish.Request{
 		Dir:       r.options.Out,
 		Artifacts: artifacts,
 		Manifest:  func(written []publish.Summary) publish.Artifact { return output.Manifest(g, written[:listed]) },
 		Obsolete:  r.obsolete(),
 		Previous:  r.previous.Layout,
 		Workers:   r.options.MaxWorkers,
-		Before: func(operation, path string) (err error) {
-			if operation == "rename" {
-				err = commit()
-			}
-			if err == nil && r.before != nil {
-				err = r.before(operation, path)
-			}
-			return err
-		},
-	})
+	}, nil
 }
 
 // obsolete names the artifacts that the options don't ask for.

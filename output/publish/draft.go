@@ -15,7 +15,8 @@ import (
 	"github.com/compass-graph/compass/internal/stamp"
 )
 
-// prepare fills in d, with a synced temporary file if the artifact must be replaced.
+// prepare fills in d. If the artifact must be replaced, it writes a temporary
+// file and starts to sync it.
 func (p *publisher) prepare(ctx context.Context, artifact Artifact, d *draft) error {
 	path := filepath.Join(p.Dir, artifact.Name)
 	old, cause := p.splicable(artifact.Name)
@@ -31,22 +32,20 @@ func (p *publisher) prepare(ctx context.Context, artifact Artifact, d *draft) er
 		}
 	}
 
-	var temporary *os.File
 	err := p.do("create", path, func() (err error) {
 		name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+TemporarySuffix)
 		_ = os.Remove(name) // left by a killed run
-		temporary, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		d.temporary, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	defer func() { _ = temporary.Close() }()
-	d.temporary, d.Name = temporary.Name(), artifact.Name
+	d.Name = artifact.Name
 	d.Digest, err = p.stream(ctx, s, func(data []byte) error {
 		return p.do("write", path, func() error {
-			_, err := temporary.Write(data)
-			startWriteback(temporary, d.Size, int64(len(data)))
+			_, err := d.temporary.Write(data)
+			startWriteback(d.temporary, d.Size, int64(len(data)))
 			d.Size += int64(len(data))
 			return err
 		})
@@ -64,19 +63,20 @@ func (p *publisher) prepare(ctx context.Context, artifact Artifact, d *draft) er
 		d.stamp, same = d.check(p.Dir)
 	}
 	if same {
-		_ = temporary.Close()
-		_ = os.Remove(d.temporary) // or else the next Sweep will
-		d.temporary = ""
+		d.discard()
 		return nil
 	}
 	d.cause = cause
-	return p.do("sync", path, func() error {
-		stamp.Backdate(d.temporary)
-		if err := temporary.Sync(); err != nil {
-			return err
-		}
-		return temporary.Close()
-	})
+	p.syncs.Go(func() error { return p.do("sync", path, d.sync) })
+	return nil
+}
+
+func (d *draft) sync() error {
+	stamp.Backdate(d.temporary.Name())
+	if err := d.temporary.Sync(); err != nil {
+		return err
+	}
+	return d.temporary.Close()
 }
 
 // splicable returns the previous file of that name, if it is whole. The cause
@@ -117,12 +117,16 @@ func (p *publisher) stream(ctx context.Context, s *splicer, write func([]byte) e
 
 	group.Go(func() error {
 		defer close(toHash)
+		capacity := s.capacity()
 		for first, end := range s.batches {
 			b := new(batch)
 			select {
 			case b.data = <-buffers:
 			case <-ctx.Done():
 				return ctx.Err()
+			}
+			if b.data == nil {
+				b.data = make([]byte, 0, capacity)
 			}
 			b.filled.Add(1)
 			toHash <- b

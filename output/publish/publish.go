@@ -1,12 +1,12 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -55,55 +55,65 @@ func Publish(ctx context.Context, request Request) (*Outcome, error) {
 	drafts := make([]draft, len(p.Artifacts)+1)
 	defer func() {
 		for i := range drafts {
-			if drafts[i].temporary != "" {
-				_ = os.Remove(drafts[i].temporary) // or else the next Sweep will
-			}
+			drafts[i].discard()
 		}
 	}()
 
-	group, groupCtx := errgroup.WithContext(ctx)
-	for i, artifact := range p.Artifacts {
-		group.Go(func() error { return p.prepare(groupCtx, artifact, &drafts[i]) })
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	summaries := make([]Summary, len(p.Artifacts))
-	for i := range summaries {
-		summaries[i] = drafts[i].Summary
-	}
-	if err := p.prepare(ctx, p.Manifest(summaries), &drafts[len(summaries)]); err != nil {
-		return nil, err
-	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(p.prepareAll(ctx, drafts), p.syncs.Wait(), ctx.Err()); err != nil {
 		return nil, err
 	}
 	return p.switchOver(drafts)
 }
 
+func (p *publisher) prepareAll(ctx context.Context, drafts []draft) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	for i, artifact := range p.Artifacts {
+		group.Go(func() error { return p.prepare(groupCtx, artifact, &drafts[i]) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	summaries := make([]Summary, len(p.Artifacts))
+	for i := range summaries {
+		summaries[i] = drafts[i].Summary
+	}
+	return p.prepare(ctx, p.Manifest(summaries), &drafts[len(summaries)])
+}
+
 type publisher struct {
 	Request
 	slots chan struct{} // one for each piece that may be rendered at once
+	syncs errgroup.Group
 }
 
 // A draft is an artifact that is ready to be switched in.
 type draft struct {
 	file
-	temporary string // empty where the published file is right already
+	temporary *os.File // nil where the published file is right already
 	cause     string
 	rendered  int
 }
 
+func (d *draft) discard() {
+	if d.temporary != nil {
+		_ = d.temporary.Close()
+		_ = os.Remove(d.temporary.Name()) // or else the next Sweep will
+		d.temporary = nil
+	}
+}
+
+// switchOver does not sync the folder: a rename that a power cut undoes leaves a
+// whole file, which the next run replaces.
 func (p *publisher) switchOver(drafts []draft) (*Outcome, error) {
 	outcome := new(Outcome)
 	for i := range drafts {
 		d := &drafts[i]
-		if d.temporary != "" {
+		if d.temporary != nil {
 			path := filepath.Join(p.Dir, d.Name)
-			if err := p.do("rename", path, func() error { return os.Rename(d.temporary, path) }); err != nil {
+			if err := p.do("rename", path, func() error { return replace(d.temporary.Name(), path) }); err != nil {
 				return nil, err
 			}
-			d.temporary = ""
+			d.temporary = nil
 			d.stamp, _ = stamp.Of(path) // without one, the next run reads the file
 			outcome.Changes = append(outcome.Changes, Change{d.Name, d.cause})
 		}
@@ -120,11 +130,6 @@ func (p *publisher) switchOver(drafts []draft) (*Outcome, error) {
 			return nil, err
 		}
 		outcome.Changes = append(outcome.Changes, Change{name, "no longer asked for"})
-	}
-	if len(outcome.Changes) > 0 {
-		if err := p.do("sync", p.Dir, func() error { return syncFolder(p.Dir) }); err != nil {
-			return nil, err
-		}
 	}
 	return outcome, nil
 }
@@ -144,20 +149,6 @@ func (p *publisher) do(operation, path string, run func() error) (err error) {
 		err = cause
 	}
 	return &fs.PathError{Op: operation, Path: path, Err: err}
-}
-
-// syncFolder makes renames durable. Some file systems can't sync a folder, and
-// a rename lost to that is repaired by the next run.
-func syncFolder(dir string) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	_ = folder.Sync()
-	return folder.Close()
 }
 
 // Sweep removes the temporary files that a killed run left in dir.

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -173,15 +174,21 @@ func TestTheManifestIsSwitchedLastAndAfterEverySync(t *testing.T) {
 	s := &site{dir: t.TempDir()}
 	request := s.request("text")
 	var steps []string
+	var mutex sync.Mutex
 	request.Before = func(operation, path string) error {
-		if path != s.dir && (operation == "sync" || operation == "rename") {
+		mutex.Lock()
+		defer mutex.Unlock()
+		switch operation {
+		case "sync":
+			steps = append(steps, operation)
+		case "rename":
 			steps = append(steps, operation+" "+filepath.Base(path))
 		}
 		return nil
 	}
 	_, err := Publish(context.Background(), request)
 	must(t, err)
-	if want := []string{"sync data", "sync manifest", "rename data", "rename manifest"}; !slices.Equal(steps, want) {
+	if want := []string{"sync", "sync", "rename data", "rename manifest"}; !slices.Equal(steps, want) {
 		t.Errorf("steps are %q, want %q", steps, want)
 	}
 }

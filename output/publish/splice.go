@@ -55,16 +55,29 @@ func (s *splicer) copyFrom(source io.ReaderAt, old []placed) {
 func (s *splicer) batches(yield func(first, end int) bool) {
 	for first, end := 0, 0; first < len(s.pieces); first = end {
 		for size := 0; end < len(s.pieces) && size < batchBytes; end++ {
-			if s.offsets[end] < 0 {
-				size += renderedBytes
-			} else {
-				size += s.placed[end].size
-			}
+			size += s.weight(end)
 		}
 		if !yield(first, end) {
 			return
 		}
 	}
+}
+
+func (s *splicer) weight(index int) int {
+	if s.offsets[index] < 0 {
+		return renderedBytes
+	}
+	return s.placed[index].size
+}
+
+// capacity is that of a buffer which no copied batch outgrows. Pages that stay
+// untouched cost nothing, while growing a buffer costs more than filling it.
+func (s *splicer) capacity() int {
+	total, largest := 0, 0
+	for i := range s.pieces {
+		total, largest = total+s.weight(i), max(largest, s.weight(i))
+	}
+	return min(total, 2*batchBytes+largest)
 }
 
 // fill appends a range of pieces to data.

@@ -84,13 +84,16 @@ func (s *Store) Collect(ctx context.Context, roots Roots) error {
 
 const freshSuffix, staleSuffix = ".fresh", ".stale"
 
-// Tidy undoes a collection that was killed. What it can't do costs time only.
+// Tidy removes what a killed run left. What it can't do costs time only.
 func (s *Store) Tidy() {
 	if _, err := os.Lstat(s.dir); err != nil {
 		_ = os.Rename(s.dir+staleSuffix, s.dir)
 	}
 	_ = os.RemoveAll(s.dir + staleSuffix)
 	_ = os.RemoveAll(s.dir + freshSuffix)
+	if sealed, err := readSeal(s.dir); err == nil {
+		_ = sealed.removeOthers(s.dir)
+	}
 }
 
 type copier struct {
