@@ -174,10 +174,10 @@ func (r *report) surprises() {
 	}
 	r.heading("Surprising connections")
 	for _, s := range first(r.Analysis.Surprises, shownSurprises) {
-		reason := fmt.Sprintf("It is the only link between the files of %s and those of %s.", code(s.From), code(s.To))
+		reason := fmt.Sprintf("It is the only use that %s makes of %s.", code(s.From), code(s.To))
 		if s.Against > 0 {
-			reason = fmt.Sprintf("It runs against the flow: the files of %s have %s to those of %s, and get %s back.",
-				code(s.To), count(s.Against, "link"), code(s.From), number(s.Along))
+			reason = fmt.Sprintf("It runs against the flow: %s has %s of %s, which has %s of it.",
+				code(s.To), count(s.Against, "use"), code(s.From), number(s.Along))
 		}
 		r.line("- %s %s %s. %s", code(s.Source.ID), s.Relation, code(s.Target.ID), reason)
 	}

@@ -172,6 +172,29 @@ func TestALinkAgainstTheFlowIsASurprise(t *testing.T) {
 	}
 }
 
+func TestALoneUseOfADistantPackageIsASurprise(t *testing.T) {
+	p := graphtest.Project{}
+	for _, name := range []string{"cmd/tool", "lib/mail"} {
+		clique(p, 15, func(i int) string { return fmt.Sprintf("%s/a.go#s%d", name, i) })
+	}
+	p.Link("cmd/tool/a.go#s1", "calls", "lib/mail/a.go#s2")
+	if got := analyse(t, p, analysis.Options{}).Analysis.Surprises; len(got) != 1 || got[0].To != "lib/mail" || got[0].Against != 0 {
+		t.Errorf("got %+v", got)
+	}
+	p.Link("cmd/tool/a.go#s2", "calls", "lib/mail/a.go#s2")
+	if got := analyse(t, p, analysis.Options{}).Analysis.Surprises; len(got) > 0 {
+		t.Errorf("with a second use, got %+v", got)
+	}
+}
+
+func TestAScriptBesideAPackageClosesNoCycle(t *testing.T) {
+	p := graphtest.Parse("a/x.go imports package:b\nb/y.go calls b/y.go#f\nb/make.go imports package:a")
+	p["b/make.go"].SharedLinks = p["b/make.go"].SharedLinks[:1]
+	if got := analyse(t, p, analysis.Options{}).Analysis; len(got.Cycles) > 0 || got.Files[1].Core || !got.Files[2].Core {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCycles(t *testing.T) {
 	cycle := func(kind analysis.CycleKind, size int, example string) []analysis.Cycle {
 		ids := strings.Fields(example)

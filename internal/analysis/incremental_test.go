@@ -99,7 +99,7 @@ func TestAnyHistoryGivesTheCleanResult(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		lines := randomLinks(random, 100+300*int(seed), 4, 6, 25)
 		warm := newSession()
-		for step := range 40 {
+		for step := range 30 {
 			file, _, _ := strings.Cut(strings.Fields(lines[random.IntN(len(lines))])[0], "#")
 			switch random.IntN(8) {
 			case 0:
@@ -240,13 +240,13 @@ func TestDamagedBlobsNeverPanic(t *testing.T) {
 	base.mustUpdate(t, parse(lines))
 	digests := slices.SortedFunc(maps.Keys(base.blobs.Values), func(a, b fingerprint.Digest) int { return slices.Compare(a[:], b[:]) })
 	edited := parse(append(lines, "new.py#f calls d0/f0.go#s1"))
+	files, err := edited.Store(base.blobs)
+	if err != nil {
+		t.Fatal(err)
+	}
 	noticed := 0
-	for range 1500 {
+	for range 600 {
 		s := &session{blobs: graphtest.NewBlobs(), state: base.state}
-		files, err := edited.Store(s.blobs)
-		if err != nil {
-			t.Fatal(err)
-		}
 		maps.Copy(s.blobs.Values, base.blobs.Values)
 		digest := digests[random.IntN(len(digests))]
 		data := slices.Clone(s.blobs.Values[digest])

@@ -111,9 +111,9 @@ type Surprise struct {
 	Source, Target         Symbol
 	SourceFile, TargetFile int
 	Relation               string
-	// From and To label the communities that it joins, or the folders under NoCluster.
+	// From and To label the packages, communities or folders that it joins.
 	From, To string
-	// Along and Against count the links from From to To, this one included, and back.
+	// Along and Against count the uses from From to To, this one included, and back.
 	Along, Against int
 }
 

@@ -16,7 +16,8 @@ const (
 	againstRatio = 8
 )
 
-// An area is the files of one community or, under NoCluster, of one folder.
+// An area is a package, where the language has them. Elsewhere it is the files
+// of one community or, under NoCluster, of one folder.
 type area struct {
 	label  string
 	folder int32 // where its main file is
@@ -30,7 +31,8 @@ type crossing struct {
 	along, against int
 	// central counts the uses between the areas' main folders, and centralBack those back.
 	central, centralBack int
-	source, target       int // the first pair of files
+	source, target       int  // the first pair of files
+	doubted              bool // it has links that are neither uses nor imports
 	score                int
 }
 
@@ -65,25 +67,21 @@ func (r *run) findSurprises() error {
 }
 
 func (r *run) areas() (areas []area, of []int32) {
-	if r.Options.NoCluster {
-		for i, folder := range r.tree.folders {
-			areas = append(areas, area{label: folder.path, folder: int32(i)})
-		}
-		of = r.tree.of
-	} else {
-		numbers := make(map[uint32]int32, len(r.result.Communities))
-		for i, c := range r.result.Communities {
-			areas, numbers[c.ID] = append(areas, area{label: c.Label}), int32(i)
-			if len(c.KeyFiles) > 0 {
-				areas[i].folder = r.tree.of[c.KeyFiles[0]]
-			}
-		}
-		of = make([]int32, len(r.entries))
-		for file := range of {
-			of[file] = numbers[r.result.Files[file].Membership.Main]
+	for i, folder := range r.tree.folders {
+		areas = append(areas, area{label: folder.path, folder: int32(i)})
+	}
+	numbers := make(map[uint32]int32, len(r.result.Communities))
+	for _, c := range r.result.Communities {
+		if len(c.KeyFiles) > 0 {
+			numbers[c.ID] = int32(len(areas))
+			areas = append(areas, area{label: c.Label, folder: r.tree.of[c.KeyFiles[0]]})
 		}
 	}
+	of = slices.Clone(r.tree.of)
 	for file := range r.entries {
+		if !r.Options.NoCluster && !r.isPackage(of[file]) {
+			of[file] = numbers[r.result.Files[file].Membership.Main]
+		}
 		if r.entries[file].core() {
 			areas[of[file]].nodes += r.entries[file].nodes
 		}
@@ -98,16 +96,20 @@ func (r *run) crossings(areas []area, areaOf []int32) (list []crossing) {
 			continue
 		}
 		for _, e := range r.entries[file].edges {
-			if e.file < 0 || e.uses == 0 || areaOf[e.file] == areaOf[file] || !r.entries[e.file].core() {
+			if e.file < 0 || areaOf[e.file] == areaOf[file] || !r.entries[e.file].core() {
 				continue
 			}
 			pair := [2]int32{areaOf[file], areaOf[e.file]}
 			i, ok := at[pair]
 			if !ok {
 				i, at[pair] = len(list), len(list)
-				list = append(list, crossing{from: pair[0], to: pair[1], source: file, target: int(e.file)})
+				list = append(list, crossing{from: pair[0], to: pair[1]})
+			}
+			if list[i].along == 0 && e.uses > 0 {
+				list[i].source, list[i].target = file, int(e.file)
 				areas[pair[1]].users++
 			}
+			list[i].doubted = list[i].doubted || int(e.links-e.uses) > bits.OnesCount8(e.imports)
 			list[i].along += int(e.uses)
 			if r.tree.of[file] == areas[pair[0]].folder && r.tree.of[e.file] == areas[pair[1]].folder {
 				list[i].central += int(e.uses)
@@ -125,23 +127,19 @@ func (r *run) crossings(areas []area, areaOf []int32) (list []crossing) {
 // surprise scores a crossing; zero means that it is ordinary.
 func (r *run) surprise(c crossing, areas []area) int {
 	from, to := areas[c.from], areas[c.to]
-	if c.along > maxAlong || min(from.nodes, to.nodes) < minPartNodes {
+	if c.along == 0 || c.along > maxAlong || min(from.nodes, to.nodes) < minPartNodes {
 		return 0
 	}
-	// Links between the communities of one divided file are not summed by file.
-	if r.result.Files[c.source].Membership.Each != nil || r.result.Files[c.target].Membership.Each != nil {
+	// An outlying file may have been clustered by chance.
+	if c.central < c.along {
 		return 0
 	}
-	// An outlying file may have been clustered by chance, and a package has no inner borders.
 	distance := r.tree.distance(from.folder, to.folder)
-	if c.central < c.along || distance == 0 && r.isPackage(from.folder) {
-		return 0
-	}
-	score := 2*min(distance, 4) + bits.Len(uint(min(from.nodes, to.nodes))) - 3*bits.Len(uint(to.users))
+	score := 2*min(distance, 4) + bits.Len(uint(from.nodes)) + 2*bits.Len(uint(to.nodes)) - 2*bits.Len(uint(to.users))
 	switch {
 	case c.centralBack >= againstRatio*c.along:
 		return 100 + score + 3*bits.Len(uint(c.against/c.along))
-	case c.along == 1 && c.against == 0 && distance > 0 && to.users <= max(2, len(areas)/8):
+	case c.along == 1 && c.against == 0 && !c.doubted && distance > 0 && to.users <= 8:
 		return 100 + score
 	}
 	return 0
