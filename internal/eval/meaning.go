@@ -15,6 +15,7 @@ type Meaning struct {
 	Syms []Symbol
 	Env  *Env
 	// Type is set instead where no declaration is named: a module, or a plain value.
+	// Beside Syms, it overrides the type that they declare.
 	Type *Type
 }
 
@@ -135,10 +136,10 @@ func (e *Evaluator) TypeOf(meanings []Meaning) *Type {
 }
 
 func (e *Evaluator) typeOfMeaning(m Meaning) *Type {
-	switch len(m.Syms) {
-	case 0:
+	switch {
+	case m.Type != nil:
 		return m.Type
-	case 1:
+	case len(m.Syms) == 1:
 		return e.TypeOfSymbol(m.Syms[0], m.Env)
 	}
 	var overloads, parts []*Type

@@ -40,7 +40,7 @@ func (e *Evaluator) memberOf(t, receiver *Type, name string, mode facts.Mode) []
 		return e.memberOf(e.Widen(t), receiver, name, mode)
 	case Super:
 		self := sealed(Type{Kind: Self, Sym: t.Sym})
-		return e.memberAmong(e.properAncestors(t.Sym), nil, self, name, mode, false)
+		found = e.memberAmong(e.properAncestors(t.Sym), nil, self, name, mode, false)
 	case Meta:
 		if of := t.Args[0]; of.Kind == Instance && !of.Sym.Decl().Is(facts.Transparent) {
 			found = e.rules.Member(e, t, receiver, name, mode)

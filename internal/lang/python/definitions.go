@@ -1,0 +1,291 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/facts"
+)
+
+// definition lowers a def or class statement. decorated holds its decorators, if it has any.
+func (e *extractor) definition(n, decorated *node) {
+	var decorators []string
+	for c := decorated.First(); c.Kind() == kDecorator; c = c.Next() {
+		decorator := c.First()
+		switch name := e.spelling(decorator); {
+		case decorator.Kind() == kCall:
+			e.expression(decorator)
+			decorators = append(decorators, e.spelling(decorator.First()))
+		case isAccessor(name) && decorator.Kind() == kAttribute:
+			decorators = append(decorators, name)
+		default:
+			e.refer(facts.Calls, e.Call(e.callee(decorator), 0, facts.Unknown), nameLine(decorator))
+			decorators = append(decorators, name)
+		}
+	}
+	name := e.text(n.Child(fName))
+	if name == "" {
+		e.block(n)
+	} else if n.Kind() == kClass {
+		e.class(n, name)
+	} else {
+		e.function(n, name, decorators)
+	}
+}
+
+func isAccessor(decorator string) bool {
+	return decorator == "setter" || decorator == "deleter" || decorator == "getter"
+}
+
+// decoratorFlags returns what a decorator of this name makes of a function.
+func decoratorFlags(name string) facts.Flags {
+	switch name {
+	case "staticmethod", "classmethod":
+		return facts.Static
+	case "overload":
+		return facts.Overload | facts.Continued
+	case "abstractmethod":
+		return facts.Abstract
+	case "reify", "cached_attribute", "memoized_attribute", "lazy_attribute", "declared_attr":
+		return facts.Getter
+	}
+	if strings.HasSuffix(name, "property") || strings.HasSuffix(name, "Property") {
+		return facts.Getter
+	}
+	return 0
+}
+
+// function declares a def or a lambda, and queues its body.
+func (e *extractor) function(n *node, name string, decorators []string) facts.DeclID {
+	outer := e.scope
+	d := facts.Decl{Name: name, Kind: facts.Function, Parent: outer.decl, Visibility: visibility(name)}
+	if name != "" {
+		d.Line, d.EndLine = int32(n.Line()), int32(n.EndLine())
+	}
+	if outer.kind == classScope && name != "" {
+		d.Kind = facts.Method
+	}
+	if n.First().Kind() == kAsync {
+		d.Flags |= facts.Async
+	}
+	for _, decorator := range decorators {
+		d.Flags |= decoratorFlags(decorator)
+	}
+	if d.Kind != facts.Method {
+		d.Flags &^= facts.Getter | facts.Static
+	}
+	// A setter is part of its property, and leaves the name bound to that.
+	accessor := slices.ContainsFunc(decorators, isAccessor) && d.Kind == facts.Method
+	if v := outer.names[name]; accessor && v != nil && v.named {
+		d.Flags |= facts.Continued | superseded
+	} else if accessor {
+		d.Flags, accessor = d.Flags|facts.Getter, false
+	}
+	id := e.Declare(d)
+
+	e.scope = e.typeParameters(n.Child(fTypeParameters), id)
+	body := newScope(functionScope, id, e.scope)
+	e.typeVars = e.typeVars[:0]
+	e.parameters(n, body, decorators)
+	if annotation := n.Child(fReturnType); annotation != nil {
+		result := e.annotation(annotation, facts.UsesReturnType)
+		e.Decl(id).Type = e.decoratedResult(result, decorators)
+	}
+	e.selfVar = ""
+	e.addTypeVars(id, outer.class)
+	e.scope = outer
+
+	if name != "" {
+		header := n.Child(fReturnType)
+		if header == nil {
+			header = n.Child(fParameters)
+		}
+		e.Describe(id, e.tree.Source[n.Start():max(header.End(), n.Start())], e.docstring(n.Child(fBody)))
+		if !accessor {
+			e.bindDeclaration(id)
+		}
+	}
+	e.bodies = append(e.bodies, func() { e.functionBody(n, body, decorators) })
+	return id
+}
+
+func (e *extractor) functionBody(n *node, body *scope, decorators []string) {
+	e.scope = body
+	if n.Kind() == kLambda {
+		body.returns.add(e.expression(n.Child(fBody)))
+	} else {
+		e.block(n.Child(fBody))
+	}
+	if e.Decl(body.decl).Type != facts.None {
+		return
+	}
+	result := e.Union(body.returns...)
+	if len(body.yields) > 0 {
+		result = e.builtin("Generator", e.Union(body.yields...))
+	}
+	result = e.decoratedResult(result, decorators)
+	e.Decl(body.decl).Value = result
+}
+
+// decoratedResult is what a function returns once its decorators have wrapped it.
+func (e *extractor) decoratedResult(result expr, decorators []string) expr {
+	for _, decorator := range decorators {
+		if async := decorator == "asynccontextmanager"; async || decorator == "contextmanager" {
+			return e.builtin("ContextManager", e.element(result, async))
+		}
+	}
+	return result
+}
+
+// parameters gives a function its Params, and binds them in its body.
+func (e *extractor) parameters(function *node, body *scope, decorators []string) {
+	id, p := body.decl, function.Child(fParameters).First()
+	if d := e.Decl(id); d.Kind == facts.Method && !slices.Contains(decorators, "staticmethod") || d.Name == "__new__" && body.class != nil {
+		onClass := d.Is(facts.Static) || slices.Contains(decorators, "classproperty") ||
+			d.Name == "__new__" || d.Name == "__init_subclass__" || d.Name == "__class_getitem__"
+		p = e.receiver(p, body, onClass)
+	}
+	var params []facts.Param
+	var flags facts.ParamFlags
+	for ; p != nil; p = p.Next() {
+		name := p
+		if p.Kind() != kIdentifier && p.Kind() != kListSplat && p.Kind() != kDictSplat {
+			name = p.First()
+		}
+		if p.Kind() == kKeywordSeparator {
+			flags = facts.KeywordOnly
+			continue
+		}
+		param := facts.Param{Name: e.text(name), Flags: flags}
+		if annotation := p.Child(fType); annotation != nil {
+			param.Type = e.annotation(annotation, facts.UsesParamType)
+		}
+		value := param.Type
+		if value == facts.None && function.Kind() == kLambda {
+			value = e.Param(id, len(params))
+		}
+		if initial := p.Child(fValue); initial != nil {
+			param.Flags |= facts.Optional
+			// A default shows what kind of value is meant, if nothing else does.
+			if fallback := e.defaultValue(initial); param.Type == facts.None && fallback != e.nothing {
+				value = e.either(fallback, value)
+			}
+		}
+		value = max(value, facts.Unknown)
+		switch name.Kind() {
+		case kListSplat:
+			param.Name, param.Flags, flags = e.text(name.First()), facts.Variadic, facts.KeywordOnly
+			value = e.builtin("tuple", value)
+		case kDictSplat:
+			param.Name, param.Flags = e.text(name.First()), facts.Variadic|facts.KeywordOnly
+			value = e.builtin("dict", e.builtin("str"), value)
+		}
+		if value != facts.Unknown {
+			value = e.Value(value)
+		}
+		v := body.variable(param.Name)
+		v.value = value
+		v.values.add(value)
+		if param.Type != facts.None {
+			v.typ = value
+		}
+		params = append(params, param)
+	}
+	e.Decl(id).Params = params
+}
+
+// defaultValue lowers a parameter's default, which runs in the scope around the function.
+func (e *extractor) defaultValue(n *node) expr {
+	header, selfVar, typeVars := e.scope, e.selfVar, e.typeVars
+	e.scope, e.typeVars = header.parent, nil
+	value := e.expression(n)
+	e.scope, e.selfVar, e.typeVars = header, selfVar, typeVars
+	return value
+}
+
+// receiver binds a method's first parameter, and returns the parameter after it.
+func (e *extractor) receiver(p *node, body *scope, onClass bool) *node {
+	name := p
+	if p.Kind() == kTypedParameter {
+		name = p.First()
+	}
+	if name.Kind() != kIdentifier {
+		return p
+	}
+	v := body.variable(e.text(name))
+	v.value, v.receiverOf = body.class.self, body.class
+	if onClass {
+		v.value = body.class.cls
+	}
+	v.values.add(v.value)
+	// In "self: T" and "cls: type[T]", T is an older way to write Self.
+	annotation := strings.Trim(e.text(p.Child(fType)), `"']`)
+	if onClass {
+		annotation = strings.Trim(annotation[strings.LastIndexByte(annotation, '[')+1:], `"'`)
+	}
+	if e.isTypeVar(annotation) {
+		e.selfVar = annotation
+	}
+	return p.Next()
+}
+
+func (e *extractor) class(n *node, name string) {
+	outer := e.scope
+	id := e.Declare(facts.Decl{
+		Name: name, Kind: facts.Class, Parent: outer.decl, Visibility: visibility(name),
+		Line: int32(n.Line()), EndLine: int32(n.EndLine()),
+	})
+	e.scope = e.typeParameters(n.Child(fTypeParameters), id)
+	body := newScope(classScope, id, e.scope)
+	body.self = e.Self(id)
+	body.cls = e.Custom(opClassOf, body.self)
+	e.bases(n.Child(fSuperclasses), body)
+
+	header := n.Child(fName)
+	for header.Next() != nil && header.Next().Field() != fBody {
+		header = header.Next()
+	}
+	e.Describe(id, e.tree.Source[n.Start():header.End()], e.docstring(n.Child(fBody)))
+
+	e.scope = body
+	e.block(n.Child(fBody))
+	e.markSuperseded(body)
+	e.scope = outer
+	e.bindDeclaration(id).isType = true
+}
+
+func (e *extractor) bases(list *node, class *scope) {
+	var bases []expr
+	var typeVars []string
+	for c := range list.Children() {
+		generic := c
+		if c.Kind() == kSubscript {
+			generic = c.First()
+		}
+		if c.Kind() == kKeywordArgument {
+			if value := e.expression(c); e.text(c.First()) == "metaclass" {
+				e.Declare(facts.Decl{Name: metaclassField, Kind: facts.Field, Parent: class.decl, Value: e.Instance(value)})
+			}
+			continue
+		}
+		base, name := e.callee(generic), e.spelling(generic)
+		if name != "" {
+			e.Refer(facts.Extends, class.decl, base, c.Line())
+		}
+		class.isEnum = class.isEnum || strings.HasSuffix(name, "Enum") || name == "Flag" || name == "IntFlag"
+		e.typeVars = e.typeVars[:0]
+		var typeArgs []expr
+		for arg := generic.Next(); generic != c && arg != nil; arg = arg.Next() {
+			typeArgs = append(typeArgs, max(e.annotation(arg, facts.UsesType), facts.Unknown))
+		}
+		if (name == "Generic" || name == "Protocol") && e.isFromTyping(generic) {
+			typeVars = append(slices.Clone(e.typeVars), typeVars...) // these fix the order
+			continue
+		}
+		typeVars = append(typeVars, e.typeVars...)
+		bases = append(bases, e.Instance(base, typeArgs...))
+	}
+	e.Decl(class.decl).Bases = bases
+	e.typeVars = typeVars
+	class.typeVars = e.addTypeVars(class.decl, nil)
+}

@@ -1,0 +1,403 @@
+package python
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/syntax"
+)
+
+// expression records the sites in n, and returns its value.
+func (e *extractor) expression(n *node) expr {
+	switch n.Kind() {
+	case kIdentifier:
+		value, identity := e.read(e.text(n))
+		if identity != facts.None {
+			e.refer(facts.UsesValue, identity, n.Line())
+		}
+		return value
+	case kAttribute:
+		value := e.attribute(n)
+		if value != facts.Unknown {
+			e.refer(facts.UsesValue, value, n.Last().Line())
+		}
+		return e.orNarrowed(n, value)
+	case kCall:
+		return e.call(n)
+	case kString, kConcatenatedString:
+		e.block(n)
+		if c := e.text(n); c != "" && c[0]|0x20 == 'b' {
+			return e.builtin("bytes")
+		}
+		return e.builtin("str")
+	case kInteger:
+		return e.builtin("int")
+	case kFloat:
+		return e.builtin("float")
+	case kBool, kComparison:
+		e.block(n)
+		return e.builtin("bool")
+	case kNone:
+		return e.nothing
+	case kNot, kBoolean:
+		return e.test(n).value
+	case kParenthesized, kUnary:
+		return e.expression(n.First())
+	case kBinary:
+		return e.binary(n)
+	case kSubscript:
+		return e.orNarrowed(n, e.subscript(n))
+	case kTuple:
+		return e.tuple(n)
+	case kList:
+		return e.builtin("list", e.items(n))
+	case kSet:
+		return e.builtin("set", e.items(n))
+	case kDict:
+		return e.dict(n)
+	case kListComprehension, kSetComprehension, kDictComprehension, kGenerator:
+		return e.comprehension(n)
+	case kConditional:
+		verdict := e.test(n.First().Next())
+		var a, b expr
+		e.assuming(verdict.yes, func() { a = e.expression(n.First()) })
+		e.assuming(verdict.no, func() { b = e.expression(n.First().Next().Next()) })
+		return e.either(a, b)
+	case kLambda:
+		return e.Declared(e.function(n, "", nil))
+	case kAwait:
+		return e.await(e.expression(n.First()))
+	case kNamedExpression:
+		value, inner := e.expression(n.Child(fValue)), e.scope
+		for e.scope.kind == comprehensionScope {
+			e.scope = e.scope.parent
+		}
+		e.assign(n.Child(fName), value, nil)
+		e.scope = inner
+		return value
+	case kYield:
+		switch {
+		case n.First() == nil:
+			e.scope.frame.yields.add(e.nothing)
+		case n.First().Kind() == kFrom:
+			e.scope.frame.yields.add(e.element(e.expression(n.Last()), false))
+		default:
+			e.scope.frame.yields.add(e.expression(n.First()))
+		}
+	case kKeywordArgument:
+		return e.expression(n.Child(fValue))
+	case kDottedName: // only in text that did not parse
+	default:
+		e.block(n)
+	}
+	return facts.Unknown
+}
+
+func (e *extractor) orNarrowed(n *node, value expr) expr {
+	if narrowed := e.narrowed(e.text(n)); narrowed != facts.None {
+		return narrowed
+	}
+	return value
+}
+
+func (e *extractor) attribute(n *node) expr {
+	object, name := e.expression(n.First()), e.text(n.Last())
+	switch {
+	case object == facts.Unknown:
+		return object
+	case name == "__class__":
+		return e.Custom(opClassOf, object)
+	}
+	return e.Member(object, name, 0)
+}
+
+// callee lowers an expression that is called, which is no other use of it.
+func (e *extractor) callee(n *node) expr {
+	switch n.Kind() {
+	case kIdentifier:
+		value, identity := e.read(e.text(n))
+		if identity != facts.None {
+			return identity
+		}
+		return value
+	case kAttribute:
+		return e.attribute(n)
+	}
+	return e.expression(n)
+}
+
+// nameLine returns the line of a callee's last name.
+func nameLine(callee *node) int {
+	if callee.Kind() == kAttribute {
+		return callee.Last().Line()
+	}
+	return callee.Line()
+}
+
+func (e *extractor) call(n *node) expr {
+	function, arguments := n.Child(fFunction), n.Child(fArguments)
+	name, first := e.spelling(function), arguments.First()
+	if name == "super" && function.Kind() == kIdentifier && e.scope.class != nil {
+		if first == nil || e.text(first) == e.Decl(e.scope.class.decl).Name || e.text(first) == "self.__class__" {
+			return e.Super(e.scope.class.decl)
+		}
+	}
+	callee := e.callee(function)
+	if name == "cast" && first.Next() != nil && first.Next().Next() == nil && e.isFromTyping(function) {
+		e.refer(facts.Calls, e.Call(callee, 0), nameLine(function))
+		e.expression(first.Next())
+		return max(e.annotation(first, facts.UsesType), facts.Unknown)
+	}
+
+	base := len(e.operands)
+	if arguments.Kind() == kGenerator {
+		generator := e.expression(arguments)
+		e.operands = append(e.operands, generator)
+		first = nil
+	}
+	var call expr // reserved once a lambda needs it
+	for c := first; c != nil; c = c.Next() {
+		value := c
+		if c.Kind() == kKeywordArgument {
+			value = c.Child(fValue)
+		}
+		var argument expr
+		switch value.Kind() {
+		case kListSplat, kDictSplat:
+			argument = e.Spread(e.expression(value.First()))
+		case kLambda:
+			if call == facts.None {
+				call = e.Reserve()
+			}
+			id := e.function(value, "", nil)
+			e.Decl(id).Context = e.Expected(call, len(e.operands)-base)
+			argument = e.Declared(id)
+		default:
+			argument = e.expression(value)
+		}
+		if value != c {
+			argument = e.Keyword(e.text(c.First()), argument)
+		}
+		e.operands = append(e.operands, argument)
+	}
+	args := e.operands[base:]
+	e.operands = e.operands[:base]
+	result := e.Call(callee, 0, args...)
+	if call != facts.None {
+		e.Bind(call, result)
+	}
+	e.refer(facts.Calls, result, nameLine(function))
+	if special := e.specialCall(name, function, first, args); special != facts.None {
+		return special
+	}
+	if callee == facts.Unknown {
+		return callee
+	}
+	return result
+}
+
+// specialCall follows the calls whose meaning no signature can state. It returns None for others.
+func (e *extractor) specialCall(name string, function, first *node, args []expr) expr {
+	if len(args) == 0 {
+		return facts.None
+	}
+	if function.Kind() == kAttribute {
+		container := function.First()
+		if e.scope == e.module && e.text(container) == "__all__" && (name == "extend" || name == "append") {
+			e.export(first)
+		}
+		switch name {
+		case "append", "appendleft", "add", "insert", "setdefault":
+			e.store(container, args[len(args)-1])
+		case "extend":
+			e.store(container, e.element(args[0], false))
+		}
+	}
+	switch name {
+	case "type":
+		if function.Kind() == kIdentifier && len(args) == 1 && e.find(name) == nil {
+			return e.custom(opClassOf, args[0])
+		}
+	case "getattr":
+		if attribute, ok := e.stringContent(first.Next()); ok && function.Kind() == kIdentifier && args[0] != facts.Unknown {
+			return e.either(e.Value(e.Member(args[0], attribute, 0)), e.Union(args[min(2, len(args)):]...))
+		}
+	case "import_module", "__import__":
+		if specifier, ok := e.stringContent(first); ok && isModuleName(specifier) {
+			e.refer(facts.ImportsDynamically, e.Module(specifier, 0), first.Line())
+			if name == "__import__" && len(args) == 1 {
+				specifier, _, _ = strings.Cut(specifier, ".")
+			}
+			return e.Module(specifier, 0)
+		}
+	}
+	return facts.None
+}
+
+// spelling returns the last name of a dotted name, seen through "import ... as".
+func (e *extractor) spelling(n *node) string {
+	switch n.Kind() {
+	case kAttribute:
+		return e.text(n.Last())
+	case kIdentifier:
+		return e.original(e.text(n))
+	}
+	return ""
+}
+
+// original returns the name under which the module imported a name.
+func (e *extractor) original(name string) string {
+	if renamed, ok := e.renamed[name]; ok {
+		return renamed
+	}
+	return name
+}
+
+// isFromTyping reports whether a dotted name starts with one that came from the typing module.
+func (e *extractor) isFromTyping(n *node) bool {
+	if n.Kind() == kAttribute {
+		n = n.First()
+	}
+	v := e.find(e.text(n))
+	return v != nil && v.fromTyping
+}
+
+func (e *extractor) binary(n *node) expr {
+	left, right := n.Child(fLeft), n.Child(fRight)
+	a, b := e.expression(left), e.expression(right)
+	if left.Kind() == kString {
+		return a
+	}
+	method := ""
+	switch e.between(left, right) {
+	case "|":
+		return e.custom(opOr, a, e.invoke(a, "__or__", b), b)
+	case "+":
+		method = "__add__"
+	case "-":
+		method = "__sub__"
+	case "*":
+		method = "__mul__"
+	case "/":
+		method = "__truediv__"
+	case "//":
+		method = "__floordiv__"
+	case "%":
+		method = "__mod__"
+	case "**":
+		method = "__pow__"
+	case "@":
+		method = "__matmul__"
+	case "&":
+		method = "__and__"
+	case "^":
+		method = "__xor__"
+	case "<<":
+		method = "__lshift__"
+	case ">>":
+		method = "__rshift__"
+	default:
+		return facts.Unknown
+	}
+	return e.invoke(a, method, b)
+}
+
+func (e *extractor) subscript(n *node) expr {
+	container, index := e.expression(n.First()), n.First().Next()
+	indexes := make([]expr, 1, 4)
+	for c := index; c != nil; c = c.Next() {
+		indexes = append(indexes, e.expression(c))
+	}
+	if container == facts.Unknown {
+		return container
+	}
+	if index.Kind() == kSlice {
+		return e.Value(container)
+	}
+	indexes[0] = e.invoke(container, "__getitem__", indexes[1:min(2, len(indexes))]...)
+	item := e.Custom(opIndex, container, indexes...)
+	if index.Kind() == kInteger {
+		if position, err := strconv.Atoi(e.text(index)); err == nil && position < maxTuple {
+			return e.Pick(container, position, item)
+		}
+	}
+	return item
+}
+
+// maxTuple is the longest tuple whose items keep their own types.
+const maxTuple = 16
+
+func (e *extractor) tuple(n *node) expr {
+	length := 0
+	for c := range n.Children() {
+		if length++; length > maxTuple || c.Kind() == kListSplat {
+			return e.builtin("tuple", e.items(n))
+		}
+	}
+	items := make([]expr, 0, maxTuple)
+	for c := range n.Children() {
+		items = append(items, e.expression(c))
+	}
+	return e.Tuple(items...)
+}
+
+// items returns the union of a display's items.
+func (e *extractor) items(n *node) expr {
+	var items alternatives
+	for c := range n.Children() {
+		if c.Kind() == kListSplat {
+			items.add(e.element(e.expression(c.First()), false))
+		} else {
+			items.add(e.expression(c))
+		}
+	}
+	return e.Union(items...)
+}
+
+func (e *extractor) dict(n *node) expr {
+	var keys, values alternatives
+	for c := range n.Children() {
+		if c.Kind() == kPair {
+			keys.add(e.expression(c.First()))
+			values.add(e.expression(c.Child(fValue)))
+		} else {
+			values.add(e.invoke(e.expression(c.First()), "__getitem__", facts.Unknown))
+		}
+	}
+	return e.builtin("dict", e.Union(keys...), e.Union(values...))
+}
+
+func (e *extractor) comprehension(n *node) (result expr) {
+	outer := e.scope
+	inner := newScope(comprehensionScope, outer.decl, outer)
+	lower := func() {
+		for clause := n.First().Next(); clause != nil; clause = clause.Next() {
+			if clause.Kind() != kForClause {
+				e.assume(e.test(clause.First()).yes)
+				continue
+			}
+			items := e.element(e.expression(clause.Child(fRight)), clause.First().Kind() == kAsync)
+			e.scope = inner // the first iterable is evaluated outside
+			e.assign(clause.Child(fLeft), items, nil)
+		}
+		if body := n.First(); n.Kind() == kDictComprehension {
+			result = e.builtin("dict", e.expression(body.First()), e.expression(body.Child(fValue)))
+		} else {
+			result = e.builtin(comprehensionClass(n.Kind()), e.expression(body))
+		}
+	}
+	e.keepAssignments(e.branch(lower))
+	e.scope = outer
+	return result
+}
+
+func comprehensionClass(kind syntax.Kind) string {
+	switch kind {
+	case kListComprehension:
+		return "list"
+	case kSetComprehension:
+		return "set"
+	}
+	return "Generator"
+}

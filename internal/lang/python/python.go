@@ -1,0 +1,34 @@
+// Package python reads Python sources and stubs.
+//
+// The extractor follows each function's locals through its branches, and lowers
+// iteration, indexing, operators and "with" to the special methods behind them.
+// The rules find modules as the interpreter would, and members by the C3 order.
+// A declared type wins over an inferred one; nothing is linked by its name alone.
+package python
+
+import (
+	"path"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/lang"
+)
+
+// Language returns Python.
+func Language() *lang.Language {
+	return &lang.Language{
+		Name:       "python",
+		Dialect:    "python",
+		Extensions: []string{".py", ".pyi", ".pyw"},
+		Version:    "1",
+		Extract:    extract,
+		IsTest:     isTest,
+		Rules:      rules{},
+		Project:    &lang.Project{Name: "python", IsManifest: isManifest, Load: loadProject},
+	}
+}
+
+func isTest(file string) bool {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "tests" || name == "conftest" ||
+		strings.Contains("/"+file, "/tests/") || strings.Contains("/"+file, "/test/")
+}

@@ -1,0 +1,186 @@
+package python
+
+import (
+	_ "embed"
+	"slices"
+	"sync"
+
+	"github.com/compass-graph/compass/internal/eval"
+	"github.com/compass-graph/compass/internal/facts"
+)
+
+type rules struct{ eval.Defaults }
+
+func (rules) Traits() eval.Traits {
+	return eval.Traits{Constructor: "__init__", CallMember: "__call__", Structural: true, FollowsValues: true}
+}
+
+//go:embed prelude.txt
+var preludeSource []byte
+
+var (
+	preludeOnce sync.Once
+	prelude     *eval.Unit
+)
+
+func (r rules) Prelude() *eval.Unit {
+	preludeOnce.Do(func() {
+		file := extract(preludeSource)
+		for i := range file.Decls {
+			switch d := &file.Decls[i]; d.Name {
+			case "Iterable", "Iterator", "AsyncIterable", "AsyncIterator", "ContextManager":
+				d.Kind, d.Flags = facts.Interface, d.Flags|facts.Abstract
+			case "object", "ABC", "Protocol", "Generic":
+				d.Flags |= facts.Abstract // they have no members but those declared
+			}
+		}
+		prelude = eval.NewPrelude(file, r)
+	})
+	return prelude
+}
+
+func (rules) Admits(d *facts.Decl, _ facts.Mode) bool { return !d.Is(superseded) }
+
+func (rules) Apparent(e *eval.Evaluator, t *eval.Type) *eval.Type {
+	switch t.Kind {
+	case eval.Tuple:
+		return builtinInstance(e, "tuple", eval.UnionOf(t.Args...))
+	case eval.Instance, eval.Super:
+		if !t.Sym.Unit.IsPrelude() {
+			return builtinInstance(e, "object")
+		}
+	}
+	return nil
+}
+
+func builtinInstance(e *eval.Evaluator, class string, args ...*eval.Type) *eval.Type {
+	return e.Instance(e.TypeOf(e.Builtin(class, 0)), args...)
+}
+
+func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meaning {
+	return eval.Just(operate(e, u, x))
+}
+
+func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
+	operator, operands := u.Facts.Text(x), u.Facts.Args(x)
+	if operator == opSource {
+		return importSource(e, u, x.X)
+	}
+	t := e.Type(u, x.X)
+	switch operator {
+	case opAssigned:
+		return assigned(e, t, e.Type(u, operands[0]))
+	case opAwait:
+		return eval.Distribute(t, func(part *eval.Type) *eval.Type { return awaited(e, part) })
+	case opClassOf:
+		return eval.MetaOf(t)
+	case opIndex:
+		if t.Kind != eval.Meta || e.AsInstanceOf(t.Args[0], builtinInstance(e, "Enum").Sym) != nil {
+			return e.Type(u, operands[0])
+		}
+		args := e.Types(u, operands[1:])
+		for i, arg := range args {
+			args[i] = e.Instance(arg)
+		}
+		return e.Instantiate(t, args)
+	case opInstance:
+		return instanceOfAny(e, t)
+	case opNarrow:
+		return narrowed(e, t, e.Type(u, operands[0]))
+	case opOr:
+		if parts := t.Parts(); len(parts) > 0 && parts[0].Kind == eval.Meta {
+			return eval.UnionOf(t, e.Type(u, operands[1]))
+		}
+		return e.Type(u, operands[0])
+	case opWithout:
+		return without(e, t, e.Type(u, operands[0]))
+	}
+	return eval.Unknown
+}
+
+// importSource returns what "from module import name" loads: a submodule of that name, or else the module.
+func importSource(e *eval.Evaluator, u *eval.Unit, member facts.ExprID) *eval.Type {
+	x := u.Facts.Expr(member)
+	return eval.Distribute(e.Type(u, x.X), func(module *eval.Type) *eval.Type {
+		child := submodule(e, module, u.Facts.Text(x))
+		if child != eval.Unknown && slices.ContainsFunc(e.Meanings(u, member), func(m eval.Meaning) bool {
+			return m.Type != nil && m.Type.Same(child)
+		}) {
+			return child
+		}
+		return module
+	})
+}
+
+// assigned returns what a variable of a declared type holds after it is given a value.
+func assigned(e *eval.Evaluator, value, declared *eval.Type) *eval.Type {
+	if value == eval.Nothing {
+		return value
+	}
+	return eval.Distribute(value, func(part *eval.Type) *eval.Type {
+		if part.Kind == eval.KindUnknown || part.Kind == eval.External {
+			return declared
+		}
+		if part.Kind == eval.Instance && part.Sym.Unit.IsPrelude() {
+			// An empty list says less than its variable's annotation.
+			for _, wider := range declared.Parts() {
+				if wider.Kind == eval.Instance && len(wider.Args) > 0 && e.AsInstanceOf(part, wider.Sym) != nil {
+					return wider
+				}
+			}
+		}
+		return part
+	})
+}
+
+// awaited passes a coroutine's result through: calling an async function gives that result already.
+func awaited(e *eval.Evaluator, t *eval.Type) *eval.Type {
+	if t.Kind != eval.Instance {
+		return t
+	}
+	if method := attribute(e, t, t, "__await__"); len(method) > 0 && len(method[0].Syms) > 0 {
+		if generator := resultOf(e, e.TypeOf(method)); generator.Kind == eval.Instance && len(generator.Args) == 3 {
+			return generator.Args[2]
+		}
+	}
+	return t
+}
+
+func instanceOfAny(e *eval.Evaluator, classes *eval.Type) *eval.Type {
+	return eval.Distribute(classes, func(part *eval.Type) *eval.Type {
+		if part.Kind == eval.Instance && part.Sym.Unit.IsPrelude() && part.Sym.Decl().Name == "tuple" || part.Kind == eval.Tuple {
+			return instanceOfAny(e, eval.UnionOf(part.Args...))
+		}
+		return e.Instance(part)
+	})
+}
+
+// narrowed is Evaluator.Narrow, except that a value found to be of an unrelated class keeps its own too.
+func narrowed(e *eval.Evaluator, t, to *eval.Type) *eval.Type {
+	return eval.Distribute(to, func(wanted *eval.Type) *eval.Type {
+		result := e.Narrow(t, wanted)
+		class := e.Widen(t)
+		switch {
+		case wanted == eval.Unknown:
+			return eval.UnionOf(t, wanted)
+		case result != wanted || class.Kind != eval.Instance || e.AsInstanceOf(wanted, class.Sym) != nil:
+			return result
+		}
+		return eval.IntersectionOf(wanted, t)
+	})
+}
+
+func without(e *eval.Evaluator, t, excluded *eval.Type) *eval.Type {
+	if t.Kind != eval.Union {
+		return t
+	}
+	left := slices.DeleteFunc(slices.Clone(t.Args), func(part *eval.Type) bool {
+		return slices.ContainsFunc(excluded.Parts(), func(class *eval.Type) bool {
+			return class.Kind == eval.Instance && e.AsInstanceOf(part, class.Sym) != nil
+		})
+	})
+	if len(left) == 0 {
+		return t
+	}
+	return eval.UnionOf(left...)
+}
