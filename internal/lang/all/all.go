@@ -4,11 +4,13 @@ package all
 import (
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/golang"
+	"github.com/compass-graph/compass/internal/lang/python"
 )
 
 // Languages returns every language, in a fixed order.
 func Languages() []*lang.Language {
 	return []*lang.Language{
 		golang.Language(),
+		python.Language(),
 	}
 }
