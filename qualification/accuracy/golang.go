@@ -42,6 +42,7 @@ func askGo(ctx context.Context, t tree) ([]record, error) {
 		if err != nil {
 			return nil, err
 		}
+		loaded = slices.Collect(packages.Postorder(loaded)) // "./..." leaves out vendored packages
 		slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
 		for _, pkg := range loaded {
 			c.checkPackage(pkg)

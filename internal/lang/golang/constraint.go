@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/compass-graph/compass/internal/facts"
 )
 
 // The names that the go command reads in a file's suffix. Any system may go with any processor.
@@ -44,7 +46,7 @@ func buildCondition(file, line string) string {
 			stem, line = stem[:at], both(line, stem[at+1:])
 		}
 	}
-	if base[0] == '_' || base[0] == '.' && base != "." {
+	if base[0] == '_' || base[0] == '.' {
 		line = both(line, ignoreTag)
 	}
 	return line
@@ -60,52 +62,110 @@ func both(a, b string) string {
 	return "(" + a + ")&&(" + b + ")"
 }
 
-// A buildQuery asks whether a candidate's file can be in one build with the
-// file being resolved and the file that leads to the candidate.
-type buildQuery struct{ origin, via, candidate string }
-
-// buildAnswers memoises a pure function, whose distinct arguments are few.
-var buildAnswers sync.Map
-
-func (q buildQuery) possible() bool {
-	if q.candidate == "" || q.candidate == q.origin || q.candidate == q.via {
-		return true
-	}
-	if answer, ok := buildAnswers.Load(q); ok {
-		return answer.(bool)
-	}
-	asking := both(q.origin, q.via)
-	answer := satisfiable(both(asking, q.candidate), !satisfiable(asking, false))
-	buildAnswers.Store(q, answer)
-	return answer
+// A condition is a file's build constraint, with what can be worked out from it alone.
+type condition struct {
+	text      string
+	platforms platformSet // on which some choice of the other tags meets it
+	otherTags uint64      // a bit for each of those tags, by its hash
+	ignored   bool
 }
 
-// satisfiable reports whether some platform and some choice of other tags meet a condition.
-func satisfiable(condition string, ignore bool) bool {
-	expr, err := constraint.Parse("//go:build " + condition)
-	if err != nil {
-		return true // empty, or too large to parse
+// These memoise pure functions, whose distinct arguments are few.
+var conditions, jointAnswers sync.Map
+
+// conditionOf returns nil for a file that is always built, and one pointer for each other text.
+func conditionOf(text string) *condition {
+	if text == "" {
+		return nil
 	}
-	s := tagSearch{ignore: ignore}
-	s.platforms(expr) // finds the free tags
-	if len(s.free) > maxFreeTags {
+	known, ok := conditions.Load(text)
+	if !ok {
+		search := tagSearch{}
+		c := &condition{text: text, platforms: search.solve(text)}
+		c.ignored = search.metIgnore && c.platforms == platformSet{}
+		for _, tag := range search.free {
+			c.otherTags |= 1 << (facts.Hash(tag) % 64)
+		}
+		known, _ = conditions.LoadOrStore(text, c)
+	}
+	return known.(*condition)
+}
+
+// buildable reports whether a candidate's file can be in one build with the file
+// being resolved and with the file that leads to the candidate.
+func buildable(origin, via, candidate *condition) bool {
+	if candidate == nil || candidate == origin || candidate == via {
 		return true
 	}
-	for ; s.chosen < 1<<len(s.free); s.chosen++ {
-		if s.platforms(expr) != (platformSet{}) {
-			return true
+	if via == origin {
+		via = nil
+	}
+	platforms, tags, ignore, independent := candidate.platforms, candidate.otherTags, false, true
+	for _, c := range [...]*condition{origin, via} {
+		if c != nil {
+			platforms, independent = platforms.and(c.platforms), independent && tags&c.otherTags == 0
+			tags, ignore = tags|c.otherTags, ignore || c.ignored
 		}
 	}
-	return false
+	if empty := platforms == (platformSet{}); !ignore && (independent || empty) {
+		return !empty
+	}
+	key := [...]*condition{origin, via, candidate}
+	answer, ok := jointAnswers.Load(key)
+	if !ok {
+		text := ""
+		for _, c := range key {
+			if c != nil {
+				text = both(text, c.text)
+			}
+		}
+		search := tagSearch{ignore: ignore}
+		answer = search.solve(text) != platformSet{}
+		jointAnswers.Store(key, answer)
+	}
+	return answer.(bool)
 }
 
 // A platformSet has, for each system, a bit for each processor.
 type platformSet [systemCount]uint32
 
+func (s platformSet) and(other platformSet) platformSet {
+	for i := range s {
+		s[i] &= other[i]
+	}
+	return s
+}
+
+func (s platformSet) or(other platformSet) platformSet { return s.not().and(other.not()).not() }
+
+func (s platformSet) not() platformSet {
+	for i := range s {
+		s[i] = ^s[i]
+	}
+	return s
+}
+
+// A tagSearch tries each choice of the tags that name no platform.
 type tagSearch struct {
-	ignore bool
-	free   []string
-	chosen int // a bit for each free tag
+	ignore    bool // whether ignoreTag is set
+	metIgnore bool
+	free      []string
+	chosen    int // a bit for each free tag
+}
+
+// solve returns the platforms on which some choice meets a condition.
+func (s *tagSearch) solve(text string) (set platformSet) {
+	expr, err := constraint.Parse("//go:build " + text)
+	if err != nil { // too large to parse
+		return set.not()
+	}
+	if s.platforms(expr); len(s.free) > maxFreeTags {
+		return set.not()
+	}
+	for ; s.chosen < 1<<len(s.free); s.chosen++ {
+		set = set.or(s.platforms(expr))
+	}
+	return set
 }
 
 func (s *tagSearch) platforms(expr constraint.Expr) (set platformSet) {
@@ -113,19 +173,11 @@ func (s *tagSearch) platforms(expr constraint.Expr) (set platformSet) {
 	case *constraint.TagExpr:
 		return s.tag(expr.Tag)
 	case *constraint.NotExpr:
-		for i, bits := range s.platforms(expr.X) {
-			set[i] = ^bits
-		}
+		return s.platforms(expr.X).not()
 	case *constraint.AndExpr:
-		set = s.platforms(expr.X)
-		for i, bits := range s.platforms(expr.Y) {
-			set[i] &= bits
-		}
+		return s.platforms(expr.X).and(s.platforms(expr.Y))
 	case *constraint.OrExpr:
-		set = s.platforms(expr.X)
-		for i, bits := range s.platforms(expr.Y) {
-			set[i] |= bits
-		}
+		return s.platforms(expr.X).or(s.platforms(expr.Y))
 	}
 	return set
 }
@@ -147,7 +199,7 @@ func (s *tagSearch) tag(tag string) (set platformSet) {
 	case rank(processors, tag) >= 0:
 		bits = 1 << rank(processors, tag)
 	case tag == ignoreTag:
-		if !s.ignore {
+		if s.metIgnore = true; !s.ignore {
 			return set
 		}
 	default:

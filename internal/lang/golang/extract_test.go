@@ -124,8 +124,8 @@ func TestBuildConditions(t *testing.T) {
 		{"a.go", "", "_b.go", "", false},
 		{"a.go", "ignore && linux", "b.go", "ignore", true},
 	} {
-		asker := buildCondition(c.asker, c.askerLine)
-		if got := (buildQuery{asker, "", buildCondition(c.candidate, c.candidateLine)}).possible(); got != c.want {
+		asker := conditionOf(buildCondition(c.asker, c.askerLine))
+		if got := buildable(asker, nil, conditionOf(buildCondition(c.candidate, c.candidateLine))); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

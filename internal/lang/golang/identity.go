@@ -146,9 +146,12 @@ func hashDeclared(e *eval.Evaluator, n namedType) (hash typeHash) {
 
 func hashLiteral(e *eval.Evaluator, n namedType) (hash typeHash) {
 	if n.Decl().Kind == facts.Interface {
-		methods, _ := interfaceMethods(e, n)
-		for _, m := range methods {
+		wanted := demandsOf(e, n)
+		for _, m := range wanted.methods {
 			hash += facts.Mix(facts.Hash(m.Decl().Name), hashSignature(e, m)) // in any order
+		}
+		for _, embedded := range wanted.outside {
+			hash += embedded.hash
 		}
 		return hash
 	}

@@ -223,6 +223,9 @@ func (l *lowerer) globals(keyword token.Token, spec *ast.ValueSpec, doc *ast.Com
 			value = l.result(spec.Values[0], several, i)
 		}
 		if spec.Type != nil {
+			if name.Name == "_" { // it may assert that a type implements an interface
+				l.Decl(l.owner).Value = value
+			}
 			signature += " " + l.source(spec.Type.Pos(), headEnd(spec.Type))
 			if i > 0 && len(spec.Names) > maxRepeatedType {
 				value = repeated[0]

@@ -244,8 +244,22 @@ func (l *lowerer) call(e *ast.CallExpr) facts.ExprID {
 	}
 	if last := len(arguments) - 1; e.Ellipsis.IsValid() && last >= 0 {
 		arguments[last] = l.Custom(opIndex, arguments[last])
+	} else if last == 0 && isCall(e.Args[0]) { // Must(Open()) passes on each result
+		several := arguments[0]
+		arguments[0] = l.Pick(several, 0, several)
+		for i := 1; i < maxPassedResults; i++ {
+			arguments = append(arguments, l.Pick(several, i, facts.Unknown))
+		}
 	}
 	return l.Call(target, 0, arguments...)
+}
+
+// maxPassedResults is how many results of g can decide the type of f(g()).
+const maxPassedResults = 4
+
+func isCall(expr ast.Expr) bool {
+	_, ok := ast.Unparen(expr).(*ast.CallExpr)
+	return ok
 }
 
 // callee lowers what is called twice over: to its type, and to what the call links to.

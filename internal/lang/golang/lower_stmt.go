@@ -173,7 +173,7 @@ func (l *lowerer) values(values []facts.ExprID, right []ast.Expr, count int) []f
 
 // result returns one of the results of a call, or of an expression in comma-ok form.
 func (l *lowerer) result(expr ast.Expr, several facts.ExprID, index int) facts.ExprID {
-	if _, isCall := ast.Unparen(expr).(*ast.CallExpr); isCall {
+	if isCall(expr) {
 		return l.Pick(several, index, several) // every result of an outside function is outside
 	}
 	if index > 0 {

@@ -2,7 +2,6 @@ package golang
 
 import (
 	"path"
-	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/eval"
@@ -17,20 +16,23 @@ func (rules) Traits() eval.Traits { return eval.Traits{Converts: true, ClosedWor
 type source struct {
 	folder    string
 	members   eval.Space // the top-level names of the folder
-	condition string
+	condition *condition
 	test      bool
 }
 
 func sourceOf(u *eval.Unit) *source {
 	return eval.Derived(u, func(u *eval.Unit) *source {
+		if u.IsPrelude() {
+			return new(source)
+		}
 		folder := path.Dir(u.Path)
-		return &source{folder, membersOf(folder), buildCondition(u.Path, u.Facts.Traits), isTest(u.Path)}
+		return &source{folder, membersOf(folder), conditionOf(buildCondition(u.Path, u.Facts.Traits)), isTest(u.Path)}
 	})
 }
 
 // isImported reports whether the file is a part of its package as importers see it.
 func (s *source) isImported() bool {
-	return !s.test && (!strings.Contains(s.condition, ignoreTag) || satisfiable(s.condition, false))
+	return !s.test && (s.condition == nil || !s.condition.ignored)
 }
 
 func membersOf(folder string) eval.Space { return eval.SpaceOf("go/members", folder) }
@@ -74,7 +76,7 @@ func canSee(e *eval.Evaluator, via, candidate *eval.Unit) bool {
 	if found.test && (!origin.test || origin.folder != found.folder) && (!through.test || through.folder != found.folder) {
 		return false
 	}
-	return buildQuery{origin.condition, through.condition, found.condition}.possible()
+	return buildable(origin.condition, through.condition, found.condition)
 }
 
 // inPackage returns what the package of a file offers under a name.
@@ -174,6 +176,7 @@ func importsIn(e *eval.Evaluator, u *eval.Unit, namespace string) []eval.Symbol 
 func (rules) Finish(e *eval.Evaluator) {
 	own := e.Own()
 	linkPackage(e)
+	asserted := assertions(e)
 	for i := range own.Facts.Decls {
 		s := eval.Symbol{Unit: own, ID: facts.DeclID(i)}
 		switch d := s.Decl(); {
@@ -181,7 +184,7 @@ func (rules) Finish(e *eval.Evaluator) {
 		case d.Receiver != "":
 			e.Budgeted(int(d.Line), func() { linkReceiver(e, s) })
 		case (d.Kind == facts.Struct || d.Kind == facts.Type) && !d.Is(facts.Transparent|aliasOfLiteral):
-			e.Budgeted(int(d.Line), func() { linkImplements(e, s) })
+			e.Budgeted(int(d.Line), func() { linkImplements(e, s, asserted[s]) })
 		}
 	}
 }
