@@ -19,6 +19,7 @@ import (
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/origin"
 	"github.com/compass-graph/compass/internal/wire"
 	"github.com/compass-graph/compass/output/publish"
 )
@@ -58,6 +59,9 @@ func (h host) build(ctx context.Context, options Options) (*Result, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if err := origin.Record(options.Out, options.Root); err != nil {
+		result.Warnings = append(result.Warnings, "the root could not be recorded for queries: "+err.Error())
 	}
 	return result, nil
 }

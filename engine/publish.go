@@ -21,7 +21,8 @@ import (
 func (r *run) publish(ctx context.Context) error {
 	r.report()
 	r.log.begin(StagePublish, 1)
-	request, err := r.request()
+	g := r.model()
+	request, err := r.request(g)
 	if err != nil {
 		return err
 	}
@@ -40,7 +41,9 @@ func (r *run) publish(ctx context.Context) error {
 		}
 		return err
 	}
+	finishIndex := r.startIndex(ctx, g)
 	outcome, err := publish.Publish(ctx, request)
+	finishIndex(outcome)
 	if err := cmp.Or(commit(), err); err != nil {
 		return err
 	}
@@ -54,7 +57,7 @@ func (r *run) publish(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) request() (publish.Request, error) {
+func (r *run) model() *model.Graph {
 	g := &model.Graph{
 		Sources: make([]model.Source, len(r.sources)), Scanned: r.scanned(),
 		Options: r.options.recorded(), Analysis: r.analysis, Blob: r.store.Get,
@@ -62,6 +65,10 @@ func (r *run) request() (publish.Request, error) {
 	for i, s := range r.sources {
 		g.Sources[i] = model.Source{Path: s.Path, Language: s.language.Name, Fragment: s.Fragment, Calls: s.Calls}
 	}
+	return g
+}
+
+func (r *run) request(g *model.Graph) (publish.Request, error) {
 	artifacts, err := output.Artifacts(g)
 	if err != nil {
 		return publish.Request{}, err

@@ -59,6 +59,12 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newUpdateCommand(),
+		newSearchCommand(),
+		newExplainCommand(),
+		newCallersCommand(),
+		newCalleesCommand(),
+		newPathCommand(),
+		newImpactCommand(),
 		newQualifyCommand(),
 	)
 	return root

@@ -51,6 +51,9 @@ func (l *Layout) find(name string) *file {
 // Has reports whether the set holds an artifact.
 func (l *Layout) Has(name string) bool { return l.find(name) != nil }
 
+// Digest returns the digest of an artifact that the set holds.
+func (l *Layout) Digest(name string) fingerprint.Digest { return l.find(name).Digest }
+
 // Pieces counts the pieces of all artifacts.
 func (l *Layout) Pieces() (count int) {
 	for i := range l.files {

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compass-graph/compass/internal/query"
+)
+
+const symbolHelp = `
+
+A SYMBOL is an ID (store/db.go#DB.Close), a qualified name (DB.Close,
+store.DB.Close), a bare name (Close), the path of a file or a package, or
+PATH:LINE. If files have changed, the graph is refreshed first.`
+
+// A request is a query's command line.
+type request struct {
+	*query.Graph
+	arguments []string
+	limit     int
+}
+
+// about answers with a query on the node that the first argument names.
+func about[A query.Answer](ask func(*query.Graph, query.Node, int) A) func(request) (query.Answer, error) {
+	return func(r request) (query.Answer, error) {
+		n, err := r.Lookup(r.arguments[0], r.limit)
+		if err != nil {
+			return nil, err
+		}
+		return ask(r.Graph, n, r.limit), nil
+	}
+}
+
+// asQuery gives a command the flags and the printing that all queries share.
+func asQuery(command *cobra.Command, defaultLimit uint, limitHelp string, ask func(request) (query.Answer, error)) *cobra.Command {
+	var flags graphFlags
+	command.Flags().SortFlags = false
+	limit := command.Flags().Uint("limit", defaultLimit, "show at most `N` "+limitHelp+"; 0 shows all")
+	asJSON := command.Flags().Bool("json", false, "print the answer as JSON")
+	flags.declare(command)
+	command.RunE = func(command *cobra.Command, arguments []string) error {
+		for _, argument := range arguments {
+			if strings.TrimSpace(argument) == "" {
+				return errors.New("an argument is empty")
+			}
+		}
+		graph, err := flags.open(command)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = graph.Close() }()
+		answer, err := ask(request{graph, arguments, asInt(*limit)})
+
+		buffered := bufio.NewWriter(command.OutOrStdout())
+		stdout := &printer{to: buffered}
+		lookup, badName := errors.AsType[*query.LookupError](err)
+		switch {
+		case badName && *asJSON:
+			stdout.json(lookup)
+		case err != nil:
+		case *asJSON:
+			stdout.json(answer)
+		default:
+			for _, line := range answer.Lines() {
+				stdout.line("%s", line)
+			}
+		}
+		if err = cmp.Or(err, stdout.err, buffered.Flush()); err != nil {
+			return withExitCode(err)
+		}
+		return nil
+	}
+	return command
+}
+
+// asInt caps a flag at more than any graph holds.
+func asInt(n uint) int { return int(min(n, 1<<30)) }
+
+func newSearchCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "search TEXT",
+		Short: "Find symbols and files by name or description",
+		Long: `Find the symbols and files whose names hold TEXT, or whose names, doc comments
+and paths have its words. Exact names come first, and tests last.`,
+		Example: `  compass search ParseHeader
+  compass search retry backoff --kind function`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	kind := command.Flags().String("kind", "", "show only nodes of this `KIND`, such as function, method, class or file")
+	return asQuery(command, query.DefaultSearchLimit, "results", func(r request) (query.Answer, error) {
+		return r.Search(strings.Join(r.arguments, " "), *kind, r.limit), nil
+	})
+}
+
+func newExplainCommand() *cobra.Command {
+	return asQuery(&cobra.Command{
+		Use:     "explain SYMBOL",
+		Short:   "Show a symbol and all its links",
+		Long:    "Show a symbol's place, signature and doc, what it contains and uses, and what uses it." + symbolHelp,
+		Example: "  compass explain DB.Close\n  compass explain store/db.go",
+		Args:    cobra.ExactArgs(1),
+	}, query.DefaultExplainLimit, "links of each relation", about((*query.Graph).Explain))
+}
+
+func newCallersCommand() *cobra.Command {
+	return asQuery(&cobra.Command{
+		Use:   "callers SYMBOL",
+		Short: "List the calls of a symbol",
+		Long: `List the calls of a symbol, then the calls that may reach it through an interface
+or a base type.` + symbolHelp,
+		Example: "  compass callers DB.Close\n  compass callers store/db.go:41 --json",
+		Args:    cobra.ExactArgs(1),
+	}, query.DefaultLimit, "callers", about((*query.Graph).Callers))
+}
+
+func newCalleesCommand() *cobra.Command {
+	return asQuery(&cobra.Command{
+		Use:     "callees SYMBOL",
+		Short:   "List the calls that a symbol makes",
+		Long:    "List the calls that a symbol makes, in the order of its source." + symbolHelp,
+		Example: "  compass callees main.go#run",
+		Args:    cobra.ExactArgs(1),
+	}, query.DefaultLimit, "callees", about((*query.Graph).Callees))
+}
+
+func newPathCommand() *cobra.Command {
+	return asQuery(&cobra.Command{
+		Use:   "path SYMBOL SYMBOL",
+		Short: "Show how one symbol reaches another",
+		Long: `Show a shortest chain of calls, or else of other links, from the first symbol to
+the second. If there is none, show one the other way, or whatever joins them.` + symbolHelp,
+		Example: "  compass path main.go#run DB.Close\n  compass path api/server.go store/db.go",
+		Args:    cobra.ExactArgs(2),
+	}, query.DefaultLimit, "links", func(r request) (query.Answer, error) {
+		from, err := r.Lookup(r.arguments[0], r.limit)
+		if err != nil {
+			return nil, err
+		}
+		to, err := r.Lookup(r.arguments[1], r.limit)
+		if err != nil {
+			return nil, err
+		}
+		return r.Path(from, to, r.limit), nil
+	})
+}
+
+func newImpactCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "impact SYMBOL|FILE",
+		Short: "List what a change may affect, or the tests to run",
+		Long: `List all that depends on a symbol, a file or a package, nearest first: its users,
+their users and so on, through interfaces and overrides too.` + symbolHelp,
+		Example: "  compass impact DB.Close --depth 2\n  compass impact store/db.go --tests",
+		Args:    cobra.ExactArgs(1),
+	}
+	depth := command.Flags().Uint("depth", 0, "follow at most `N` links (default: any number)")
+	tests := command.Flags().Bool("tests", false, "list only the tests to run")
+	return asQuery(command, query.DefaultLimit, "results", about(func(g *query.Graph, n query.Node, limit int) *query.Impact {
+		return g.Impact(n, asInt(*depth), *tests, limit)
+	}))
+}

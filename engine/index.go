@@ -1,0 +1,33 @@
+package engine
+
+import (
+	"context"
+	"sync"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/model"
+	"github.com/compass-graph/compass/internal/query/index"
+	"github.com/compass-graph/compass/output/publish"
+)
+
+// startIndex adds to the query index while the artifacts are written. finish
+// waits for that, and makes it the index of what was published, if anything
+// was. A query can do without it, so a failure is only a warning.
+func (r *run) startIndex(ctx context.Context, g *model.Graph) (finish func(*publish.Outcome)) {
+	prepare := sync.OnceValues(func() (*index.Draft, error) {
+		return index.Prepare(ctx, string(r.cache), g, r.options.MaxWorkers, r.options.Force)
+	})
+	go func() { _, _ = prepare() }() // finish gets its results
+	return func(outcome *publish.Outcome) {
+		draft, err := prepare()
+		if outcome == nil {
+			return
+		}
+		if err == nil {
+			err = draft.Commit(outcome.Layout.Digest(graphdoc.GraphName).String())
+		}
+		if err != nil {
+			r.log.warn("the query index could not be updated: %v", err)
+		}
+	}
+}

@@ -1,0 +1,186 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/query/index"
+)
+
+// Callers lists the calls of a symbol, or from outside a file or package into it.
+type Callers struct {
+	Symbol Symbol `json:"symbol"`
+	List[Use]
+	// Indirect lists the calls of the methods that it overrides or implements.
+	Indirect List[Use] `json:"indirect"`
+	// References counts its other uses, such as being passed as a value.
+	References int        `json:"references"`
+	Unresolved Unresolved `json:"unresolved_calls"`
+}
+
+// Unresolved counts the calls whose targets are unknown, and so may be the symbol.
+type Unresolved struct {
+	// Nearby counts those in its file or package and in the files that import that.
+	Nearby int `json:"nearby"`
+	Total  int `json:"total"`
+}
+
+// Callers answers `compass callers`. The limit is for both lists together.
+func (g *Graph) Callers(n Node, limit int) *Callers {
+	answer := &Callers{Symbol: g.Describe(n)}
+	targets, inside := []Node{n}, map[Node]bool{}
+	if !isSymbol(answer.Symbol.Kind) {
+		targets = g.withContents(n)
+		for _, target := range targets {
+			inside[target] = true
+		}
+	}
+	standIns := map[Node]string{}
+	for _, p := range g.standIns([]Node{n}) {
+		targets, standIns[p.other] = append(targets, p.other), p.confidence
+	}
+	var direct, indirect []edge
+	g.incoming(targets, func(e edge) {
+		_, standsIn := standIns[e.Target]
+		switch {
+		case inside[e.Source]:
+		case e.Relation == graphdoc.References && !standsIn:
+			answer.References++
+		case e.Relation != graphdoc.Calls:
+		case standsIn && g.index.Traits(e.Target).Kind == kindMethod:
+			indirect = append(indirect, e)
+		default:
+			direct = append(direct, e)
+		}
+	})
+	describe := func(e edge) Use {
+		u := g.sourceUse(e)
+		if e.Target != n {
+			u.Via = g.index.Symbol(e.Target).ID
+		}
+		if confidence, ok := standIns[e.Target]; ok && doubt(confidence) > doubt(u.Confidence) {
+			u.Confidence = confidence
+		}
+		return u
+	}
+	g.sortBySource(direct, n)
+	g.sortBySource(indirect, n)
+	answer.List = listOf(direct, limit, describe)
+	if room := limit - len(direct); limit == 0 || room > 0 {
+		answer.Indirect = listOf(indirect, max(room, 0), describe)
+	} else {
+		answer.Indirect = List[Use]{[]Use{}, len(indirect), len(indirect) > 0}
+	}
+	answer.Unresolved = g.unresolvedAround(n)
+	return answer
+}
+
+// Lines implements Answer.
+func (a *Callers) Lines() []string {
+	var p page
+	p.add("%s has %s", a.Symbol.titleAndPlace(), count(a.Total, "caller"))
+	for _, u := range a.Results {
+		u.sourceRow(&p)
+	}
+	a.noteCut(&p)
+	if a.Indirect.Total > 0 {
+		p.add("%s may reach it through an interface or a base type", count(a.Indirect.Total, "caller"))
+		for _, u := range a.Indirect.Results {
+			u.sourceRow(&p)
+		}
+		a.Indirect.noteCut(&p)
+	}
+	if a.References > 0 {
+		p.add("It has %s besides calls; explain lists them.", count(a.References, "use"))
+	}
+	a.Unresolved.note(&p)
+	return p
+}
+
+func (u Unresolved) note(p *page) {
+	if u.Total > 0 {
+		p.add("Unresolved calls may hide more: %d in or importing its file or package, %d in the whole graph.", u.Nearby, u.Total)
+	}
+}
+
+func (g *Graph) unresolvedAround(n Node) (u Unresolved) {
+	for _, language := range g.manifest.Languages {
+		u.Total += language.Calls.Unresolved
+	}
+	if u.Total == 0 {
+		return u
+	}
+	home := []Node{n}
+	if kind := g.index.Traits(n).Kind; kind != kindPackage && kind != kindExternal {
+		home[0] = g.fileOf(n)
+		g.index.Incoming(home, func(l index.Link) {
+			if l.Relation == graphdoc.Contains {
+				home = append(home, l.Source)
+			}
+		})
+	}
+	files := slices.Clone(home)
+	g.index.Incoming(home, func(l index.Link) {
+		if l.Relation == graphdoc.Imports {
+			files = append(files, l.Source)
+		}
+	})
+	g.index.Outgoing(home, func(l index.Link) {
+		if l.Relation == graphdoc.Contains {
+			files = append(files, l.Target)
+		}
+	})
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		if first, end := g.index.Siblings(file); first == file {
+			for member := first; member < end; member++ {
+				u.Nearby += g.index.Brief(member).UnresolvedCalls
+			}
+		}
+	}
+	return u
+}
+
+// Callees lists the calls that a symbol makes. For a type, a file or a package,
+// they are those that leave it from anything in it.
+type Callees struct {
+	Symbol Symbol `json:"symbol"`
+	List[Use]
+	UnresolvedCalls int `json:"unresolved_calls"`
+}
+
+// Callees answers `compass callees`.
+func (g *Graph) Callees(n Node, limit int) *Callees {
+	answer := &Callees{Symbol: g.Describe(n)}
+	sources, inside := []Node{n}, map[Node]bool{}
+	if !isCallable(answer.Symbol.Kind) {
+		sources = g.withContents(n)
+	}
+	for _, source := range sources {
+		inside[source] = true
+		answer.UnresolvedCalls += g.index.Brief(source).UnresolvedCalls
+	}
+	var calls []edge
+	g.outgoing(sources, func(e edge) {
+		if e.Relation == graphdoc.Calls && (e.Source == n || !inside[e.Target]) {
+			calls = append(calls, e)
+		}
+	})
+	sortBySite(calls)
+	answer.List = listOf(calls, limit, g.targetUse)
+	return answer
+}
+
+// Lines implements Answer.
+func (a *Callees) Lines() []string {
+	var p page
+	p.add("%s has %s", a.Symbol.titleAndPlace(), count(a.Total, "callee"))
+	for _, u := range a.Results {
+		u.targetRow(&p)
+	}
+	a.noteCut(&p)
+	if a.UnresolvedCalls > 0 {
+		p.add("It also makes %s, which may hide more.", count(a.UnresolvedCalls, "unresolved call"))
+	}
+	return p
+}

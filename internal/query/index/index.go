@@ -1,0 +1,158 @@
+// Package index holds a graph in a form that a short-lived process can query
+// without decoding it, and that an edit can update without rewriting it.
+//
+// A global table of names or of reverse links would make every edit pay for the
+// whole graph. So there is none: the index is a piece for each fragment, and a
+// piece names other nodes by the hashes of their IDs. A question about the whole
+// graph scans one narrow column of every piece, which takes about a millisecond
+// for a million links, and a traversal scans once a level, not once a node.
+//
+// Pieces are appended to a pack. A small directory, replaced by a rename, lists
+// those of one generation with their checksums, and names that generation by the
+// digest of its graph.json. Nothing is synced: a reader checks every piece, so
+// whatever a crash or a race leaves is only a miss.
+package index
+
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+	"sort"
+)
+
+// A Node is a node's place in graph.json. It means nothing to another Index.
+type Node int32
+
+// An Index is one generation of a graph. It is not safe for concurrent use.
+type Index struct {
+	pieces  []piece
+	count   int
+	recent  *piece
+	byHash  []slot // made when a scan for each ID would cost more
+	scans   int
+	release func() error
+}
+
+// A slot is a place in an open-addressed table. Its node counts from 1.
+type slot struct {
+	check uint32
+	node  Node
+}
+
+func newIndex(pack []byte, entries []entry) *Index {
+	x := &Index{pieces: make([]piece, len(entries)), release: func() error { return nil }}
+	for i, e := range entries {
+		p := &x.pieces[i]
+		p.split(pack[e.offset : e.offset+e.size])
+		p.first = Node(x.count)
+		x.count += p.nodes
+	}
+	return x
+}
+
+// Close releases the index. Symbols and traits stay valid; links and briefs don't.
+func (x *Index) Close() error {
+	x.pieces, x.recent = nil, nil
+	return x.release()
+}
+
+// Len returns the number of nodes.
+func (x *Index) Len() int { return x.count }
+
+func (x *Index) locate(n Node) (*piece, int) {
+	if p := x.recent; p == nil || n < p.first || int(n-p.first) >= p.nodes {
+		x.recent = &x.pieces[sort.Search(len(x.pieces), func(i int) bool { return x.pieces[i].first > n })-1]
+	}
+	return x.recent, int(n - x.recent.first)
+}
+
+// Symbol decodes a node.
+func (x *Index) Symbol(n Node) Symbol {
+	p, i := x.locate(n)
+	return p.symbol(i)
+}
+
+// Traits returns part of what Symbol does, for much less.
+func (x *Index) Traits(n Node) *NodeTraits {
+	p, i := x.locate(n)
+	record := p.record(i)
+	return &p.shared().nodes[next(&record)]
+}
+
+// Brief returns another part.
+func (x *Index) Brief(n Node) Brief {
+	p, i := x.locate(n)
+	return p.brief(i)
+}
+
+// Siblings returns the range of nodes that come from the same fragment as n: its
+// file and that file's symbols, or else all packages and placeholders.
+func (x *Index) Siblings(n Node) (first, end Node) {
+	p, _ := x.locate(n)
+	return p.first, p.first + Node(p.nodes)
+}
+
+// Named yields the nodes that have a name, whatever its case, and rarely another.
+func (x *Index) Named(name string) iter.Seq[Node] {
+	hash := hashName(name)
+	return func(yield func(Node) bool) {
+		for i := range x.pieces {
+			p := &x.pieces[i]
+			for j := range p.nodes {
+				if binary.LittleEndian.Uint32(p.names[4*j:]) == hash && !yield(p.first+Node(j)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ByID finds the node with an ID.
+func (x *Index) ByID(id string) (Node, bool) { return x.find(hashID(id)) }
+
+func (x *Index) hash(n Node) uint64 {
+	p, i := x.locate(n)
+	return p.end(i)
+}
+
+// scansBeforeTable is about how many scans for an ID cost as much as the table.
+const scansBeforeTable = 16
+
+func (x *Index) find(hash uint64) (Node, bool) {
+	if x.scans++; x.scans <= scansBeforeTable {
+		for i := range x.pieces {
+			p := &x.pieces[i]
+			for j := range p.nodes {
+				if p.end(j) == hash {
+					return p.first + Node(j), true
+				}
+			}
+		}
+		return 0, false
+	}
+	if x.byHash == nil {
+		x.makeTable()
+	}
+	mask := uint64(len(x.byHash) - 1)
+	for at := hash & mask; x.byHash[at].node != 0; at = (at + 1) & mask {
+		if s := x.byHash[at]; s.check == uint32(hash>>32) && x.hash(s.node-1) == hash {
+			return s.node - 1, true
+		}
+	}
+	return 0, false
+}
+
+func (x *Index) makeTable() {
+	x.byHash = make([]slot, 1<<bits.Len(uint(x.count+x.count/4)))
+	mask := uint64(len(x.byHash) - 1)
+	for i := range x.pieces {
+		p := &x.pieces[i]
+		for j := range p.nodes {
+			at := p.end(j) & mask
+			for x.byHash[at].node != 0 {
+				at = (at + 1) & mask
+			}
+			x.byHash[at] = slot{uint32(p.end(j) >> 32), p.first + Node(j) + 1}
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package index
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A Term is the hash of a stem. In a piece its lowest bits hold a Field.
+type Term uint32
+
+// A Field is the part of a node in which a word stands.
+type Field uint8
+
+// The fields.
+const (
+	InName  Field = iota
+	InOwner       // the rest of its qualified name
+	InDoc
+	InPath // of a file's own node
+)
+
+const (
+	fieldMask Term = 3
+	nextNode  Term = 0 // comes before the terms of each node
+)
+
+// TermOf returns the term of what words.Stem returned.
+func TermOf(stem []byte) Term { return Term(xxhash.Sum64(stem))&^fieldMask | 1<<31 }
+
+// A Hit says that a node has the term with that index among those asked for.
+type Hit struct {
+	Term  int
+	Field Field
+}
+
+// Match visits, in order, each node that has any of the terms, which are
+// distinct. It also gives the number of words in its name. The hits are reused.
+func (x *Index) Match(terms []Term, visit func(n Node, hits []Hit, nameWords int)) {
+	var wanted [1 << 10]bool
+	slot := func(t Term) Term { return t >> 2 % Term(len(wanted)) }
+	for _, term := range terms {
+		wanted[slot(term)] = true
+	}
+	var hits []Hit
+	node, nameWords := Node(-1), 0
+	finish := func() {
+		if len(hits) > 0 {
+			visit(node, hits, nameWords)
+		}
+		node, hits, nameWords = node+1, hits[:0], 0
+	}
+	for i := range x.pieces {
+		for column := x.pieces[i].terms; len(column) >= 4; column = column[4:] {
+			term := Term(binary.LittleEndian.Uint32(column))
+			if term == nextNode {
+				finish()
+				continue
+			}
+			if Field(term&fieldMask) == InName {
+				nameWords++
+			}
+			if wanted[slot(term)] {
+				if at := slices.Index(terms, term&^fieldMask); at >= 0 {
+					hits = append(hits, Hit{at, Field(term & fieldMask)})
+				}
+			}
+		}
+	}
+	finish()
+}

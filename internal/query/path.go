@@ -1,0 +1,162 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// A Path is a shortest chain of links between two nodes, or their contents.
+type Path struct {
+	From Symbol `json:"from"`
+	To   Symbol `json:"to"`
+	// Direction is "forward" if From depends on To, "backward" if To depends on
+	// From, "mixed" if they are only joined by links that go both ways, or "none".
+	Direction string `json:"direction"`
+	List[Hop]
+	// UnresolvedCalls counts those of the whole graph, where no forward chain was found.
+	UnresolvedCalls int `json:"unresolved_calls"`
+}
+
+// A Hop is a link from Source to the Use's symbol.
+type Hop struct {
+	Source Symbol `json:"source"`
+	Use
+}
+
+// Path answers `compass path`. A chain of calls explains more than a shorter one
+// of other links, and a certain one more than one through an interface.
+func (g *Graph) Path(from, to Node, limit int) *Path {
+	answer := &Path{From: g.mention(from), To: g.mention(to), Direction: "forward"}
+	sources, targets := g.withContents(from), g.withContents(to)
+	// Where one holds the other, the question is how the rest of it uses that part.
+	if slices.Contains(sources, to) {
+		sources = without(sources, targets)
+	} else if slices.Contains(targets, from) {
+		targets = without(targets, sources)
+	}
+	var hops []Hop
+	if from != to {
+		if hops = g.bestChain(sources, targets); hops == nil {
+			answer.Direction, answer.UnresolvedCalls = "backward", g.unresolvedAround(from).Total
+			hops = g.bestChain(targets, sources)
+		}
+		if hops == nil {
+			answer.Direction, hops = "mixed", g.anyChain(from, to)
+		}
+		if hops == nil {
+			answer.Direction = "none"
+		}
+	}
+	answer.List = listOf(hops, limit, func(h Hop) Hop { return h })
+	return answer
+}
+
+func without(nodes, unwanted []Node) []Node {
+	slices.Sort(unwanted)
+	return slices.DeleteFunc(nodes, func(n Node) bool { _, found := slices.BinarySearch(unwanted, n); return found })
+}
+
+func (g *Graph) bestChain(sources, targets []Node) []Hop {
+	widest, weakness := g.chain(sources, g.newWalk(targets, isUse, true), -1)
+	if widest == nil || weakness == 0 && !slices.ContainsFunc(widest, func(h Hop) bool { return !isCall(h.Relation) }) {
+		return widest
+	}
+	// A better kind of chain is worth a few more links, but not any number.
+	longest := 2*len(widest) + 2
+	for _, dispatch := range [...]bool{false, true} {
+		if hops, _ := g.chain(sources, g.newWalk(targets, isCall, dispatch), longest); hops != nil {
+			return hops
+		}
+	}
+	return widest
+}
+
+// chain walks until it meets a source, for at most so many levels unless that is negative.
+func (g *Graph) chain(sources []Node, w *walk, levels int) (hops []Hop, weakness int) {
+	var best *step
+	for ; best == nil && levels != 0 && len(w.advance()) > 0; levels-- {
+		for _, source := range sources {
+			if at := int(w.reached[source]) - 1; at >= w.level && (best == nil || w.steps[at].weakness() < best.weakness()) {
+				best = &w.steps[at]
+			}
+		}
+	}
+	if best == nil {
+		return nil, 0
+	}
+	for s := best; s.previous >= 0; s = &w.steps[s.previous] {
+		u := w.describe(s)
+		source := u.Symbol
+		u.Symbol = g.mention(w.steps[s.previous].node)
+		hops = append(hops, Hop{source, u})
+	}
+	return hops, best.weakness()
+}
+
+// anyChain searches from both ends, along links in either direction. It avoids
+// outside packages, which would join any two files.
+func (g *Graph) anyChain(from, to Node) []Hop {
+	type side struct {
+		came  map[Node]edge
+		level []Node
+	}
+	sides := [2]*side{{map[Node]edge{from: {}}, []Node{from}}, {map[Node]edge{to: {}}, []Node{to}}}
+	meeting := noNode
+	for meeting == noNode {
+		near, far := sides[0], sides[1]
+		if len(far.level) < len(near.level) {
+			near, far = far, near
+		}
+		if len(near.level) == 0 {
+			return nil
+		}
+		level := near.level
+		near.level = nil
+		reach := func(e edge, n Node) {
+			_, met := far.came[n]
+			if _, seen := near.came[n]; seen || !met && g.index.Traits(n).Kind == kindExternal {
+				return
+			}
+			near.came[n], near.level = e, append(near.level, n)
+			if met && (meeting == noNode || near.came[meeting].Relation == graphdoc.Contains) {
+				meeting = n
+			}
+		}
+		g.outgoing(level, func(e edge) { reach(e, e.Target) })
+		g.incoming(level, func(e edge) { reach(e, e.Source) })
+	}
+	var hops []Hop
+	for i, end := range [...]Node{from, to} {
+		slices.Reverse(hops)
+		for n := meeting; n != end; {
+			e := sides[i].came[n]
+			hops, n = append(hops, Hop{g.mention(e.Source), g.targetUse(e)}), e.Source+e.Target-n
+		}
+	}
+	return hops
+}
+
+// Lines implements Answer.
+func (a *Path) Lines() []string {
+	var p page
+	from, to := a.From.titleAndPlace(), a.To.titleAndPlace()
+	switch a.Direction {
+	case "forward":
+		p.add("%s reaches %s in %s", from, to, count(a.Total, "link"))
+	case "backward":
+		p.add("%s does not reach %s, but is reached by it in %s", from, to, count(a.Total, "link"))
+	case "mixed":
+		p.add("Neither of %s and %s reaches the other; they are joined by %s", from, to, count(a.Total, "link"))
+	default:
+		p.add("No path joins %s and %s", from, to)
+	}
+	for _, h := range a.Results {
+		p.row(h.site(), h.Source.title()+" "+h.Relation+" "+h.Symbol.title(), h.evidence())
+	}
+	a.noteCut(&p)
+	if a.UnresolvedCalls > 0 {
+		p.add("The graph has %s, which may hide a path.", count(a.UnresolvedCalls, "unresolved call"))
+	}
+	return p
+}

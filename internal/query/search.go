@@ -1,0 +1,81 @@
+package query
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// A Search lists the nodes that fit a text, best first.
+type Search struct {
+	Text string `json:"text"`
+	List[Symbol]
+}
+
+// Search answers `compass search`. An empty kind is any.
+func (g *Graph) Search(text, kind string, limit int) *Search {
+	return &Search{text, listOf(g.search(text, kind), limit, g.Describe)}
+}
+
+// reranked is how many of the best matches have their uses counted.
+const reranked = 300
+
+// search finds the nodes that text names, those whose qualified names hold it,
+// and those that have all of its words, or else the most that any node has.
+func (g *Graph) search(text, kind string) []Node {
+	q := parseQuestion(text)
+	unwanted := func(m match) bool { return kind != "" && g.index.Traits(m.node).Kind != kind }
+	matches := slices.DeleteFunc(g.rank(q), unwanted)
+	best, widest := 1e-9, 0.0
+	for _, m := range matches {
+		best, widest = max(best, m.score), max(widest, min(m.coverage, 1))
+	}
+	scores := map[Node]float64{}
+	for _, m := range matches {
+		if m.coverage >= 0.99*widest {
+			scores[m.node] = m.score / best
+		}
+	}
+	if text = strings.TrimSpace(text); text != "" && !strings.Contains(text, " ") {
+		needle := appendLower(nil, []byte(text))
+		var label []byte
+		for n := range Node(g.index.Len()) {
+			if own := g.index.Brief(n).Label; len(own) >= len(needle) {
+				if label = appendLower(label[:0], own); bytes.Contains(label, needle) {
+					scores[n] += 0.3 + 0.5*float64(len(needle))/float64(len(label))
+				}
+			}
+		}
+		for n := range g.index.Named(text) {
+			scores[n] += 2
+		}
+		for _, n := range g.matches(text) {
+			scores[n] += 2
+		}
+	}
+
+	matches = matches[:0]
+	for n, score := range scores {
+		matches = append(matches, match{node: n, score: score * g.prior(n, q.wantsTests())})
+	}
+	matches = slices.DeleteFunc(matches, unwanted)
+	sortMatches(matches)
+	top := matches[:min(len(matches), reranked)]
+	uses := g.useCounts(nodesOf(top))
+	for i := range top {
+		top[i].score *= popularity(uses[top[i].node])
+	}
+	sortMatches(top)
+	return nodesOf(matches)
+}
+
+// Lines implements Answer.
+func (a *Search) Lines() []string {
+	var p page
+	p.add("%s for %q", count(a.Total, "result"), a.Text)
+	for _, s := range a.Results {
+		s.row(&p)
+	}
+	a.noteCut(&p)
+	return p
+}
