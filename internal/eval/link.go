@@ -95,7 +95,11 @@ func (e *Evaluator) linkReference(ref facts.Ref) {
 	case ref.Kind >= facts.Extends:
 		e.link(ref, e.fragment.owner(ref.From), e.supertypeTargets(ref.Target))
 	default:
-		e.link(ref, e.fragment.owner(ref.From), targetsOf(e.Meanings(e.own, ref.Target)))
+		meanings := e.Meanings(e.own, ref.Target)
+		if ref.Kind == facts.UsesValue && e.traits.Converts && len(meanings) > 0 && e.namesType(meanings[0]) {
+			ref.Kind = facts.UsesType // where types are converted to, they are no values
+		}
+		e.link(ref, e.fragment.owner(ref.From), targetsOf(meanings))
 	}
 }
 
