@@ -1,0 +1,51 @@
+// Package ecmascript reads TypeScript and JavaScript, with JSX.
+//
+// Package parse gives the three grammars one vocabulary, package lower turns
+// their trees into facts, and package modules maps specifiers to files. This
+// package holds the rules, which follow the TypeScript checker as far as a link
+// can depend on it: they find members and signatures, and never check a program.
+// So null, undefined and never are one type without members, any and unknown are
+// both just unknown, and a question of assignability may be left open.
+package ecmascript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+)
+
+const version = "1"
+
+// Languages returns TypeScript, TSX and JavaScript, which import each other.
+func Languages() []*lang.Language {
+	project := &lang.Project{Name: modules.ProjectName, IsManifest: modules.IsManifest, Load: modules.Load}
+	language := func(name, dialectName string, dialect parse.Dialect, extensions ...string) *lang.Language {
+		return &lang.Language{
+			Name: name, Dialect: dialectName, Extensions: extensions, Version: version,
+			Extract: func(text []byte) *facts.File { return lower.Extract(text, dialect) },
+			IsTest:  isTest, Rules: rules{}, Project: project,
+		}
+	}
+	return []*lang.Language{
+		language("typescript", "typescript", parse.TypeScript, ".ts", ".mts", ".cts"),
+		language("typescript", "tsx", parse.TSX, ".tsx"),
+		language("javascript", "javascript", parse.JavaScript, ".js", ".jsx", ".mjs", ".cjs"),
+	}
+}
+
+func isTest(file string) bool {
+	dir, base := path.Split(file)
+	switch path.Ext(strings.TrimSuffix(base, path.Ext(base))) {
+	case ".test", ".spec", ".test-d", ".e2e-spec", ".cy":
+		return true
+	}
+	return slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool {
+		return name == "__tests__" || name == "test" || name == "tests"
+	})
+}

@@ -1,0 +1,178 @@
+package ecmascript
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/eval"
+	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+)
+
+// tree lets a modules.Finder ask its questions through the evaluator.
+type tree struct{ *eval.Evaluator }
+
+func (t tree) Exists(path string) bool { return t.Has(path) }
+
+func (t tree) Setting(key string) []byte {
+	return eval.Setting(t.Evaluator, key, func(value []byte) []byte { return value })
+}
+
+func (r rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, _ facts.Mode) *eval.Type {
+	c := checkerOf(e)
+	target := c.finder.Find(from.Path, specifier)
+	if target.File != "" {
+		if u := e.File(target.File); u != nil && u.Rules == eval.Rules(r) {
+			return eval.FileModule(u)
+		}
+		return eval.Unknown
+	}
+	module := eval.Unknown
+	if ecosystem, name, ok := strings.Cut(target.External, "/"); ok {
+		module = eval.ExternalPackage(ecosystem, name)
+	}
+	if specifier != "" && specifier[0] != '.' && len(c.ambient(specifier)) > 0 {
+		return eval.NamedModule(specifier, module.Node)
+	}
+	return module
+}
+
+// ambient returns the `declare module` blocks for a specifier, the prelude's last.
+func (c *checker) ambient(specifier string) []eval.Symbol {
+	return append(c.Offered(ambientSpace(), specifier), c.Named(rules{}.Prelude().Root(), lower.ModulePrefix+specifier)...)
+}
+
+func (r rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, mode facts.Mode) []eval.Meaning {
+	c := checkerOf(e)
+	switch {
+	case module.Sym.Unit != nil:
+		return c.exported(module.Sym.Unit, name, mode)
+	case module.Text == "": // globalThis
+		if found := c.global(e.Own(), name, mode); len(found) > 0 {
+			return found
+		}
+		if found := e.Builtin(name, mode); len(found) > 0 {
+			return found
+		}
+		return eval.Just(eval.Outside)
+	}
+	for _, block := range c.ambient(module.Text) {
+		if found := e.Follow(e.Named(block, name), nil, mode); len(found) > 0 {
+			return found
+		}
+		if found := c.fromWhole(block, name, mode); len(found) > 0 {
+			return found
+		}
+	}
+	if name == "default" {
+		return eval.Just(module)
+	}
+	return eval.Just(eval.Outside)
+}
+
+// exported looks a name up in a file's exports, and then breadth first in those
+// that it passes on with `export *`.
+func (c *checker) exported(module *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
+	if found := c.ownExport(module, name, mode); len(found) > 0 || name == "default" {
+		return found
+	}
+	var opaque []eval.Meaning
+	queue, seen := []*eval.Unit{module}, map[*eval.Unit]bool{module: true}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, star := range c.Named(queue[0].Root(), "*") {
+			switch t := c.Type(star.Unit, star.Decl().Type); {
+			case t.Kind != eval.Module || t.Sym.Unit == nil:
+				if opaque == nil || t.Kind == eval.KindUnknown {
+					opaque = c.Member(t, name, mode)
+				}
+			case !seen[t.Sym.Unit]:
+				if found := c.ownExport(t.Sym.Unit, name, mode); len(found) > 0 {
+					return found
+				}
+				queue, seen[t.Sym.Unit] = append(queue, t.Sym.Unit), true
+			}
+		}
+	}
+	return opaque
+}
+
+func (c *checker) ownExport(module *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
+	named := c.Named(module.Root(), name)
+	exported := named
+	if isHidden := func(s eval.Symbol) bool { return !s.Decl().Is(facts.Exported) }; slices.ContainsFunc(named, isHidden) {
+		exported = slices.DeleteFunc(slices.Clone(named), isHidden)
+	}
+	if found := c.Follow(exported, nil, mode); len(found) > 0 {
+		return merged(found)
+	}
+	if found := c.fromWhole(module.Root(), name, mode); len(found) > 0 {
+		return found
+	}
+	if name == "default" && module.Facts.Traits == lower.CommonJS {
+		return eval.Just(eval.FileModule(module))
+	}
+	if !isDeclarationFile(module.Path) {
+		return nil
+	}
+	// A declaration file need not say `export`.
+	return c.Follow(slices.DeleteFunc(named, func(s eval.Symbol) bool { return s.Decl().Kind == facts.Alias }), nil, mode)
+}
+
+// fromWhole looks a name up in the one value that a module exports, which is also its default.
+func (c *checker) fromWhole(module eval.Symbol, name string, mode facts.Mode) []eval.Meaning {
+	whole := c.Named(module, lower.Whole)
+	if len(whole) == 0 || !c.begin(module, name) {
+		return nil
+	}
+	defer c.end()
+	var found []eval.Meaning
+	if mode != 0 {
+		if qualifier := c.Follow(whole, nil, facts.AsQualifier); len(qualifier) > 0 {
+			found = c.Member(c.TypeOf(qualifier), name, mode)
+		}
+	}
+	if len(found) == 0 {
+		found = c.Member(c.TypeOf(c.Follow(whole, nil, 0)), name, mode)
+	}
+	switch {
+	case name != "default" || isDeclared(found):
+		return found
+	case mode == 0 && module.ID == facts.Root:
+		return c.required(eval.FileModule(module.Unit))
+	}
+	return c.Follow(whole, nil, mode)
+}
+
+// required returns what require() makes of a module: its one value, which also
+// has whatever else the module exports.
+func (c *checker) required(module *eval.Type) []eval.Meaning {
+	if module.Kind != eval.Module {
+		return eval.Just(module)
+	}
+	if module.Sym.Unit == nil {
+		return c.Member(module, "default", 0)
+	}
+	whole := merged(c.Follow(c.Named(module.Sym, lower.Whole), nil, 0))
+	if len(whole) == 0 {
+		return eval.Just(module)
+	}
+	for i, m := range whole {
+		if len(m.Syms) > 0 {
+			whole[i].Syms = append(slices.Clip(m.Syms), module.Sym)
+		} else if m.Type.Kind != eval.External {
+			whole[i].Type = eval.IntersectionOf(m.Type, module)
+		}
+	}
+	return whole
+}
+
+// begin notes a lookup that may lead back to itself, and reports false if it has.
+func (c *checker) begin(in eval.Symbol, name string) bool {
+	if slices.Contains(c.searching, search{in, name}) {
+		return false
+	}
+	c.searching = append(c.searching, search{in, name})
+	return true
+}
+
+func (c *checker) end() { c.searching = c.searching[:len(c.searching)-1] }

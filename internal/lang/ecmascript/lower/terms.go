@@ -1,0 +1,78 @@
+package lower
+
+import "github.com/compass-graph/compass/internal/facts"
+
+// The values of File.Traits. It is empty for an ECMAScript module.
+const (
+	Script   = "script" // its top-level names are global
+	CommonJS = "commonjs"
+)
+
+// Declarations with these names stand for what the source leaves unnamed.
+const (
+	Constructor = "constructor"
+	CallMember  = "()"
+	NewMember   = "new()"
+	// IndexMember is the type of any member that isn't declared.
+	IndexMember = "[]"
+	// SpreadMember is a value whose members an object or a class has too.
+	SpreadMember = "..."
+	// ThisMember is a function's `this` parameter.
+	ThisMember = "this"
+	// Whole is the alias of what `export =` or `module.exports =` exports.
+	Whole = "export="
+	// Globals is the namespace of a `declare global` block. That of a `declare
+	// module` block is its specifier after ModulePrefix.
+	Globals      = "<global>"
+	ModulePrefix = "<module>"
+)
+
+// Flags of declarations.
+const (
+	// Spreads marks a type that has a SpreadMember.
+	Spreads = facts.LanguageFlag << iota
+	// Mapped marks a mapped type. Its IndexMember is a function whose type
+	// parameter is the key, and whose parameter, if any, is the key's new name.
+	Mapped
+	// Copies marks the IndexMember of a mapped type whose value is T[Key]. Its
+	// result is then T, whose members keep their identity.
+	Copies
+	// Assigned marks a field that only assignments declare. It yields to an inherited member.
+	Assigned
+	// Constructs marks a function with a prototype, which is also a type.
+	Constructs
+)
+
+// The operators of Custom expressions, with their operands.
+const (
+	OpRequire  = "require"  // module: what require() returns
+	OpIndex    = "index"    // x, key, perhaps the name of a computed member: x[key], of a value or a type
+	OpKeyof    = "keyof"    // type
+	OpAwait    = "Awaited"  // x
+	OpItem     = "item"     // x: what iterating over it yields
+	OpDelegate = "yield*"   // x: what iterating over it returns
+	OpResult   = "result"   // function: what it must return
+	OpThis     = "this"     // function, otherwise: its `this` parameter
+	OpContext  = "context"  // expected type, otherwise: the first if anything is known of it
+	OpProperty = "property" // expected type, name: what is expected of that property
+	OpEither   = "either"   // union of values: without those that descend from another
+
+	// OpConditional takes the checked type and a function whose type parameters are
+	// those to infer, and whose parameters are the checked type, the pattern and the
+	// two outcomes. A function keeps them unevaluated, so the type may recurse.
+	OpConditional = "extends"
+
+	// These narrow x where a test holds. After Not, they narrow it where the test fails.
+	OpInstanceof = "instanceof" // x, class
+	OpTypeof     = "typeof"     // x, literal
+	OpIn         = "in"         // x, literal
+	OpEquals     = "equals"     // x, name of a member, value
+	OpTruthy     = "truthy"     // x, name of a member
+	OpGuard      = "guard"      // x, result of a call, x's position in the call
+	OpAssigned   = "assigned"   // x, value
+	Not          = "!"
+)
+
+// Guard is the prelude's type for the result `x is T`. Its arguments are T and
+// the position of x, as a literal: a number or "this".
+const Guard = "__Guard"

@@ -1,0 +1,189 @@
+package ecmascript
+
+import (
+	"slices"
+
+	"github.com/compass-graph/compass/internal/eval"
+	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+)
+
+func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode facts.Mode) []eval.Meaning {
+	c, instance := checkerOf(e), t
+	if t.Kind == eval.Meta {
+		if instance = t.Args[0]; name == "prototype" {
+			return eval.Just(instance)
+		}
+	}
+	if instance.Sym.Decl().Is(lower.Mapped) {
+		return c.mappedMember(instance, name)
+	}
+	found := e.InheritedMember(t, receiver, name, mode)
+	if isDeclared(found) {
+		return c.inheritedInstead(t, name, found)
+	}
+	isSignature := name == lower.CallMember || name == lower.NewMember || name == lower.Constructor
+	if isSignature || !c.begin(instance.Sym, name) {
+		return found
+	}
+	defer c.end()
+	for _, ancestor := range e.Ancestors(instance) {
+		if ancestor.Kind != eval.Instance {
+			continue
+		}
+		if lent := c.lentMember(ancestor, t.Kind == eval.Meta, name, mode); isDeclared(lent) {
+			return lent
+		} else if len(found) == 0 {
+			found = lent
+		}
+	}
+	if len(found) == 0 && t.Kind == eval.Instance && mode == 0 && name != lower.IndexMember && !isBuiltin(t, "Array") && !isBuiltin(t, "String") {
+		if indexed := e.InheritedMember(t, receiver, lower.IndexMember, 0); len(indexed) > 0 {
+			return eval.Just(e.TypeOf(indexed))
+		}
+	}
+	return found
+}
+
+// inheritedInstead prefers a base's member to one that a method merely assigns to.
+func (c *checker) inheritedInstead(t *eval.Type, name string, found []eval.Meaning) []eval.Meaning {
+	if len(found[0].Syms) == 0 || !found[0].Syms[0].Decl().Is(lower.Assigned) || t.Kind != eval.Instance {
+		return found
+	}
+	if own := c.TypeOf(found); own != eval.Unknown && own != eval.Nothing {
+		return found
+	}
+	for _, ancestor := range slices.Backward(c.Ancestors(t)[1:]) {
+		if ancestor.Kind == eval.Instance {
+			if inherited := c.InheritedMember(ancestor, t, name, 0); isDeclared(inherited) {
+				return inherited
+			}
+		}
+	}
+	return found
+}
+
+// lentMember looks for a member that a type has without declaring it.
+func (c *checker) lentMember(t *eval.Type, static bool, name string, mode facts.Mode) (found []eval.Meaning) {
+	d := t.Sym.Decl()
+	switch {
+	case d.Is(lower.Mapped) && !static:
+		return c.mappedMember(t, name)
+	case t.Sym.Unit.IsPrelude() && d.Name != "" && !static:
+		return c.augmentation(t, name)
+	case !d.Is(lower.Spreads):
+		return nil
+	}
+	for _, s := range slices.Backward(c.Named(t.Sym, lower.SpreadMember)) {
+		if s.Decl().Is(facts.Static) != static {
+			continue
+		}
+		if lent := c.Member(c.TypeOfSymbol(s, c.EnvOf(t, nil)), name, mode); isDeclared(lent) {
+			return lent
+		} else if len(lent) > 0 {
+			found = lent
+		}
+	}
+	return found
+}
+
+// augmentation looks for a member that the project adds to a built-in interface.
+func (c *checker) augmentation(t *eval.Type, name string) []eval.Meaning {
+	for _, m := range c.global(c.Own(), t.Sym.Decl().Name, facts.AsType) {
+		for _, s := range m.Syms {
+			if s.Decl().Kind != facts.Interface {
+				continue
+			}
+			if found := c.InheritedMember(eval.InstanceOf(s, t.Args...), t, name, 0); len(found) > 0 {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// A mapping is a mapped type, taken apart.
+type mapping struct {
+	function, key eval.Symbol
+	env           *eval.Env
+}
+
+func (c *checker) mappingOf(t *eval.Type) (mapping, bool) {
+	for _, function := range c.Named(t.Sym, lower.IndexMember) {
+		if keys := c.TypeParams(function); len(keys) > 0 {
+			return mapping{function, keys[0], t.Env}, true
+		}
+	}
+	return mapping{}, false
+}
+
+func (c *checker) mappedKeys(m mapping) *eval.Type {
+	return c.Substitute(c.Type(m.key.Unit, m.key.Decl().Type), m.env)
+}
+
+func (c *checker) mappedMember(t *eval.Type, name string) []eval.Meaning {
+	m, ok := c.mappingOf(t)
+	if !ok || name == lower.CallMember || name == lower.NewMember || !c.Enter() {
+		return nil
+	}
+	defer c.Leave()
+	key, keys := c.stringLiteral(name), c.mappedKeys(m)
+	if name == lower.IndexMember {
+		key = keys
+	} else if !c.hasKey(keys, name) {
+		return nil
+	}
+	d, env := m.function.Decl(), m.env.With([]eval.Symbol{m.key}, []*eval.Type{key})
+	if len(d.Params) > 0 && name != lower.IndexMember && !c.hasKey(c.Substitute(c.Type(m.key.Unit, d.Params[0].Type), env), name) {
+		return nil
+	}
+	value := c.Substitute(c.Type(m.key.Unit, d.Type), env)
+	if d.Is(lower.Copies) {
+		return c.Member(value, name, 0)
+	}
+	return eval.Just(value)
+}
+
+func (c *checker) stringLiteral(text string) *eval.Type {
+	return eval.LiteralOf(c.builtin("String"), text)
+}
+
+// hasKey reports whether a type of keys may include a name.
+func (c *checker) hasKey(keys *eval.Type, name string) bool {
+	if !c.Enter() {
+		return false
+	}
+	defer c.Leave()
+	switch {
+	case keys.Kind == eval.Union:
+		return slices.ContainsFunc(keys.Args, func(part *eval.Type) bool { return c.hasKey(part, name) })
+	case keys.Kind == eval.Intersection:
+		return !slices.ContainsFunc(keys.Args, func(part *eval.Type) bool { return !c.hasKey(part, name) })
+	case keys.Kind == eval.Literal:
+		return keys.Text == name
+	case keys.Kind == eval.Param:
+		return c.hasKey(c.Widen(keys), name)
+	case keys.Kind == eval.Deferred && keys.Text == lower.OpKeyof:
+		return len(c.Member(keys.Args[0], name, 0)) > 0
+	case keys.Kind == eval.Deferred && keys.Text == lower.OpConditional:
+		return c.hasKey(keys.Args[0], name) && c.hasKey(c.decide(c.stringLiteral(name), keys.Args[1]), name)
+	}
+	return true
+}
+
+func (rules) Apparent(e *eval.Evaluator, t *eval.Type) *eval.Type {
+	c := checkerOf(e)
+	switch t.Kind {
+	case eval.Tuple:
+		return c.builtin("Array", eval.UnionOf(t.Args...))
+	case eval.Function, eval.Overloads, eval.Meta:
+		return c.builtin("Function")
+	case eval.Instance:
+		if !isBuiltin(t, "Object") {
+			return c.builtin("Object")
+		}
+	case eval.Deferred:
+		return c.constraint(t)
+	}
+	return nil
+}
