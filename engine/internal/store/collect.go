@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// Each commit leaves a table, which every later open and close pays for.
-	maxNewTables = 64
+	// Each commit leaves a table, which every later close syncs. A larger store
+	// costs more to collect and has a longer publish to hide that behind, so it may
+	// have one more for each MiB.
+	minNewTables, maxNewTables = 16, 64
 	// The store is collected when it has grown to this percentage of its live size,
 	// or of the size that the last collection could reach, whichever is more.
 	maxOfLive, maxOfCollected = 180, 115
@@ -44,7 +46,7 @@ func Measure(dir string) Size {
 func (s *Store) Overgrown() bool {
 	sealed, _ := readSeal(s.dir)
 	size := sealed.size()
-	return size.Tables >= sealed.collected.Tables+maxNewTables ||
+	return size.Tables >= sealed.collected.Tables+min(minNewTables+int(sealed.live>>20), maxNewTables) ||
 		100*size.Bytes > max(maxOfLive*sealed.live, maxOfCollected*sealed.collected.Bytes)
 }
 

@@ -17,10 +17,12 @@ import (
 )
 
 const (
-	memtableBytes = 8 << 20
+	// Badger allocates a memtable whole at every open, so a large one is used only
+	// for a large write.
+	smallMemtable, largeMemtable = 1 << 20, 8 << 20
 	// A value is stored in parts below Badger's threshold for its value log, so
 	// that the tables hold everything.
-	partBytes = 512 << 10
+	partBytes = 128 << 10
 	// openingBytes covers the pages that Badger dirties just by opening.
 	openingBytes = 256 << 10
 )
@@ -41,14 +43,14 @@ func openSealed(dir string) (*database, error) {
 		return nil, err
 	}
 	if len(d.seal.files) > 0 {
-		if err := d.start(); err != nil {
+		if err := d.start(smallMemtable); err != nil {
 			return nil, err
 		}
 	}
 	return d, nil
 }
 
-func (d *database) start() (err error) {
+func (d *database) start(memtable int64) (err error) {
 	if err := os.MkdirAll(d.dir, 0o777); err != nil {
 		return err
 	}
@@ -62,7 +64,8 @@ func (d *database) start() (err error) {
 	o := badger.DefaultOptions(d.dir)
 	o.Logger, o.MetricsEnabled, o.DetectConflicts, o.BypassLockGuard = nil, false, false, true
 	o.Compression, o.BlockCacheSize = options.None, 0
-	o.MemTableSize, o.NumMemtables, o.ValueLogFileSize = memtableBytes, 2, 1<<20
+	o.MemTableSize, o.NumMemtables, o.ValueLogFileSize = memtable, 2, 1<<20
+	o.ValueThreshold, o.BaseTableSize = partBytes+trailerBytes+1, memtable/4
 	o.NumCompactors, o.NumLevelZeroTables, o.NumLevelZeroTablesStall = 0, 1<<20, 1<<21
 	o.ChecksumVerificationMode = options.OnBlockRead
 	if d.badger, err = badger.Open(o); err != nil {
@@ -122,13 +125,20 @@ func (d *database) write(values map[Address][]byte) error {
 	for _, value := range values {
 		size += int64(len(value)) + 128
 	}
-	if d.badger == nil {
-		if err := d.start(); err != nil {
+	memtable := int64(smallMemtable)
+	if size > 2*smallMemtable {
+		memtable = largeMemtable
+	}
+	if d.badger == nil || d.badger.Opts().MemTableSize < memtable {
+		if err := d.close(); err != nil {
+			return err
+		}
+		if err := d.start(memtable); err != nil {
 			return err
 		}
 	}
 	// Up to four memtables stand in their logs while they become tables.
-	if err := checkRoom(d.dir, size+min(size, 4*memtableBytes)+openingBytes); err != nil {
+	if err := checkRoom(d.dir, size+min(size, 4*memtable)+openingBytes); err != nil {
 		return err
 	}
 	d.dirty = true
@@ -169,7 +179,8 @@ func (d *database) close() error {
 	if d.badger == nil {
 		return nil
 	}
-	if err := d.badger.Close(); err != nil {
+	err := d.badger.Close()
+	if d.badger = nil; err != nil {
 		return &fs.PathError{Op: "close", Path: d.dir, Err: err}
 	}
 	if d.dirty && !d.failed {

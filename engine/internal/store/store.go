@@ -11,6 +11,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -49,6 +50,9 @@ func New(dir string) *Store {
 
 // Set stores a value, which must not change afterwards.
 func (s *Store) Set(address Address, value []byte) {
+	if cap(value) > len(value)+len(value)/4 {
+		value = bytes.Clone(value) // an encoder's spare room would be held for the whole build
+	}
 	s.memory.Lock()
 	defer s.memory.Unlock()
 	s.pending[address] = value

@@ -48,14 +48,15 @@ func has(t *testing.T, dir string, value []byte) bool {
 func TestValuesOfAnySizeComeBack(t *testing.T) {
 	dir := t.TempDir()
 	var values [][]byte
-	for _, size := range []int{0, 1, partBytes, partBytes + 1, memtableBytes + 7} {
+	for _, size := range []int{0, 1, partBytes, partBytes + 1, largeMemtable + 7} {
 		value := make([]byte, size)
 		for i := range value {
 			value[i] = byte(i % 251)
 		}
 		values = append(values, value)
 	}
-	commit(t, dir, values...)
+	commit(t, dir, values[:4]...)
+	commit(t, dir, values[4:]...)
 	for _, value := range values {
 		if !has(t, dir, value) {
 			t.Errorf("a value of %d bytes is lost", len(value))
