@@ -26,15 +26,24 @@ const (
 	shownProblems     = 3
 )
 
+// A folder of more files than this says too little to stand for one of them.
+const crowdedFolder = 40
+
 // A report is GRAPH_REPORT.md in the making. Users' text enters it only through
 // code, cell and command.
 type report struct {
 	*model.Graph
-	text strings.Builder
+	folderSizes map[string]int // core files
+	text        strings.Builder
 }
 
 func renderReport(g *model.Graph) string {
-	r := &report{Graph: g}
+	r := &report{Graph: g, folderSizes: map[string]int{}}
+	for i, source := range g.Sources {
+		if folder, _ := path.Split(source.Path); g.Analysis.Files[i].Core {
+			r.folderSizes[strings.TrimSuffix(folder, "/")]++
+		}
+	}
 	r.line("# Graph report")
 	r.line("")
 	if len(g.Sources) == 0 {
@@ -106,7 +115,7 @@ func (r *report) communities() {
 	if len(shown) < len(all) {
 		scope = fmt.Sprintf("The %s of %s with the most hand-written code. ", number(len(shown)), number(len(all)))
 	}
-	r.line("%sCohesion is the share of a community's links that stay inside it.\n", scope)
+	r.line("%sCohesion is the share of a community's links that stay inside it; a number in brackets is another row.\n", scope)
 	r.line("| # | Community | Nodes | Cohesion | Key files | Centre | Depends on |")
 	r.line("|--:|---|--:|--:|---|---|---|")
 	ranks := make(map[uint32]int, len(all))
@@ -123,20 +132,24 @@ func (r *report) communities() {
 	}
 }
 
-// keyFiles leaves out the folder that the community's label starts with.
+// keyFiles leaves out their folder, if they share one that the label names.
 func (r *report) keyFiles(c analysis.Community) string {
-	folder := c.Label
-	if at := strings.IndexAny(folder, ": "); at >= 0 {
-		folder = folder[:at]
+	files := first(c.KeyFiles, shownKeyFiles)
+	prefix := ""
+	if len(files) > 0 {
+		prefix = path.Dir(r.Sources[files[0]].Path)
+	}
+	elsewhere := func(file int) bool { return !strings.HasPrefix(r.Sources[file].Path, prefix+"/") }
+	if !strings.HasPrefix(c.Label, prefix) || slices.ContainsFunc(files, elsewhere) {
+		prefix = ""
 	}
 	var names []string
-	for _, file := range first(c.KeyFiles, shownKeyFiles) {
-		names = append(names, cell(strings.TrimPrefix(r.Sources[file].Path, folder+"/")))
+	for _, file := range files {
+		names = append(names, cell(strings.TrimPrefix(r.Sources[file].Path, prefix+"/")))
 	}
 	return strings.Join(names, ", ")
 }
 
-// dependencies names a community in the table by its number, and any other by its label.
 func (r *report) dependencies(c analysis.Community, ranks map[uint32]int, shown int) string {
 	uses := slices.Clone(c.Uses)
 	slices.SortStableFunc(uses, func(a, b analysis.Dependency) int { return b.CoreLinks - a.CoreLinks })
@@ -145,14 +158,30 @@ func (r *report) dependencies(c analysis.Community, ranks map[uint32]int, shown 
 		if use.CoreLinks == 0 || 10*use.CoreLinks < uses[0].CoreLinks {
 			break
 		}
-		if rank := ranks[use.Community]; rank < shown {
-			names = append(names, fmt.Sprint(rank+1))
-		} else {
-			label, _, _ := strings.Cut(r.Analysis.Communities[rank].Label, " + ")
-			names = append(names, cell(label))
+		rank := ranks[use.Community]
+		name := cell(r.usedPart(r.Analysis.Communities[rank], use.Via))
+		if rank < shown {
+			name += fmt.Sprintf(" (%d)", rank+1)
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return strings.Join(names, ", ")
+}
+
+// usedPart names what a dependency leads to. The community's label could mislead,
+// since a small utility may share a community with its heaviest user.
+func (r *report) usedPart(c analysis.Community, via int) string {
+	if via < 0 {
+		return c.Label
+	}
+	file := r.Sources[via].Path
+	folder := path.Dir(file)
+	if folder == "." || r.folderSizes[folder] > crowdedFolder {
+		return file
+	}
+	return folder
 }
 
 func (r *report) hubs() {
@@ -160,11 +189,12 @@ func (r *report) hubs() {
 		return
 	}
 	r.heading("Hubs")
-	r.line("The most connected symbols, leaving aside tests and generated code.\n")
-	r.line("| Symbol | Kind | File | Links in | From other files | Links out |")
-	r.line("|---|---|---|--:|--:|--:|")
+	r.line("The most connected symbols, with links in counting most. Tests and generated code are left out.\n")
+	r.line("| Symbol | Kind | File | Links in | Files using it | Links out | Members |")
+	r.line("|---|---|---|--:|--:|--:|--:|")
 	for _, h := range first(r.Analysis.Hubs, shownHubs) {
-		r.line("| %s | %s | %s | %s | %s | %s |", cell(h.Label), h.Kind, cell(r.Sources[h.File].Path), number(h.In), number(h.Files), number(h.Out))
+		r.line("| %s | %s | %s | %s | %s | %s | %s |", cell(h.Label), h.Kind, cell(r.Sources[h.File].Path),
+			number(h.In), number(h.Files), number(h.Out), number(h.Members))
 	}
 }
 

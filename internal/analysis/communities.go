@@ -10,14 +10,14 @@ const (
 	maxDependencies = 64
 )
 
-// A cluster is a community in the making. Clusters are numbered in an order
-// that depends on hashes alone.
+// A cluster is a community in the making.
 type cluster struct {
 	members []member
 	shared  share // its packages and placeholders
 	// base is the number of the first cluster of its group, from which edge.part counts.
-	base int32
-	id   uint32
+	base    int32
+	refined bool
+	id      uint32
 }
 
 type member struct {
@@ -38,10 +38,16 @@ func (r *run) findCommunities() error {
 		return nil
 	}
 	c := &clustering{main: make([]int32, len(r.entries)), each: make([][]int32, len(r.entries))}
-	for _, group := range r.groupFiles() {
-		if err := r.addGroup(c, group); err != nil {
+	groups, strays := r.groupFiles()
+	for _, group := range groups {
+		if !r.isLarge(group) {
+			r.addWhole(c, group)
+		} else if err := r.addRefined(c, group); err != nil {
 			return err
 		}
+	}
+	for _, group := range strays {
+		r.addWhole(c, group)
 	}
 	r.placeShared(c)
 	c.assignIDs()
@@ -53,22 +59,22 @@ func (r *run) findCommunities() error {
 	return nil
 }
 
-func (r *run) addGroup(c *clustering, group []int) error {
-	base := int32(len(c.clusters))
-	if !r.isLarge(group) {
-		whole := cluster{base: base, members: make([]member, len(group))}
-		for i, file := range group {
-			whole.members[i], c.main[file] = member{file, &r.entries[file].share}, base
-		}
-		c.clusters = append(c.clusters, whole)
-		return nil
+func (r *run) addWhole(c *clustering, group []int) {
+	whole := cluster{members: make([]member, len(group))}
+	for i, file := range group {
+		whole.members[i], c.main[file] = member{file, &r.entries[file].share}, int32(len(c.clusters))
 	}
+	c.clusters = append(c.clusters, whole)
+}
+
+func (r *run) addRefined(c *clustering, group []int) error {
+	base := int32(len(c.clusters))
 	refined, err := r.refine(group)
 	if err != nil {
 		return err
 	}
 	for range refined.parts {
-		c.clusters = append(c.clusters, cluster{base: base})
+		c.clusters = append(c.clusters, cluster{refined: true, base: base})
 	}
 	for i, file := range group {
 		d := &refined.files[i]
@@ -167,13 +173,13 @@ func (r *run) describe(c *clustering) []Community {
 		}
 	}
 	labels := newLabeller(r)
-	links, coreLinks := newTally(len(c.clusters)), newTally(len(c.clusters))
+	sums := linkSums{newTally(len(c.clusters)), newTally(len(c.clusters)), newTally(len(r.entries))}
 	var communities []Community
 	for i := range c.clusters {
 		k := &c.clusters[i]
 		r.rankMembers(k.members, used)
 		community := r.sumMembers(k)
-		r.sumLinks(c, int32(i), &community, links, coreLinks)
+		r.sumLinks(c, int32(i), &community, sums)
 		community.Label = labels.label(k.members, community.Hub)
 		communities = append(communities, community)
 	}
@@ -216,7 +222,7 @@ func (r *run) sumMembers(k *cluster) Community {
 		if len(community.KeyFiles) < maxKeyFiles {
 			community.KeyFiles = append(community.KeyFiles, m.file)
 		}
-		if hub.share == nil || m.hubDegree > hub.hubDegree {
+		if hub.share == nil || m.hubScore > hub.hubScore {
 			hub = m
 		}
 	}
@@ -226,9 +232,13 @@ func (r *run) sumMembers(k *cluster) Community {
 	return community
 }
 
+// linkSums is scratch space: all links and core links by cluster, and core links by file.
+type linkSums struct{ links, coreLinks, byFile *tally }
+
 // sumLinks sets a community's cohesion and dependencies. Outside its own group, a
 // link counts for the community of the target's file.
-func (r *run) sumLinks(c *clustering, self int32, community *Community, links, coreLinks *tally) {
+func (r *run) sumLinks(c *clustering, self int32, community *Community, sums linkSums) {
+	links, coreLinks := sums.links, sums.coreLinks
 	k := &c.clusters[self]
 	inside, outside := 0, 0
 	for _, m := range k.members {
@@ -238,7 +248,7 @@ func (r *run) sumLinks(c *clustering, self int32, community *Community, links, c
 				continue
 			}
 			target := c.main[e.file]
-			if e.part > 0 {
+			if e.part > 0 && k.refined {
 				target = k.base + e.part - 1
 			}
 			if target == self {
@@ -249,6 +259,7 @@ func (r *run) sumLinks(c *clustering, self int32, community *Community, links, c
 			links.add(target, int64(e.links))
 			if e.uses > 0 && !r.entries[m.file].test && !r.entries[m.file].script {
 				coreLinks.add(target, int64(e.uses))
+				sums.byFile.add(e.file, int64(e.uses))
 			}
 		}
 	}
@@ -256,9 +267,15 @@ func (r *run) sumLinks(c *clustering, self int32, community *Community, links, c
 	if outside > 0 {
 		community.Cohesion = 100 * inside / (inside + outside)
 	}
+	files := sums.byFile.ranked()
 	for _, target := range first(links.ranked(), maxDependencies) {
-		community.Uses = append(community.Uses, Dependency{c.clusters[target].id, int(links.sums[target]), int(coreLinks.sums[target])})
+		d := Dependency{c.clusters[target].id, int(links.sums[target]), int(coreLinks.sums[target]), -1}
+		if at := slices.IndexFunc(files, func(file int32) bool { return c.main[file] == target }); at >= 0 {
+			d.Via = int(files[at])
+		}
+		community.Uses = append(community.Uses, d)
 	}
+	sums.byFile.reset()
 	links.reset()
 	coreLinks.reset()
 }

@@ -16,7 +16,7 @@ type share struct {
 	inner     int    // links among them, containment aside
 	edges     []edge // their other links
 	hub       name   // the most connected symbol
-	hubDegree int
+	hubScore  int
 }
 
 // An edge sums the links between a share and another file or a shared node.
@@ -59,7 +59,7 @@ func (s *share) encode(w *wire.Writer) {
 	w.Fixed(s.least)
 	w.Int(s.inner)
 	w.Bytes(s.hub)
-	w.Int(s.hubDegree)
+	w.Int(s.hubScore)
 	w.Int(len(s.edges))
 	for _, e := range s.edges {
 		w.Fixed(e.owner)
@@ -71,7 +71,7 @@ func (s *share) encode(w *wire.Writer) {
 }
 
 func decodeShare(r *wire.Reader) share {
-	s := share{nodes: r.Int(), signature: r.Fixed(), least: r.Fixed(), inner: r.Int(), hub: r.Bytes(), hubDegree: r.Int()}
+	s := share{nodes: r.Int(), signature: r.Fixed(), least: r.Fixed(), inner: r.Int(), hub: r.Bytes(), hubScore: r.Int()}
 	s.edges = make([]edge, r.Count())
 	for i := range s.edges {
 		e := edge{owner: r.Fixed(), weight: int32(r.Below(maxEnds)), links: int32(r.Below(maxEnds)), uses: int32(r.Below(maxEnds))}
@@ -89,8 +89,9 @@ type entry struct {
 	share
 	links int
 	flags
-	shared []byte
-	usage  []byte // encoded, since an edit needs it for few files
+	hasMain bool
+	shared  []byte
+	usage   []byte // encoded, since an edit needs it for few files
 
 	// The rest lasts for one run.
 	changes []usage
@@ -104,6 +105,7 @@ func (e *entry) encode(w *wire.Writer) {
 	e.share.encode(w)
 	w.Int(e.links)
 	e.flags.encode(w)
+	w.Bool(e.hasMain)
 	w.Bytes(e.shared)
 	w.Bytes(e.usage)
 }
@@ -111,7 +113,7 @@ func (e *entry) encode(w *wire.Writer) {
 func decodeEntry(r *wire.Reader) entry {
 	return entry{
 		hash: r.Fixed(), topology: r.Hash(), share: decodeShare(r),
-		links: r.Int(), flags: decodeFlags(r), shared: r.Bytes(), usage: r.Bytes(),
+		links: r.Int(), flags: decodeFlags(r), hasMain: r.Bool(), shared: r.Bytes(), usage: r.Bytes(),
 	}
 }
 
@@ -148,6 +150,7 @@ type usage struct {
 	mentions int32 // files with a link at it
 	files    int32 // core files that use it
 	uses     int32 // their links to it
+	members  int32 // its members that they declare
 }
 
 // usages returns the file's part in the usage of each foreign end.
@@ -161,6 +164,8 @@ func (t *topology) usages() []usage {
 			if at := l.target() - len(t.nodes); at >= 0 && l.role().isUse() {
 				list[at].files = 1
 				list[at].uses++
+			} else if at := l.source() - len(t.nodes); at >= 0 && l.role() == roleContains {
+				list[at].members++
 			}
 		}
 	}
@@ -171,6 +176,7 @@ func (u *usage) add(other usage) {
 	u.mentions += other.mentions
 	u.files += other.files
 	u.uses += other.uses
+	u.members += other.members
 }
 
 // sumUsages joins the items for each symbol, and drops those that come to nothing.
@@ -195,6 +201,7 @@ func encodeUsages(list []usage) []byte {
 		w.Int(int(u.mentions))
 		w.Int(int(u.files))
 		w.Int(int(u.uses))
+		w.Int(int(u.members))
 	}
 	return w.Data
 }
@@ -206,7 +213,7 @@ func decodeUsages(data []byte) ([]usage, error) {
 	r := wire.NewReader(data)
 	list := make([]usage, r.Count())
 	for i := range list {
-		list[i] = usage{r.Fixed(), int32(r.Int()), int32(r.Int()), int32(r.Int())}
+		list[i] = usage{r.Fixed(), int32(r.Int()), int32(r.Int()), int32(r.Int()), int32(r.Int())}
 	}
 	return list, r.Err()
 }

@@ -66,7 +66,7 @@ func TestCommunitiesFollowLinksAndAreNamedByFolder(t *testing.T) {
 	if len(byLabel) != 3 || parse.Nodes != 18 || store.Files != 3 || parse.Cohesion != 100 || web.Cohesion != 99 {
 		t.Fatalf("got %+v", g.Analysis.Communities)
 	}
-	if want := []analysis.Dependency{{Community: store.ID, Links: 1, CoreLinks: 1}}; !slices.Equal(web.Uses, want) || store.Uses != nil {
+	if want := []analysis.Dependency{{Community: store.ID, Links: 1, CoreLinks: 1, Via: 3}}; !slices.Equal(web.Uses, want) || store.Uses != nil {
 		t.Errorf("web uses %v, and store %v", web.Uses, store.Uses)
 	}
 
@@ -75,6 +75,17 @@ func TestCommunitiesFollowLinksAndAreNamedByFolder(t *testing.T) {
 		if old := byLabel[c.Label]; (c.Signature != old.Signature) != (c.Label == "web") || c.Label != "web" && c.ID != old.ID {
 			t.Errorf("after an edit in web, %+v became %+v", old, c)
 		}
+	}
+}
+
+func TestSmallLoneFilesGatherByFolder(t *testing.T) {
+	p := folders("app", "db", "web")
+	for i := range 20 {
+		clique(p, 4, func(j int) string { return fmt.Sprintf("plugins/p%d.py#s%d", i, j) })
+	}
+	got := analyse(t, p, analysis.Options{}).Analysis.Communities
+	if len(got) != 4 || got[0].Label != "plugins" || got[0].Files != 20 {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -130,8 +141,8 @@ func TestExcludedHubsNoLongerGlue(t *testing.T) {
 			p.Link(fmt.Sprintf("d%d/%s.py#f", i, name), "calls", "log.py#print")
 		}
 	}
-	glued := analyse(t, p, analysis.Options{Resolution: 0.2}).Analysis.Communities
-	apart := analyse(t, p, analysis.Options{Resolution: 0.2, ExcludeHubs: 95}).Analysis.Communities
+	glued := analyse(t, p, analysis.Options{Resolution: 0.05}).Analysis.Communities
+	apart := analyse(t, p, analysis.Options{Resolution: 0.05, ExcludeHubs: 95}).Analysis.Communities
 	if len(glued) != 1 || len(apart) < 8 {
 		t.Errorf("%d communities with the hub and %d without", len(glued), len(apart))
 	}

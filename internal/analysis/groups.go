@@ -17,15 +17,31 @@ const (
 	otherWeight = 8
 )
 
-// groupFiles clusters the files. A group lists them in hash order.
-func (r *run) groupFiles() (groups [][]int) {
+// A file with fewer nodes than this is not worth a community of its own.
+const minLoneNodes = 32
+
+// groupFiles clusters the files, and lists each group in hash order. The small
+// files that join nothing, such as plug-ins, are gathered by folder as strays.
+func (r *run) groupFiles() (groups, strays [][]int) {
 	n := r.fileNetwork()
 	nodes := make([]int32, n.size())
 	for i := range nodes {
 		nodes[i] = int32(i)
 	}
 	r.divide(n, nodes, &groups)
-	return groups
+
+	isStray := make([]bool, len(r.entries))
+	groups = slices.DeleteFunc(groups, func(group []int) bool {
+		isStray[group[0]] = len(group) == 1 && r.entries[group[0]].nodes < min(minLoneNodes, r.result.Nodes/16)
+		return isStray[group[0]]
+	})
+	byFolder := make([][]int, len(r.tree.folders))
+	for _, file := range r.order {
+		if folder := r.tree.of[file.index]; isStray[file.index] {
+			byFolder[folder] = append(byFolder[folder], file.index)
+		}
+	}
+	return groups, slices.DeleteFunc(byFolder, func(group []int) bool { return group == nil })
 }
 
 // divide appends the groups of a network, whose nodes have the given numbers in the whole.
@@ -78,7 +94,11 @@ func (r *run) fileNetwork() *network {
 	across := make([]int64, len(r.entries))
 	for file := range r.entries {
 		entry := &r.entries[file]
-		ties = append(ties, newTie(rank[file], rank[file], int64(entry.inner)*useWeight))
+		inner := entry.inner
+		if entry.core() { // containment; generated tables would swamp the total
+			inner += entry.nodes
+		}
+		ties = append(ties, newTie(rank[file], rank[file], int64(inner)*useWeight))
 		for _, e := range entry.edges {
 			if e.file < 0 {
 				continue
@@ -108,8 +128,8 @@ func newTie(a, b int32, weight int64) tie {
 
 // discount weakens links into a file that much of the project uses: that two
 // files both print or assert says little about what they are. It halves each time
-// the users double past 16, so that one more user rarely changes anything.
-func discount(weight int64, users int) int64 { return weight >> max(0, bits.Len(uint(users))-4) }
+// the users double past 8, so that one more user rarely changes anything.
+func discount(weight int64, users int) int64 { return weight >> max(0, bits.Len(uint(users))-3) }
 
 func (r *run) isPackage(folder int32) bool {
 	return r.sharedByHash.find(r.tree.folders[folder].packageHash) >= 0

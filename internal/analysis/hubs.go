@@ -6,15 +6,19 @@ import (
 )
 
 const (
-	maxHubs = 10
+	maxHubs     = 10
+	minHubScore = 4
 	// maxHubsPerFile keeps one utility module from filling the list.
 	maxHubsPerFile = 2
 )
 
-// A degree counts a symbol's certain uses, and the other files that make them.
-type degree struct{ in, out, files int }
+// A degree counts a symbol's certain uses, the other files that make them, and its members.
+type degree struct{ in, out, files, members int }
 
-func (d degree) total() int { return d.in + d.out }
+// score ranks hubs. To be used, and widely, counts for more than to be big.
+func (d degree) score() int { return 2*(d.in+d.files) + d.out + d.members }
+
+func (h Hub) score() int { return degree{h.In, h.Out, h.Files, h.Members}.score() }
 
 // degrees returns each node's, given the file's usage in hash order. The file's own
 // node has none, nor has plain data: a much-read flag explains nothing.
@@ -22,10 +26,13 @@ func (t *topology) degrees(usages []usage) []degree {
 	degrees := make([]degree, len(t.nodes))
 	for _, u := range usages {
 		if node, found := slices.BinarySearch(t.nodes, u.hash); found {
-			degrees[node] = degree{in: int(u.uses), files: int(u.files)}
+			degrees[node] = degree{in: int(u.uses), files: int(u.files), members: int(u.members)}
 		}
 	}
 	for _, l := range t.links {
+		if l.role() == roleContains && l.source() < len(degrees) {
+			degrees[l.source()].members++
+		}
 		if !l.role().isUse() || l.source() == l.target() {
 			continue
 		}
@@ -49,11 +56,11 @@ func (t *topology) degrees(usages []usage) []degree {
 func (r *run) findHubs() error {
 	var files []int
 	for file := range r.entries {
-		if e := &r.entries[file]; e.core() && e.hubDegree > 1 {
+		if e := &r.entries[file]; e.core() && e.hubScore >= minHubScore {
 			files = append(files, file)
 		}
 	}
-	slices.SortFunc(files, func(a, b int) int { return cmp.Or(r.entries[b].hubDegree-r.entries[a].hubDegree, a-b) })
+	slices.SortFunc(files, func(a, b int) int { return cmp.Or(r.entries[b].hubScore-r.entries[a].hubScore, a-b) })
 	files = first(files, maxHubs)
 	var hubs []Hub
 	for _, file := range files {
@@ -63,7 +70,7 @@ func (r *run) findHubs() error {
 		}
 		hubs = append(hubs, best...)
 	}
-	slices.SortStableFunc(hubs, func(a, b Hub) int { return b.In + b.Out - a.In - a.Out })
+	slices.SortStableFunc(hubs, func(a, b Hub) int { return b.score() - a.score() })
 	r.result.Hubs = first(hubs, maxHubs)
 	return nil
 }
@@ -81,15 +88,15 @@ func (r *run) hubsOf(file, count int) (hubs []Hub, err error) {
 	for range count {
 		best := 0
 		for node, d := range degrees {
-			if d.total() > degrees[best].total() {
+			if d.score() > degrees[best].score() {
 				best = node
 			}
 		}
 		d := degrees[best]
-		if d.total() < 2 {
+		if d.score() < minHubScore {
 			break
 		}
-		hubs = append(hubs, Hub{t.name(best).symbol(r.Files[file].Path), file, d.in, d.out, d.files})
+		hubs = append(hubs, Hub{t.name(best).symbol(r.Files[file].Path), file, d.in, d.out, d.members, d.files})
 		degrees[best] = degree{}
 	}
 	return hubs, nil

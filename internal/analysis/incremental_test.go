@@ -77,6 +77,8 @@ func randomLink(random *rand.Rand, folders, files, symbols int) string {
 	switch random.IntN(12) {
 	case 0:
 		return fmt.Sprintf("%s imports:%s %s", from, []string{"", "type", "function"}[random.IntN(3)], path())
+	case 2:
+		return fmt.Sprintf("%s#main contains %s#s%d", from, path(), random.IntN(symbols))
 	case 1:
 		return fmt.Sprintf("%s imports external:x/p%d", from, random.IntN(5))
 	}

@@ -145,7 +145,10 @@ func (l *labeller) name(p place, room int) (string, int) {
 	if p.folder == 0 {
 		return strings.Join(stems, ", "), len(stems)
 	}
-	return folder + ": " + strings.Join(stems, ", "), len(stems)
+	if len(stems) == 1 {
+		return folder + "/" + stems[0], 1
+	}
+	return folder + "/{" + strings.Join(stems, ", ") + "}", len(stems)
 }
 
 // makeDistinct lets the largest community keep a contested label. The others add

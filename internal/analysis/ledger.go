@@ -125,7 +125,7 @@ func (r *run) post(e *entry, sign int32) error {
 		owner := t.foreign[i].owner
 		if at := r.byHash.find(owner); at >= 0 && u.hash != owner {
 			target := &r.entries[at]
-			target.changes = append(target.changes, usage{u.hash, sign * u.mentions, sign * u.files, sign * u.uses})
+			target.changes = append(target.changes, usage{u.hash, sign * u.mentions, sign * u.files, sign * u.uses, sign * u.members})
 		} else if u.hash != owner && sign > 0 {
 			return r.missingEnd(u.hash)
 		}
@@ -153,11 +153,12 @@ func (r *run) settle(file int) error {
 		}
 	}
 	e.usage, e.changes = encodeUsages(list), nil
-	e.hub, e.hubDegree = nil, 0
+	_, e.hasMain = slices.BinarySearch(t.nodes, hashID(mainID(r.Files[file].Path)))
+	e.hub, e.hubScore = nil, 0
 	best := -1
 	for node, d := range t.degrees(list) {
-		if d.total() > e.hubDegree {
-			best, e.hubDegree = node, d.total()
+		if d.score() > e.hubScore {
+			best, e.hubScore = node, d.score()
 		}
 	}
 	if best >= 0 {

@@ -25,7 +25,10 @@ func (r *run) suggestQuestions() error {
 	} else if len(result.Hubs) > 0 {
 		keyFile = result.Hubs[0].File
 	}
-	if keyFile >= 0 {
+	if file := r.mainFile(); file >= 0 {
+		path := r.Files[file].Path
+		ask("What happens when %s starts?", []string{path}, "callees", mainID(path))
+	} else if keyFile >= 0 {
 		driver, err := r.busiestCaller(keyFile)
 		if err != nil {
 			return err
@@ -55,6 +58,27 @@ func (r *run) suggestQuestions() error {
 		ask("Which tests should run after an edit to %s?", []string{path}, "impact --tests", graphdoc.FileID(path))
 	}
 	return nil
+}
+
+func mainID(path string) string { return graphdoc.SymbolID(path, "main") }
+
+// maxMains is the most programs that a project has if it is about them. With more
+// it is a library with tools, and none of them is the place to start.
+const maxMains = 8
+
+// mainFile returns the file whose function main is the likeliest start, or -1.
+func (r *run) mainFile() int {
+	var files []int
+	for file := range r.entries {
+		if r.entries[file].hasMain && r.entries[file].core() {
+			files = append(files, file)
+		}
+	}
+	if len(files) == 0 || len(files) > maxMains {
+		return -1
+	}
+	depth := func(file int) int { return r.tree.folders[r.tree.of[file]].depth }
+	return slices.MinFunc(files, func(a, b int) int { return depth(a) - depth(b) })
 }
 
 // busiestCaller returns the symbol of a file that calls the most others, if any calls two.

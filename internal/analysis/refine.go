@@ -97,14 +97,16 @@ func (g *symbolGroup) refine(scale int, o Options) *refinement {
 	for _, t := range g.files {
 		count += len(t.links)
 	}
-	ties, uses := make([]tie, 0, count), make([]int, g.size)
+	ties, scores := make([]tie, 0, count), make([]int, g.size)
 	for i, t := range g.files {
 		for _, l := range t.links {
 			if a, b := g.numbers[i][l.source()], g.numbers[i][l.target()]; a >= 0 && b >= 0 {
 				ties = append(ties, tie{a, b, 1})
-				if l.role().isUse() && !t.test {
-					uses[a]++
-					uses[b]++
+				if (l.role().isUse() || l.role() == roleContains && l.source() != t.self) && !t.test {
+					scores[a]++
+					if l.role().isUse() {
+						scores[b] += 2
+					}
 				}
 			}
 		}
@@ -113,7 +115,7 @@ func (g *symbolGroup) refine(scale int, o Options) *refinement {
 	g.absorbCrumbs(part)
 	result := &refinement{parts: renumber(part)}
 	for i := range g.files {
-		result.files = append(result.files, g.divideFile(i, part, uses))
+		result.files = append(result.files, g.divideFile(i, part, scores))
 	}
 	return result
 }
@@ -149,7 +151,7 @@ func (g *symbolGroup) absorbCrumbs(part []int32) {
 	}
 }
 
-func (g *symbolGroup) divideFile(file int, part []int32, uses []int) dividedFile {
+func (g *symbolGroup) divideFile(file int, part []int32, scores []int) dividedFile {
 	t, numbers := g.files[file], g.numbers[file]
 	d := dividedFile{main: part[numbers[t.self]], each: make([]int32, len(t.nodes))}
 	shareOf := make([]int, len(t.nodes))
@@ -162,12 +164,12 @@ func (g *symbolGroup) divideFile(file int, part []int32, uses []int) dividedFile
 		shareOf[node] = at
 		s := &d.shares[at]
 		s.addNode(t.nodes[node])
-		degree := uses[numbers[node]]
+		score := scores[numbers[node]]
 		if n.isData() {
-			degree = min(degree, 1)
+			score = min(score, 1)
 		}
-		if degree > s.hubDegree && node != t.self {
-			s.hub, s.hubDegree = n, degree
+		if score > s.hubScore && node != t.self {
+			s.hub, s.hubScore = n, score
 		}
 	}
 	edgeAt := newIndex(len(t.links))

@@ -96,6 +96,8 @@ type Dependency struct {
 	Links     int
 	// CoreLinks counts those that are certain uses, made outside tests.
 	CoreLinks int
+	// Via is the file there that most of them lead to, or -1.
+	Via int
 }
 
 // A Hub is one of the most connected symbols. Tests and generated code count for nothing.
@@ -103,6 +105,7 @@ type Hub struct {
 	Symbol
 	File    int
 	In, Out int // links, containment aside
+	Members int
 	Files   int // other files that use it
 }
 

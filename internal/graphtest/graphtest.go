@@ -98,6 +98,9 @@ func (p Project) Link(source, relation, target string) {
 	} else if !f.Nodes[0].Test {
 		f.SharedLinks = append(f.SharedLinks, graphdoc.Link{Source: f.SharedNodes[0].ID, Target: target, Relation: graphdoc.DependsOn, Weight: 1})
 	}
+	if relation == graphdoc.Contains { // as for a Go method, the member's file has the link
+		f = p.Node(target)
+	}
 	relation, context, _ := strings.Cut(relation, ":")
 	f.Links = append(f.Links, graphdoc.Link{
 		Source: source, Target: target, Relation: relation, Context: context,
