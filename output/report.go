@@ -159,26 +159,25 @@ func (r *report) dependencies(c analysis.Community, ranks map[uint32]int, shown 
 			break
 		}
 		rank := ranks[use.Community]
-		name := cell(r.usedPart(r.Analysis.Communities[rank], use.Via))
+		name := cell(r.usedPart(c, r.Analysis.Communities[rank], use.Via))
 		if rank < shown {
 			name += fmt.Sprintf(" (%d)", rank+1)
 		}
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+		names = append(names, name)
 	}
 	return strings.Join(names, ", ")
 }
 
 // usedPart names what a dependency leads to. The community's label could mislead,
 // since a small utility may share a community with its heaviest user.
-func (r *report) usedPart(c analysis.Community, via int) string {
+func (r *report) usedPart(user, used analysis.Community, via int) string {
 	if via < 0 {
-		return c.Label
+		return used.Label
 	}
 	file := r.Sources[via].Path
 	folder := path.Dir(file)
-	if folder == "." || r.folderSizes[folder] > crowdedFolder {
+	isHome := func(key int) bool { return path.Dir(r.Sources[key].Path) == folder }
+	if folder == "." || r.folderSizes[folder] > crowdedFolder || slices.ContainsFunc(user.KeyFiles, isHome) {
 		return file
 	}
 	return folder

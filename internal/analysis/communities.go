@@ -14,7 +14,7 @@ const (
 type cluster struct {
 	members []member
 	shared  share // its packages and placeholders
-	// base is the number of the first cluster of its group, from which edge.part counts.
+	// In a refined group, base is the number of its first cluster, from which edge.part counts.
 	base    int32
 	refined bool
 	id      uint32

@@ -17,7 +17,7 @@ const (
 	otherWeight = 8
 )
 
-// A file with fewer nodes than this is not worth a community of its own.
+// A file with fewer nodes than this is not worth a community of its own, at the usual resolution.
 const minLoneNodes = 32
 
 // groupFiles clusters the files, and lists each group in hash order. The small
@@ -30,9 +30,10 @@ func (r *run) groupFiles() (groups, strays [][]int) {
 	}
 	r.divide(n, nodes, &groups)
 
+	limit := min(minLoneNodes, r.result.Nodes/16) * unit / int(max(unit, r.Options.resolution()))
 	isStray := make([]bool, len(r.entries))
 	groups = slices.DeleteFunc(groups, func(group []int) bool {
-		isStray[group[0]] = len(group) == 1 && r.entries[group[0]].nodes < min(minLoneNodes, r.result.Nodes/16)
+		isStray[group[0]] = len(group) == 1 && r.entries[group[0]].nodes < limit
 		return isStray[group[0]]
 	})
 	byFolder := make([][]int, len(r.tree.folders))
