@@ -20,10 +20,7 @@ func (e *extractor) annotation(n *node, use facts.RefKind) expr {
 // callsIn lowers the calls inside an annotation, such as those in Annotated.
 func (e *extractor) callsIn(n *node) {
 	if n.Kind() == kCall {
-		typeVars, selfVar := e.typeVars, e.selfVar
-		e.typeVars = nil
-		e.expression(n)
-		e.typeVars, e.selfVar = typeVars, selfVar
+		e.outsideHeader(n)
 		return
 	}
 	for c := range n.Children() {

@@ -167,7 +167,7 @@ func (e *extractor) parameters(function *node, body *scope, decorators []string)
 		if initial := p.Child(fValue); initial != nil {
 			param.Flags |= facts.Optional
 			// A default shows what kind of value is meant, if nothing else does.
-			if fallback := e.defaultValue(initial); param.Type == facts.None && fallback != e.nothing {
+			if fallback := e.outsideHeader(initial); param.Type == facts.None && fallback != e.nothing {
 				value = e.either(fallback, value)
 			}
 		}
@@ -194,10 +194,13 @@ func (e *extractor) parameters(function *node, body *scope, decorators []string)
 	e.Decl(id).Params = params
 }
 
-// defaultValue lowers a parameter's default, which runs in the scope around the function.
-func (e *extractor) defaultValue(n *node) expr {
+// outsideHeader lowers a default, or a call in an annotation, which run in the scope around the definition.
+func (e *extractor) outsideHeader(n *node) expr {
 	header, selfVar, typeVars := e.scope, e.selfVar, e.typeVars
-	e.scope, e.typeVars = header.parent, nil
+	if header.kind == typeParameterScope {
+		e.scope = header.parent
+	}
+	e.typeVars = nil
 	value := e.expression(n)
 	e.scope, e.selfVar, e.typeVars = header, selfVar, typeVars
 	return value

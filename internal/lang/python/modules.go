@@ -16,17 +16,16 @@ const folderEnd = "\x00"
 // holdsPython is tagged for each folder with a Python file somewhere below it.
 func holdsPython(folder string) eval.Space { return eval.SpaceOf("python folder", folder) }
 
-// holdersOf is tagged with each folder that holds a module or package of this name.
+// holdersOf is tagged with each folder that holds a module, or a folder of them, of this name.
 func holdersOf(name string) eval.Space { return eval.SpaceOf("python module", name) }
 
 func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
-	module := strings.TrimSuffix(u.Path, path.Ext(u.Path))
-	if isPackage(u) {
-		module = path.Dir(module)
+	if !isPackage(u) {
+		offers.Tag(holdersOf(strings.TrimSuffix(path.Base(u.Path), path.Ext(u.Path))), path.Dir(u.Path))
 	}
-	offers.Tag(holdersOf(path.Base(module)), path.Dir(module))
 	for folder := path.Dir(u.Path); folder != "."; folder = path.Dir(folder) {
 		offers.Tag(holdsPython(folder), "")
+		offers.Tag(holdersOf(path.Base(folder)), path.Dir(folder))
 	}
 }
 
@@ -170,14 +169,15 @@ func (f *finder) inOtherProjects(specifier string, portions *[]string) *eval.Typ
 			roots = []string{path.Join(p.Folder, "src"), p.Folder}
 		}
 		for _, root := range roots {
+			if _, holds := slices.BinarySearch(holders, root); !holds {
+				continue
+			}
 			folder := path.Join(root, top)
-			if _, holds := slices.BinarySearch(holders, root); holds {
-				// Loose files beside a manifest are its scripts, which nobody installs.
-				if u := moduleAt(f.Evaluator, folder); u != nil && (isPackage(u) || root != p.Folder) {
-					candidates = append(candidates, descend(f.Evaluator, eval.FileModule(u), rest))
-				}
-			} else if rest != "" && !slices.Contains(*portions, folder) && len(f.Tags(holdsPython(folder))) > 0 {
+			switch u := moduleAt(f.Evaluator, folder); {
+			case u == nil && !slices.Contains(*portions, folder):
 				*portions = append(*portions, folder)
+			case u != nil && (isPackage(u) || root != p.Folder): // nobody installs the scripts beside a manifest
+				candidates = append(candidates, descend(f.Evaluator, eval.FileModule(u), rest))
 			}
 		}
 	}
