@@ -65,6 +65,8 @@ func newRootCommand() *cobra.Command {
 		newCalleesCommand(),
 		newPathCommand(),
 		newImpactCommand(),
+		newContextCommand(),
+		newMCPCommand(),
 		newQualifyCommand(),
 	)
 	return root

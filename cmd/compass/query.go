@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -162,4 +163,25 @@ their users and so on, through interfaces and overrides too.` + symbolHelp,
 	return asQuery(command, query.DefaultLimit, "results", about(func(g *query.Graph, n query.Node, limit int) *query.Impact {
 		return g.Impact(n, asInt(*depth), *tests, limit)
 	}))
+}
+
+func newContextCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "context QUESTION",
+		Short: "Gather the code that bears on a question",
+		Long: `Find the symbols that bear on a question, by their names, doc comments, paths and
+links. Print how they connect, and as much of their source as the budget allows.
+It matches words and uses no model, so use the words that the code would.`,
+		Example: "  compass context 'how are redirects followed' --budget 2000",
+	}
+	budget := command.Flags().Uint("budget", query.DefaultBudget, "print about `TOKENS` at most")
+	command.Args = cobra.MatchAll(cobra.MinimumNArgs(1), func(*cobra.Command, []string) error {
+		if *budget < query.MinBudget {
+			return fmt.Errorf("--budget is %d, and must be at least %d", *budget, query.MinBudget)
+		}
+		return nil
+	})
+	return asQuery(command, 0, "symbols", func(r request) (query.Answer, error) {
+		return r.Context(strings.Join(r.arguments, " "), asInt(*budget), r.limit), nil
+	})
 }

@@ -99,7 +99,7 @@ func (a *Callers) Lines() []string {
 
 func (u Unresolved) note(p *page) {
 	if u.Total > 0 {
-		p.add("Unresolved calls may hide more: %d in or importing its file or package, %d in the whole graph.", u.Nearby, u.Total)
+		p.add("Unresolved calls may hide more: %d in its module and that module's importers, %d in all.", u.Nearby, u.Total)
 	}
 }
 
@@ -111,23 +111,16 @@ func (g *Graph) unresolvedAround(n Node) (u Unresolved) {
 		return u
 	}
 	home := []Node{n}
-	if kind := g.index.Traits(n).Kind; kind != kindPackage && kind != kindExternal {
+	if isSymbol(g.index.Traits(n).Kind) {
 		home[0] = g.fileOf(n)
-		g.index.Incoming(home, func(l index.Link) {
-			if l.Relation == graphdoc.Contains {
-				home = append(home, l.Source)
-			}
-		})
 	}
 	files := slices.Clone(home)
+	if pack, ok := g.packageOf(n); ok {
+		home, files = append(home, pack), append(files, g.filesOf(pack)...)
+	}
 	g.index.Incoming(home, func(l index.Link) {
 		if l.Relation == graphdoc.Imports {
 			files = append(files, l.Source)
-		}
-	})
-	g.index.Outgoing(home, func(l index.Link) {
-		if l.Relation == graphdoc.Contains {
-			files = append(files, l.Target)
 		}
 	})
 	slices.Sort(files)

@@ -40,6 +40,13 @@ func (g *Graph) Explain(n Node, limit int) *Explanation {
 		g.addOverride(into, p.other, n, p.confidence)
 	}
 
+	if traits.Kind == kindPackage {
+		for _, file := range g.filesOf(n) {
+			contains := &index.LinkTraits{Relation: graphdoc.Contains, Confidence: graphdoc.Extracted, Path: g.index.Traits(file).Path}
+			from[graphdoc.Contains] = append(from[graphdoc.Contains], edge{index.Link{Source: n, Target: file, LinkTraits: contains}, []int{1}})
+		}
+	}
+
 	for relation, edges := range from {
 		sortBySite(edges)
 		if relation == graphdoc.Contains && limit > 0 && len(edges) > limit {
@@ -119,10 +126,7 @@ func (a *Explanation) Lines() []string {
 	}
 
 	order := headings()
-	for _, relation := range slices.Sorted(func(yield func(string) bool) {
-		maps.Keys(a.Outgoing)(yield)
-		maps.Keys(a.Incoming)(yield)
-	}) {
+	for _, relation := range slices.Concat(slices.Sorted(maps.Keys(a.Outgoing)), slices.Sorted(maps.Keys(a.Incoming))) {
 		if !slices.ContainsFunc(order, func(h [3]string) bool { return h[0] == relation }) {
 			order = append(order, [3]string{relation, "Links out, " + relation, "Links in, " + relation})
 		}

@@ -244,3 +244,25 @@ func (g *Graph) implementations(nodes []Node) []pairing {
 	found.spread(g.learnInto, overriding)
 	return found.all
 }
+
+// widths says, for each method among the nodes, about how many others it stands for: at least one.
+func (g *Graph) widths(nodes []Node) map[Node]int {
+	methods, owners := g.owners(nodes)
+	g.learnInto(others(owners.all))
+	widths := make(map[Node]int, len(methods))
+	tally := func(n Node, relation string) (total int) {
+		for _, k := range g.family.into[n] {
+			if k.Relation == relation {
+				total++
+			}
+		}
+		return total
+	}
+	for _, method := range methods {
+		widths[method] = max(1, tally(method, graphdoc.Overrides))
+	}
+	for _, p := range owners.all {
+		widths[p.method] = max(widths[p.method], tally(p.other, graphdoc.Implements))
+	}
+	return widths
+}

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ type Impact struct {
 	Files int `json:"files"`
 	// ByDepth counts all the results at each depth, from zero.
 	ByDepth []int `json:"by_depth"`
-	// Deeper says that the walk ended at the depth asked for, with more to come.
+	// Deeper says that the walk ended early, so that the counts are only lower bounds.
 	Deeper     bool       `json:"deeper"`
 	Unresolved Unresolved `json:"unresolved_calls"`
 }
@@ -32,26 +31,33 @@ type Affected struct {
 	Indirect bool `json:"indirect,omitempty"`
 }
 
+// countedExactly is how far a walk goes on only to count what won't be shown. In
+// Go's standard library, 500 nodes take about 5 ms and the longest walk 200.
+const countedExactly = 500
+
 // Impact answers `compass impact`. A depth of zero is any.
 func (g *Graph) Impact(n Node, depth int, tests bool, limit int) *Impact {
 	answer := &Impact{Symbol: g.Describe(n), Tests: tests, ByDepth: []int{}}
-	w := g.newWalk(g.withContents(n), isUse, true)
-	start := len(w.steps)
-	for level := 1; len(w.advance()) > 0; level++ {
-		if depth > 0 && level > depth {
+	w := g.newWalk(g.withContents(n), false)
+	start, selector := len(w.steps), testSelector{walk: w, changed: n}
+	gather := func() (results []*step) {
+		if tests {
+			return selector.tests()
+		}
+		for i := start; i < len(w.steps); i++ {
+			results = append(results, &w.steps[i])
+		}
+		return results
+	}
+	for !answer.Deeper && w.advance() {
+		if depth > 0 && int(w.depth) > depth {
 			answer.Deeper, w.steps = true, w.steps[:w.level]
-			break
+		} else if limit > 0 && len(w.steps) > countedExactly {
+			answer.Deeper = len(gather()) > limit
 		}
 	}
 
-	var results []*step
-	if tests {
-		results = w.tests()
-	} else {
-		for i := range w.steps[start:] {
-			results = append(results, &w.steps[start+i])
-		}
-	}
+	results := gather()
 	files := map[Node]bool{}
 	for _, s := range results {
 		for int(s.depth) >= len(answer.ByDepth) {
@@ -101,84 +107,6 @@ func (w *walk) affected(s *step) Affected {
 	return a
 }
 
-// tests returns the steps that reach tests, by depth. Where a runner finds tests
-// by their names, those are listed. Elsewhere they are anonymous callbacks, and
-// the file is. So it is when the change reaches a file by another way than a
-// test: a fixture, say, which no link joins to the tests that it serves.
-func (w *walk) tests() (results []*step) {
-	type testFile struct {
-		first, other *step
-		tests        []*step
-	}
-	byFile := map[Node]*testFile{}
-	var order []Node
-	for i := range w.steps {
-		s := &w.steps[i]
-		traits := w.index.Traits(s.node)
-		if !traits.Test || traits.Path == "" {
-			continue
-		}
-		file := w.fileOf(s.node)
-		f := byFile[file]
-		if f == nil {
-			f = &testFile{first: s}
-			byFile[file], order = f, append(order, file)
-		}
-		if w.isTest(s.node) {
-			f.tests = append(f.tests, s)
-		} else if f.other == nil && (s.node == file || isFixture(w.ownName(s.node))) {
-			f.other = s
-		}
-	}
-	for _, file := range order {
-		f := byFile[file]
-		if f.other == nil && len(f.tests) > 0 {
-			results = append(results, f.tests...)
-		} else if w.holdsTests(file) {
-			whole := *f.first
-			whole.node = file
-			results = append(results, &whole)
-		}
-	}
-	slices.SortStableFunc(results, func(a, b *step) int { return cmp.Compare(a.depth, b.depth) })
-	return results
-}
-
-// testPrefixes returns how the name of a test starts, in a language whose runners go by that.
-func testPrefixes(language string) []string {
-	switch language {
-	case "go":
-		return []string{"Test", "Benchmark", "Fuzz", "Example"}
-	case "python":
-		return []string{"test"}
-	}
-	return nil
-}
-
-func (g *Graph) isTest(n Node) bool {
-	traits, name := g.index.Traits(n), g.ownName(n)
-	return isCallable(traits.Kind) && !isFixture(name) &&
-		slices.ContainsFunc(testPrefixes(traits.Language), func(prefix string) bool { return bytes.HasPrefix(name, []byte(prefix)) })
-}
-
-func isFixture(name []byte) bool {
-	lower := strings.ReplaceAll(strings.ToLower(string(name)), "_", "")
-	return lower == "testmain" || lower == "init" || strings.HasPrefix(lower, "setup") || strings.HasPrefix(lower, "teardown")
-}
-
-// holdsTests is false for a file of helpers.
-func (g *Graph) holdsTests(file Node) bool {
-	if testPrefixes(g.index.Traits(file).Language) == nil {
-		return true
-	}
-	for n, end := g.index.Siblings(file); n < end; n++ {
-		if g.isTest(n) {
-			return true
-		}
-	}
-	return false
-}
-
 // Lines implements Answer.
 func (a *Impact) Lines() []string {
 	var p page
@@ -186,7 +114,11 @@ func (a *Impact) Lines() []string {
 	if a.Tests {
 		noun = "test"
 	}
-	p.add("A change to %s may affect %s in %s", a.Symbol.titleAndPlace(), count(a.Total, noun), count(a.Files, "file"))
+	affected := count(a.Total, noun) + " in " + count(a.Files, "file")
+	if a.Deeper {
+		affected = "at least " + affected
+	}
+	p.add("A change to %s may affect %s", a.Symbol.titleAndPlace(), affected)
 	depth := -1
 	for _, r := range a.Results {
 		if r.Depth != depth {
@@ -211,7 +143,7 @@ func (a *Impact) Lines() []string {
 	}
 	a.noteCut(&p)
 	if a.Deeper {
-		p.add("Cut at the depth asked for; there is more beyond it.")
+		p.add("The search was cut short by the depth or the limit; there may be more beyond.")
 	}
 	a.Unresolved.note(&p)
 	return p

@@ -37,9 +37,9 @@ func (g *Graph) Path(from, to Node, limit int) *Path {
 	}
 	var hops []Hop
 	if from != to {
-		if hops = g.bestChain(sources, targets); hops == nil {
+		if hops = g.chain(sources, targets); hops == nil {
 			answer.Direction, answer.UnresolvedCalls = "backward", g.unresolvedAround(from).Total
-			hops = g.bestChain(targets, sources)
+			hops = g.chain(targets, sources)
 		}
 		if hops == nil {
 			answer.Direction, hops = "mixed", g.anyChain(from, to)
@@ -57,41 +57,24 @@ func without(nodes, unwanted []Node) []Node {
 	return slices.DeleteFunc(nodes, func(n Node) bool { _, found := slices.BinarySearch(unwanted, n); return found })
 }
 
-func (g *Graph) bestChain(sources, targets []Node) []Hop {
-	widest, weakness := g.chain(sources, g.newWalk(targets, isUse, true), -1)
-	if widest == nil || weakness == 0 && !slices.ContainsFunc(widest, func(h Hop) bool { return !isCall(h.Relation) }) {
-		return widest
-	}
-	// A better kind of chain is worth a few more links, but not any number.
-	longest := 2*len(widest) + 2
-	for _, dispatch := range [...]bool{false, true} {
-		if hops, _ := g.chain(sources, g.newWalk(targets, isCall, dispatch), longest); hops != nil {
-			return hops
-		}
-	}
-	return widest
-}
-
-// chain walks until it meets a source, for at most so many levels unless that is negative.
-func (g *Graph) chain(sources []Node, w *walk, levels int) (hops []Hop, weakness int) {
+// chain walks back from the targets until it meets a source.
+func (g *Graph) chain(sources, targets []Node) (hops []Hop) {
+	w := g.newWalk(targets, true)
 	var best *step
-	for ; best == nil && levels != 0 && len(w.advance()) > 0; levels-- {
+	for best == nil && w.advance() {
 		for _, source := range sources {
 			if at := int(w.reached[source]) - 1; at >= w.level && (best == nil || w.steps[at].weakness() < best.weakness()) {
 				best = &w.steps[at]
 			}
 		}
 	}
-	if best == nil {
-		return nil, 0
-	}
-	for s := best; s.previous >= 0; s = &w.steps[s.previous] {
+	for s := best; s != nil && s.previous >= 0; s = &w.steps[s.previous] {
 		u := w.describe(s)
 		source := u.Symbol
 		u.Symbol = g.mention(w.steps[s.previous].node)
 		hops = append(hops, Hop{source, u})
 	}
-	return hops, best.weakness()
+	return hops
 }
 
 // anyChain searches from both ends, along links in either direction. It avoids
@@ -152,11 +135,15 @@ func (a *Path) Lines() []string {
 		p.add("No path joins %s and %s", from, to)
 	}
 	for _, h := range a.Results {
-		p.row(h.site(), h.Source.title()+" "+h.Relation+" "+h.Symbol.title(), h.evidence())
+		h.row(&p)
 	}
 	a.noteCut(&p)
 	if a.UnresolvedCalls > 0 {
 		p.add("The graph has %s, which may hide a path.", count(a.UnresolvedCalls, "unresolved call"))
 	}
 	return p
+}
+
+func (h Hop) row(p *page) {
+	p.row(h.site(), h.Source.title()+" "+h.Relation+" "+h.Symbol.title(), h.evidence())
 }

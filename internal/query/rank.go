@@ -6,65 +6,7 @@ import (
 	"slices"
 
 	"github.com/compass-graph/compass/internal/query/index"
-	"github.com/compass-graph/compass/internal/query/words"
 )
-
-// maxWords bounds a question; a set of its words is one integer.
-const maxWords = 32
-
-// A question is the words of a text, and the terms that may stand for them.
-type question struct {
-	words []string
-	terms []index.Term
-	forms [][]form // for each term
-}
-
-// A form is a way in which a term stands for some of a question's words.
-type form struct {
-	words    uint32
-	weight   float64
-	nameOnly bool
-}
-
-func parseQuestion(text string) *question {
-	q := new(question)
-	var sequence []string
-	for _, keepFillers := range [...]bool{false, true} {
-		words.Each(text, new(words.Scratch), func(word []byte) {
-			if len(sequence) < maxWords && (keepFillers && len(q.words) == 0 || !keepFillers && !words.IsFiller(word)) {
-				sequence = append(sequence, string(word))
-			}
-		})
-		if q.words == nil {
-			q.words = sequence
-		}
-	}
-	for i, word := range q.words {
-		if slices.ContainsFunc(q.words[:i], func(earlier string) bool { return termOf(earlier) == termOf(word) }) {
-			continue
-		}
-		q.add(word, form{words: 1 << i, weight: 1})
-		// Names run words together, as in readline, and cut them short, as in conn.
-		if i > 0 {
-			q.add(q.words[i-1]+word, form{words: 3 << (i - 1), weight: 1})
-		}
-		for size := 3; size <= len(word)-3 && size <= 6; size++ {
-			q.add(word[:size], form{words: 1 << i, weight: 0.3 + 0.1*float64(size), nameOnly: true})
-		}
-	}
-	return q
-}
-
-func termOf(word string) index.Term { return index.TermOf(words.Stem([]byte(word))) }
-
-func (q *question) add(word string, f form) {
-	term := termOf(word)
-	at := slices.Index(q.terms, term)
-	if at < 0 {
-		at, q.terms, q.forms = len(q.terms), append(q.terms, term), append(q.forms, nil)
-	}
-	q.forms[at] = append(q.forms[at], f)
-}
 
 // A match is a node with a score, which only compares with others of one query.
 type match struct {
@@ -128,10 +70,12 @@ func (g *Graph) rank(q *question) []match {
 	})
 	rarity, total := make([]float64, len(q.words)), 0.0
 	for i, seen := range frequency {
-		if rarity[i] = math.Log(2 + float64(g.index.Len())/float64(seen+10)); seen > 0 {
+		if rarity[i] = q.emphasis(i) * math.Log(2+float64(g.index.Len())/float64(seen+10)); seen > 0 {
 			total += rarity[i]
 		}
 	}
+
+	q.rarity = rarity
 
 	matches := make([]match, 0, len(candidates))
 	strength := make([]float64, len(q.words))
@@ -196,10 +140,6 @@ func (g *Graph) prior(n Node, wantTests bool) float64 {
 		prior *= 0.6
 	}
 	return prior
-}
-
-func (q *question) wantsTests() bool {
-	return slices.ContainsFunc(q.words, func(word string) bool { return termOf(word) == termOf("test") })
 }
 
 // popularity grows slowly with a node's uses: to 1.5 at about fifty.

@@ -262,34 +262,3 @@ func sortBySite(edges []edge) {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(first(a), first(b)), cmp.Compare(a.Target, b.Target))
 	})
 }
-
-// withContents returns a node and all that is declared in it, or for a package in its files.
-func (g *Graph) withContents(n Node) []Node {
-	all, seen := []Node{n}, map[Node]bool{n: true}
-	for level := all; len(level) > 0; {
-		start := len(all)
-		add := func(n Node) {
-			if !seen[n] {
-				all, seen[n] = append(all, n), true
-			}
-		}
-		var containers []Node
-		for _, n := range level {
-			if g.index.Traits(n).Kind != kindFile {
-				containers = append(containers, n)
-				continue
-			}
-			for member, end := g.index.Siblings(n); member < end; member++ {
-				add(member)
-			}
-			start = len(all) // a type's methods in other files are no part of this one
-		}
-		g.index.Outgoing(containers, func(l index.Link) {
-			if l.Relation == graphdoc.Contains {
-				add(l.Target)
-			}
-		})
-		level = all[start:]
-	}
-	return all
-}

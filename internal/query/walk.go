@@ -1,23 +1,30 @@
 package query
 
-import "github.com/compass-graph/compass/graphdoc"
+import (
+	"math/bits"
+
+	"github.com/compass-graph/compass/graphdoc"
+)
 
 // A walk goes against the links, a level at a time, from some nodes to all that
 // depends on them. Each level costs a few scans of the index, however wide it is.
 type walk struct {
 	*Graph
-	follows  func(relation string) bool
-	dispatch bool // whether to go on to the callers of stand-ins
-	steps    []step
-	level    int     // where the last level starts in steps
-	reached  []int32 // for each node, its step counting from 1
-	// stoodIn has, for a node that was followed as a stand-in, the step that it stood in for.
+	// weighed makes a link count for more levels the less it explains.
+	weighed bool
+	steps   []step
+	level   int     // where the last level starts in steps
+	depth   int32   // of that level
+	reached []int32 // for each node, its step counting from 1
+	delayed map[int32][]step
 	stoodIn map[Node]standIn
 }
 
+// A standIn is a node whose callers were followed in place of a step's.
 type standIn struct {
 	step       int32
 	confidence string
+	width      int // how many methods it may stand for
 }
 
 // A step is how a node was first reached.
@@ -30,8 +37,14 @@ type step struct {
 	edge     edge  // to the previous node, or to a stand-in for it
 }
 
-func (g *Graph) newWalk(start []Node, follows func(string) bool, dispatch bool) *walk {
-	w := &walk{Graph: g, follows: follows, dispatch: dispatch, reached: make([]int32, g.index.Len()), stoodIn: map[Node]standIn{}}
+// useWeight is how many calls a weighed walk prefers to one link of another kind.
+const useWeight = 4
+
+func (g *Graph) newWalk(start []Node, weighed bool) *walk {
+	w := &walk{
+		Graph: g, weighed: weighed, reached: make([]int32, g.index.Len()),
+		delayed: map[int32][]step{}, stoodIn: map[Node]standIn{},
+	}
 	for _, n := range start {
 		w.steps = append(w.steps, step{node: n, previous: -1})
 		w.reached[n] = int32(len(w.steps))
@@ -39,71 +52,82 @@ func (g *Graph) newWalk(start []Node, follows func(string) bool, dispatch bool) 
 	return w
 }
 
-func isCall(relation string) bool { return relation == graphdoc.Calls }
-
-func isUse(relation string) bool { return relation != graphdoc.Contains }
-
-// advance adds a level, and returns it.
-func (w *walk) advance() []step {
+// advance adds a level, and reports whether there was one to add. In a weighed walk it may be empty.
+func (w *walk) advance() bool {
 	level := make([]Node, len(w.steps)-w.level)
 	for i := range level {
 		level[i] = w.steps[w.level+i].node
 	}
-	atStart := w.level == 0
-	w.level = len(w.steps)
+	atStart := w.depth == 0
+	w.level, w.depth = len(w.steps), w.depth+1
 
 	w.incoming(level, func(e edge) {
 		// To stand in for something is to depend on its form, which changes only at the start.
 		form := e.Relation == graphdoc.Overrides || e.Relation == graphdoc.Implements
-		if w.follows(e.Relation) && (atStart || !form) {
-			w.reach(e, w.reached[e.Target]-1, e.Confidence, false)
+		if e.Relation != graphdoc.Contains && (atStart || !form) {
+			w.follow(e, standIn{step: w.reached[e.Target] - 1, confidence: e.Confidence})
 		}
 	})
-	if atStart && w.follows(graphdoc.Overrides) {
+	if atStart {
 		for _, p := range w.implementations(level) {
-			w.reach(w.override(p.other, p.method, p.confidence), w.reached[p.method]-1, p.confidence, false)
+			w.follow(w.override(p.other, p.method, p.confidence), standIn{step: w.reached[p.method] - 1, confidence: p.confidence})
 		}
 	}
-
-	var standIns []Node
-	for _, p := range w.standIns(w.mayStandIn(level)) {
-		if _, followed := w.stoodIn[p.other]; !followed {
-			standIns, w.stoodIn[p.other] = append(standIns, p.other), standIn{w.reached[p.method] - 1, p.confidence}
-		}
-	}
-	w.incoming(standIns, func(e edge) {
-		isMethod := w.index.Traits(e.Target).Kind == kindMethod
-		if isCall(e.Relation) || isMethod && e.Relation == graphdoc.References && w.follows(e.Relation) {
-			w.reach(e, w.stoodIn[e.Target].step, w.stoodIn[e.Target].confidence, isMethod)
+	w.incoming(w.newStandIns(level), func(e edge) {
+		if in := w.stoodIn[e.Target]; e.Relation == graphdoc.Calls || e.Relation == graphdoc.References && in.width > 0 {
+			w.follow(e, in)
 		}
 	})
-	return w.steps[w.level:]
+
+	for _, s := range w.delayed[w.depth] {
+		w.reach(s)
+	}
+	delete(w.delayed, w.depth)
+	return len(w.steps) > w.level || len(w.delayed) > 0
 }
 
-// mayStandIn keeps only the constructors, whose calls are certain, unless the walk dispatches.
-func (w *walk) mayStandIn(level []Node) (nodes []Node) {
-	if w.dispatch {
-		return level
-	}
-	for _, n := range level {
-		if isConstructor(w.ownName(n)) {
-			nodes = append(nodes, n)
+func (w *walk) newStandIns(level []Node) (nodes []Node) {
+	for _, p := range w.standIns(level) {
+		if _, followed := w.stoodIn[p.other]; !followed {
+			nodes, w.stoodIn[p.other] = append(nodes, p.other), standIn{step: w.reached[p.method] - 1, confidence: p.confidence}
 		}
+	}
+	for method, width := range w.widths(nodes) {
+		in := w.stoodIn[method]
+		in.width = width
+		w.stoodIn[method] = in
 	}
 	return nodes
 }
 
-func (w *walk) reach(e edge, previous int32, confidence string, indirect bool) {
-	known := w.reached[e.Source] - 1
-	if known >= 0 && int(known) < w.level {
+func (w *walk) follow(e edge, to standIn) {
+	if known := w.reached[e.Source]; known > 0 && int(known) <= w.level {
 		return
 	}
-	from := &w.steps[previous]
-	s := step{e.Source, previous, from.depth + 1, max(from.doubt, uint8(doubt(e.Confidence)), uint8(doubt(confidence))), from.indirect || indirect, e}
-	if known < 0 {
+	from := &w.steps[to.step]
+	s := step{
+		node: e.Source, previous: to.step, depth: w.depth, edge: e, indirect: from.indirect || to.width > 0,
+		doubt: max(from.doubt, uint8(doubt(e.Confidence)), uint8(doubt(to.confidence))),
+	}
+	if w.weighed {
+		// A call of io.Closer.Close says little about any one of its 200 implementations.
+		s.depth += int32(bits.Len(uint(to.width)))
+		if e.Relation != graphdoc.Calls {
+			s.depth += useWeight
+		}
+	}
+	if s.depth > w.depth {
+		w.delayed[s.depth] = append(w.delayed[s.depth], s)
+	} else {
+		w.reach(s)
+	}
+}
+
+func (w *walk) reach(s step) {
+	if known := int(w.reached[s.node]) - 1; known < 0 {
 		w.steps = append(w.steps, s)
-		w.reached[e.Source] = int32(len(w.steps))
-	} else if s.weakness() < w.steps[known].weakness() {
+		w.reached[s.node] = int32(len(w.steps))
+	} else if known >= w.level && s.weakness() < w.steps[known].weakness() {
 		w.steps[known] = s
 	}
 }
@@ -114,7 +138,7 @@ func (s *step) weakness() int {
 	if s.indirect {
 		weakness += 8
 	}
-	if !isCall(s.edge.Relation) {
+	if s.edge.Relation != graphdoc.Calls {
 		weakness++
 	}
 	return weakness

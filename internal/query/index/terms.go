@@ -38,7 +38,7 @@ type Hit struct {
 // Match visits, in order, each node that has any of the terms, which are
 // distinct. It also gives the number of words in its name. The hits are reused.
 func (x *Index) Match(terms []Term, visit func(n Node, hits []Hit, nameWords int)) {
-	var wanted [1 << 10]bool
+	var wanted [1 << 13]bool
 	slot := func(t Term) Term { return t >> 2 % Term(len(wanted)) }
 	for _, term := range terms {
 		wanted[slot(term)] = true

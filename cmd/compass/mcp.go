@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compass-graph/compass/internal/mcp"
+	"github.com/compass-graph/compass/internal/workspace"
+)
+
+func newMCPCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "mcp [PATH]",
+		Short: "Serve the queries to an editor or an agent",
+		Long: `Serve the queries as tools of the Model Context Protocol, on stdin and stdout.
+Each call first brings the graph up to date, or builds it.
+
+The graph is that of the folder PATH. Without one it is the nearest graph from
+here upward, or else a new one of the current folder.`,
+		Example: "  compass mcp\n  claude mcp add compass -- compass mcp",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	out := command.Flags().String("out", "", "keep the graph in the folder `DIR`")
+	command.RunE = func(command *cobra.Command, arguments []string) error {
+		w, err := servedWorkspace(arguments, *out)
+		if err != nil {
+			return withExitCode(err)
+		}
+		stderr := &printer{to: command.ErrOrStderr()}
+		options := mcp.Options{Workspace: w, Version: buildVersion(), Notice: func(message string) { stderr.line("compass: %s", message) }}
+		if err := mcp.Serve(command.Context(), options, os.Stdin, os.Stdout); err != nil {
+			return failed(err)
+		}
+		return nil
+	}
+	return command
+}
+
+func servedWorkspace(arguments []string, out string) (*workspace.Workspace, error) {
+	if len(arguments) > 0 {
+		return workspace.At(arguments[0], out)
+	}
+	w, err := workspace.Find(".", out)
+	if errors.Is(err, workspace.ErrNoGraph) {
+		return workspace.At(".", out)
+	} else if err == nil && w.Root == "" {
+		return nil, fmt.Errorf("%s: %w; give its PATH", w.Out, workspace.ErrNoRoot)
+	}
+	return w, err
+}

@@ -1,0 +1,264 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// The budget of a Context, in tokens.
+const (
+	DefaultBudget = 4000
+	MinBudget     = 100
+)
+
+const (
+	// bytesPerToken is an estimate for code, which is denser than the four of prose.
+	bytesPerToken = 3.5
+	// bytesPerSymbol is about what a useful excerpt takes, with its heading and its links.
+	bytesPerSymbol = 1100
+	longestDoc     = 240
+)
+
+// A Context is the code that bears on a question.
+type Context struct {
+	Question string `json:"question"`
+	Budget   int    `json:"budget"`
+	// Tokens estimates the size of the answer as text.
+	Tokens int `json:"tokens"`
+	// Total counts all the symbols that seemed relevant.
+	List[Excerpt]
+	// Links join the results and the related symbols.
+	Links []Hop `json:"links"`
+	// Related names the next best.
+	Related []Symbol `json:"related"`
+	// UnresolvedCalls counts those made in the results.
+	UnresolvedCalls int `json:"unresolved_calls"`
+}
+
+// An Excerpt is a symbol with some or all of its source.
+type Excerpt struct {
+	Symbol Symbol       `json:"symbol"`
+	Source []SourceLine `json:"source"`
+}
+
+// Context answers `compass context`. Its text stays within the budget.
+func (g *Graph) Context(text string, budget, limit int) *Context {
+	q := parseQuestion(text)
+	matches := g.relevant(text, q)
+	answer := &Context{Question: text, Budget: budget, Links: []Hop{}, Related: []Symbol{}}
+	answer.List = List[Excerpt]{Results: []Excerpt{}, Total: len(matches), Truncated: true}
+	room := int(float64(budget) * bytesPerToken)
+	shown := min(len(matches), room/bytesPerSymbol+1, cmp.Or(limit, len(matches)))
+	for _, m := range matches[:shown] {
+		answer.UnresolvedCalls += g.index.Brief(m.node).UnresolvedCalls
+	}
+	var footer page
+	answer.footer(&footer, shown)
+	room -= footer.size()
+
+	related := nodesOf(matches[shown:min(len(matches), 2*shown)])
+	related = takeWithin(related, &room, room/10, relatedHeading, func(n Node, p *page) { relatedRow(g.mention(n), p) })
+	for _, n := range related {
+		answer.Related = append(answer.Related, g.mention(n))
+	}
+	edges := g.connections(nodesOf(matches[:shown]), related)
+	hop := func(e edge) Hop { return Hop{g.mention(e.Source), g.targetUse(e)} }
+	for _, e := range takeWithin(edges, &room, room/7, linksHeading, func(e edge, p *page) { hop(e).row(p) }) {
+		answer.Links = append(answer.Links, hop(e))
+	}
+	slices.SortStableFunc(answer.Links, func(a, b Hop) int { return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
+
+	answer.Results = g.excerpts(q, matches[:shown], edges, room)
+	answer.Truncated = len(answer.Results) < answer.Total
+	answer.Tokens = int(float64(page(answer.Lines()).size()) / bytesPerToken)
+	return answer
+}
+
+// takeWithin returns the first items that fit a share of the room under a heading, and takes that from the room.
+func takeWithin[T any](items []T, room *int, share int, heading string, row func(T, *page)) []T {
+	used := 0
+	for i, item := range items {
+		var p page
+		if i == 0 {
+			p = page{"", heading}
+		}
+		if row(item, &p); used+p.size() > share {
+			items = items[:i]
+			break
+		}
+		used += p.size()
+	}
+	*room -= used
+	return items
+}
+
+// connections returns one link for each pair that has a shown end, those of the best symbols first.
+func (g *Graph) connections(shown, related []Node) (edges []edge) {
+	all := slices.Concat(shown, related)
+	rank := make(map[Node]int, len(all))
+	for i, n := range all {
+		rank[n] = i
+	}
+	g.outgoing(all, func(e edge) {
+		target, ok := rank[e.Target]
+		aside := rank[e.Source] >= len(shown) && g.index.Traits(e.Source).Test
+		if ok && !aside && e.Source != e.Target && min(target, rank[e.Source]) < len(shown) && e.Relation != graphdoc.Contains {
+			edges = append(edges, e)
+		}
+	})
+	for _, p := range g.standIns(all) {
+		if _, ok := rank[p.other]; ok && g.index.Traits(p.other).Kind == kindMethod {
+			edges = append(edges, g.override(p.method, p.other, p.confidence))
+		}
+	}
+	weight := func(e edge) int {
+		weight := rank[e.Source] + rank[e.Target]
+		if e.Relation == graphdoc.References {
+			weight += len(shown)
+		}
+		return weight
+	}
+	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(weight(a), weight(b)) })
+	joined := map[[2]Node]bool{}
+	return slices.DeleteFunc(edges, func(e edge) bool {
+		pair := [2]Node{e.Source, e.Target}
+		again := joined[pair]
+		joined[pair] = true
+		return again
+	})
+}
+
+// excerpts shares the room by score. Short declarations go first, so that what they leave goes to the long.
+func (g *Graph) excerpts(q *question, matches []match, edges []edge, room int) []Excerpt {
+	reader := sourceReader{g.root, cmp.Or(g.manifest.Options.MaxSourceBytes, detect.DefaultMaxSourceBytes), map[string][]string{}}
+	results := []Excerpt{}
+	var weights []float64
+	for _, m := range matches {
+		// The heading is the least that is shown of a symbol.
+		e := Excerpt{Symbol: g.Describe(m.node), Source: []SourceLine{}}
+		e.Symbol.Doc, e.Symbol.Signature = firstLine(e.Symbol.Doc, min(longestDoc, room/4)), firstLine(e.Symbol.Signature, min(longestDoc, room/4))
+		if e.size() > room {
+			break
+		}
+		room, results, weights = room-e.size(), append(results, e), append(weights, m.score*m.score)
+	}
+	order, total := make([]int, len(results)), 0.0
+	for i := range order {
+		order[i], total = i, total+weights[i]
+	}
+	demand := func(i int) float64 { return float64(results[i].Symbol.EndLine-results[i].Symbol.Line+1) / weights[i] }
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(demand(a), demand(b)) })
+
+	for _, i := range order {
+		e, n := &results[i], matches[i].node
+		cutter := excerpter{question: q, symbol: e.Symbol, file: reader.lines(e.Symbol.Path), outline: g.outline(n)}
+		for _, link := range edges {
+			if link.Source == n {
+				cutter.marked = append(cutter.marked, link.siteLines()...)
+			}
+		}
+		share := min(int(float64(room)*weights[i]/total), room)
+		if len(cutter.outline) > 0 || i > 0 && !isCallable(e.Symbol.Kind) {
+			share = min(share, bytesPerSymbol) // a type's methods speak for themselves
+		}
+		before := e.size()
+		if lines := cutter.within(share + len(e.Symbol.Signature)); lines != nil {
+			e.Source = lines
+		}
+		room, total = room+before-e.size(), total-weights[i]
+	}
+	return results
+}
+
+// outline returns the first lines of the functions and types directly inside a type or a file.
+func (g *Graph) outline(n Node) (lines []int) {
+	if isCallable(g.index.Traits(n).Kind) {
+		return nil
+	}
+	own, done := g.index.Brief(n), 0
+	for member, end := g.index.Siblings(n); member < end; member++ {
+		if b := g.index.Brief(member); member != n && b.Line > max(own.Line, done) && b.EndLine <= own.EndLine && b.EndLine > b.Line {
+			lines, done = append(lines, b.Line), b.EndLine
+		}
+	}
+	return lines
+}
+
+const linksHeading, relatedHeading = "How they connect", "Also related"
+
+// Lines implements Answer.
+func (a *Context) Lines() []string {
+	var p page
+	if len(a.Links) > 0 {
+		p.add(linksHeading)
+		for _, h := range a.Links {
+			h.row(&p)
+		}
+	}
+	for _, e := range a.Results {
+		e.print(&p)
+	}
+	if len(a.Related) > 0 {
+		p = append(p, "", relatedHeading)
+		for _, s := range a.Related {
+			relatedRow(s, &p)
+		}
+	}
+	a.footer(&p, len(a.Results))
+	if p[0] == "" {
+		return p[1:]
+	}
+	return p
+}
+
+func (a *Context) footer(p *page, shown int) {
+	p.add("")
+	switch {
+	case a.Total == 0:
+		p.add("No name, doc comment or path has those words.")
+	case a.Truncated:
+		p.add("Cut at %d of %d relevant symbols; a larger budget shows more.", shown, a.Total)
+	default:
+		p.add("%s in all.", count(shown, "relevant symbol"))
+	}
+	if a.UnresolvedCalls > 0 {
+		p.add("%s in them may hide more links.", count(a.UnresolvedCalls, "unresolved call"))
+	}
+}
+
+func relatedRow(s Symbol, p *page) { p.row(s.place(), s.Kind+" "+s.Label) }
+
+func (e Excerpt) print(p *page) {
+	s := e.Symbol
+	*p = append(*p, "", strings.TrimSpace(fmt.Sprintf("## %s %s  %s-%d %s", s.Kind, s.Label, s.place(), s.EndLine, s.tag())))
+	if s.Doc != "" {
+		p.add("%s", s.Doc)
+	}
+	if len(e.Source) == 0 && s.Signature != "" {
+		p.add("%s", s.Signature)
+	}
+	for i, line := range e.Source {
+		p.add("%s", line)
+		if following := line.Line + 1; following <= s.EndLine && (i+1 == len(e.Source) || e.Source[i+1].Line != following) {
+			p.add(gapMark)
+		}
+	}
+}
+
+func (e Excerpt) size() int {
+	var p page
+	e.print(&p)
+	return p.size()
+}
+
+func (p page) size() (bytes int) {
+	for _, line := range p {
+		bytes += len(line) + 1
+	}
+	return bytes
+}
