@@ -1,6 +1,7 @@
 package python
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -76,14 +77,13 @@ type extractor struct {
 }
 
 func extract(text []byte) *facts.File {
-	source := string(text)
-	tree := pythonGrammar.Parse(source)
+	tree := pythonGrammar.Parse(trim(text))
 	defer tree.Close()
 
 	e := &extractor{Builder: facts.NewBuilder(), tree: tree, builtins: map[string]expr{}}
 	tree.Problems(e.Report)
-	e.File.Lines = strings.Count(strings.TrimSuffix(source, "\n"), "\n") + min(len(source), 1)
-	e.File.Generated = isGenerated(source)
+	e.File.Lines = bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + min(len(text), 1)
+	e.File.Generated = isGenerated(string(text[:min(len(text), 1024)]))
 	e.nothing = e.Union()
 	e.module = newScope(moduleScope, facts.Root, nil)
 	e.scope = e.module
@@ -106,7 +106,7 @@ func extract(text []byte) *facts.File {
 // isGenerated looks for a generator's warning in the comments that open a file.
 func isGenerated(source string) bool {
 	end := 0
-	for line := range strings.Lines(source[:min(len(source), 1024)]) {
+	for line := range strings.Lines(source) {
 		if line[0] != '#' && line[0] != '\n' {
 			break
 		}
