@@ -31,6 +31,7 @@ type oracle struct {
 func oracles() []oracle {
 	return []oracle{
 		goOracle(),
+		typeScriptOracle(),
 		pythonOracle(),
 	}
 }
