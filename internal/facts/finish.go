@@ -41,7 +41,12 @@ type packer struct {
 	texts    map[string]int32
 	seen     map[uint64]ExprID
 	operands []ExprID // a stack
+	depth    int
 }
+
+// maxPackDepth keeps a chain through millions of locals from overflowing the stack.
+// No evaluation follows an expression this far.
+const maxPackDepth = 100_000
 
 func (p *packer) packAll(ids []ExprID) []ExprID {
 	packed := slices.Clone(ids)
@@ -58,6 +63,11 @@ func (p *packer) pack(id ExprID) ExprID {
 	if p.packed[id] != None {
 		return p.packed[id]
 	}
+	if p.depth >= maxPackDepth {
+		return Unknown
+	}
+	p.depth++
+	defer func() { p.depth-- }()
 	p.packed[id] = Unknown // what a cycle sees
 	d := &p.from.exprs[id]
 	x := p.pack(d.x)
