@@ -1,0 +1,59 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/engine/internal/store"
+)
+
+func TestTheCacheStaysSmallOverManyEdits(t *testing.T) {
+	t.Parallel()
+	edits := 40
+	if soak() {
+		edits = 1000
+	}
+	f := newFixture(t)
+	for i := range 60 {
+		f.Write(fmt.Sprintf("text/words%d.go", i), fmt.Sprintf("package text\n\nfunc Word%d() {\n%s}\n", i, strings.Repeat("\tPad(\"\")\n", i)))
+	}
+	f.Update()
+	cold, collections := f.tables(), 0
+	for i, last := 0, cold; i < edits; i++ {
+		f.edit(i)
+		if result := f.Update(); computed(result, engine.StageExtract) != 1 || computed(result, engine.StageResolve) != 1 {
+			t.Fatalf("edit %d: %+v", i, result.Receipt)
+		}
+		now := f.tables()
+		if now.Bytes > 2*cold.Bytes {
+			t.Fatalf("after %d edits the cache is %+v; cold, it was %+v", i+1, now, cold)
+		}
+		if now.Tables < last.Tables {
+			collections++
+			f.edit(i - 1)
+			if parsed := subjects(f.MatchClean("a collection"), engine.StageExtract); parsed != "" {
+				t.Fatalf("an undo after a collection parsed %s", parsed)
+			}
+		}
+		last = f.tables()
+	}
+	if collections == 0 || collections > edits/2 {
+		t.Errorf("%d edits made %d collections", edits, collections)
+	}
+	// Rendering and resolving everything reads every value that must have been kept.
+	f.Remove("../out/graph.json")
+	f.replace("go.mod", "shop", "mall")
+	f.MatchClean("all edits")
+}
+
+func TestAStateOfAnotherVersion(t *testing.T) {
+	f := built(t)
+	must(t, store.WriteFile(f.out("cache/worktree.state"), []byte("\x0fcompass state 0 and more")))
+	result := f.buildWith(engine.Host{})
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "another version") || result.Receipt.Published {
+		t.Errorf("%+v", result)
+	}
+	expectIdle(t, f.MatchClean("an upgrade"))
+}
