@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/analysis"
 	"github.com/compass-graph/compass/internal/model"
 )
@@ -99,88 +98,6 @@ func (r *report) size() {
 		r.line("| %s | %s | %s | %s | %s | %s | %s |", name, number(languages[name].Files), number(all),
 			share(c.Resolved, all), share(c.External, all), share(c.Ambiguous, all), share(c.Unresolved, all))
 	}
-}
-
-func (r *report) communities() {
-	all := r.Analysis.Communities
-	if len(all) == 0 {
-		return
-	}
-	shown := first(all, shownCommunities)
-	if at := slices.IndexFunc(shown, func(c analysis.Community) bool { return c.CoreNodes == 0 }); at > 0 {
-		shown = shown[:at]
-	}
-	r.heading("Communities")
-	scope := ""
-	if len(shown) < len(all) {
-		scope = fmt.Sprintf("The %s of %s with the most hand-written code. ", number(len(shown)), number(len(all)))
-	}
-	r.line("%sCohesion is the share of a community's links that stay inside it; a number in brackets is another row.\n", scope)
-	r.line("| # | Community | Nodes | Cohesion | Key files | Centre | Depends on |")
-	r.line("|--:|---|--:|--:|---|---|---|")
-	ranks := make(map[uint32]int, len(all))
-	for rank, c := range all {
-		ranks[c.ID] = rank
-	}
-	for rank, c := range shown {
-		centre := ""
-		if c.Hub.ID != "" {
-			centre = cell(c.Hub.Label)
-		}
-		r.line("| %d | %s | %s | %d%% | %s | %s | %s |", rank+1, cell(c.Label), number(c.Nodes), c.Cohesion,
-			r.keyFiles(c), centre, r.dependencies(c, ranks, len(shown)))
-	}
-}
-
-// keyFiles leaves out their folder, if they share one that the label names.
-func (r *report) keyFiles(c analysis.Community) string {
-	files := first(c.KeyFiles, shownKeyFiles)
-	prefix := ""
-	if len(files) > 0 {
-		prefix = path.Dir(r.Sources[files[0]].Path)
-	}
-	elsewhere := func(file int) bool { return !strings.HasPrefix(r.Sources[file].Path, prefix+"/") }
-	if !strings.HasPrefix(c.Label, prefix) || slices.ContainsFunc(files, elsewhere) {
-		prefix = ""
-	}
-	var names []string
-	for _, file := range files {
-		names = append(names, cell(strings.TrimPrefix(r.Sources[file].Path, prefix+"/")))
-	}
-	return strings.Join(names, ", ")
-}
-
-func (r *report) dependencies(c analysis.Community, ranks map[uint32]int, shown int) string {
-	uses := slices.Clone(c.Uses)
-	slices.SortStableFunc(uses, func(a, b analysis.Dependency) int { return b.CoreLinks - a.CoreLinks })
-	var names []string
-	for _, use := range first(uses, shownDependencies) {
-		if use.CoreLinks == 0 || 10*use.CoreLinks < uses[0].CoreLinks {
-			break
-		}
-		rank := ranks[use.Community]
-		name := cell(r.usedPart(c, r.Analysis.Communities[rank], use.Via))
-		if rank < shown {
-			name += fmt.Sprintf(" (%d)", rank+1)
-		}
-		names = append(names, name)
-	}
-	return strings.Join(names, ", ")
-}
-
-// usedPart names what a dependency leads to. The community's label could mislead,
-// since a small utility may share a community with its heaviest user.
-func (r *report) usedPart(user, used analysis.Community, via int) string {
-	if via < 0 {
-		return used.Label
-	}
-	file := r.Sources[via].Path
-	folder := path.Dir(file)
-	isHome := func(key int) bool { return path.Dir(r.Sources[key].Path) == folder }
-	if folder == "." || r.folderSizes[folder] > crowdedFolder || slices.ContainsFunc(user.KeyFiles, isHome) {
-		return file
-	}
-	return folder
 }
 
 func (r *report) hubs() {
@@ -293,88 +210,4 @@ func (r *report) questions() {
 		}
 		r.line("- %s %s", fmt.Sprintf(q.Format, names...), span(line))
 	}
-}
-
-func (r *report) gaps() {
-	r.heading("What is missing")
-	before := r.text.Len()
-	r.unresolved()
-	r.problems("left out", func(f *graphdoc.File) string {
-		if f.Class == "unsupported" {
-			return ""
-		}
-		return f.Skipped
-	})
-	r.problems("only partly understood", func(f *graphdoc.File) string { return f.Partial })
-	r.unsupported()
-	if r.text.Len() == before {
-		r.line("Nothing was skipped, and no call is unresolved.")
-	} else {
-		r.line("\n`%s` lists every file.", graphdoc.ManifestName)
-	}
-}
-
-func (r *report) unresolved() {
-	total := 0
-	var worst []*model.Source
-	for i := range r.Sources {
-		source, info := &r.Sources[i], &r.Analysis.Files[i]
-		total += source.Calls.Unresolved
-		if source.Calls.Unresolved > 0 && info.Core {
-			worst = append(worst, source)
-		}
-	}
-	if total == 0 {
-		return
-	}
-	slices.SortStableFunc(worst, func(a, b *model.Source) int { return b.Calls.Unresolved - a.Calls.Unresolved })
-	var names []string
-	for _, source := range first(worst, shownProblems) {
-		names = append(names, fmt.Sprintf("%s (%s)", code(source.Path), number(source.Calls.Unresolved)))
-	}
-	most := ""
-	if len(names) > 0 {
-		most = " The files with most: " + strings.Join(names, ", ") + "."
-	}
-	r.line("- %s could not be resolved, so a symbol with no callers may still be in use.%s", count(total, "call"), most)
-}
-
-func (r *report) problems(what string, reason func(*graphdoc.File) string) {
-	total := 0
-	var names []string
-	for i := range r.Scanned {
-		if why := reason(&r.Scanned[i]); why != "" {
-			if total++; total <= shownProblems {
-				names = append(names, fmt.Sprintf("%s (%s)", code(r.Scanned[i].Path), code(why)))
-			}
-		}
-	}
-	if total > shownProblems {
-		names = append(names, "…")
-	}
-	if total > 0 {
-		r.line("- %s %s: %s.", count(total, "file"), what, strings.Join(names, ", "))
-	}
-}
-
-func (r *report) unsupported() {
-	total, byType := 0, map[string]int{}
-	for i := range r.Scanned {
-		if f := &r.Scanned[i]; f.Class == "unsupported" {
-			total++
-			byType[cmp.Or(path.Ext(f.Path), path.Base(f.Path))]++
-		}
-	}
-	if total == 0 {
-		return
-	}
-	types := slices.SortedFunc(maps.Keys(byType), func(a, b string) int { return cmp.Or(byType[b]-byType[a], strings.Compare(a, b)) })
-	var names []string
-	for _, name := range first(types, 5) {
-		names = append(names, fmt.Sprintf("%s (%s)", code(name), number(byType[name])))
-	}
-	if len(types) > len(names) {
-		names = append(names, "…")
-	}
-	r.line("- %s of types that Compass does not read: %s.", count(total, "file"), strings.Join(names, ", "))
 }

@@ -178,9 +178,11 @@ func (r *run) describe(c *clustering) []Community {
 	for i := range c.clusters {
 		k := &c.clusters[i]
 		r.rankMembers(k.members, used)
+		places, total := labels.places(k.members)
 		community := r.sumMembers(k)
+		r.pickKeyMembers(&community, leadingMembers(k.members, places))
 		r.sumLinks(c, int32(i), &community, sums)
-		community.Label = labels.label(k.members, community.Hub)
+		community.Label = labels.label(places, total, community.Hub)
 		communities = append(communities, community)
 	}
 	slices.SortFunc(communities, func(a, b Community) int {
@@ -205,8 +207,6 @@ func (r *run) rankMembers(members []member, used []int) {
 
 func (r *run) sumMembers(k *cluster) Community {
 	community := Community{ID: k.id, Files: len(k.members), Nodes: k.shared.nodes, Signature: k.shared.signature}
-	hasCore := len(k.members) > 0 && r.entries[k.members[0].file].core()
-	var hub member
 	for _, m := range k.members {
 		community.Nodes += m.nodes
 		community.Signature += m.signature
@@ -216,8 +216,18 @@ func (r *run) sumMembers(k *cluster) Community {
 			for _, e := range m.edges {
 				community.CoreLinks += int(e.uses)
 			}
-		} else if hasCore {
-			continue
+		}
+	}
+	return community
+}
+
+// pickKeyMembers takes the key files and the hub from ranked members, and from
+// tests and generated code only if there is nothing else.
+func (r *run) pickKeyMembers(community *Community, members []member) {
+	var hub member
+	for _, m := range members {
+		if r.entries[m.file].core() != r.entries[members[0].file].core() {
+			break
 		}
 		if len(community.KeyFiles) < maxKeyFiles {
 			community.KeyFiles = append(community.KeyFiles, m.file)
@@ -229,7 +239,6 @@ func (r *run) sumMembers(k *cluster) Community {
 	if hub.share != nil {
 		community.Hub = hub.hub.symbol(r.Files[hub.file].Path)
 	}
-	return community
 }
 
 // linkSums is scratch space: all links and core links by cluster, and core links by file.

@@ -57,14 +57,29 @@ type place struct {
 	files  []member
 }
 
-// label takes members that rankMembers has sorted.
-func (l *labeller) label(members []member, hub Symbol) string {
-	places, total := l.places(members)
+// isMinor reports whether a place is too small to stand for its community, as is
+// a utility that has joined its heaviest user.
+func (p place) isMinor(places []place) bool { return 4*p.weight < places[0].weight }
+
+// leadingMembers leaves out the members in minor places.
+func leadingMembers(members []member, places []place) []member {
+	minor := map[int]bool{}
+	for _, p := range places {
+		if p.isMinor(places) {
+			for _, m := range p.files {
+				minor[m.file] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(members), func(m member) bool { return minor[m.file] })
+}
+
+func (l *labeller) label(places []place, total int64, hub Symbol) string {
 	var names []string
 	room, covered := maxLabelNames, int64(0)
 	for i, p := range places {
 		// Stop once the label covers two thirds, or the next place would add little.
-		if room == 0 || 3*covered >= 2*total || i > 0 && 4*p.weight < places[0].weight {
+		if room == 0 || 3*covered >= 2*total || p.isMinor(places) {
 			break
 		}
 		covered += p.weight
@@ -87,6 +102,7 @@ func (l *labeller) isBelow(p, outer place) bool {
 	return outer.whole && strings.HasPrefix(l.tree.folders[p.folder].path, l.tree.folders[outer.folder].path+"/")
 }
 
+// places takes members that rankMembers has sorted, and returns the heaviest place first.
 func (l *labeller) places(members []member) (places []place, total int64) {
 	for _, m := range members {
 		l.add(l.in, l.under, m)

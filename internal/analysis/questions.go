@@ -17,25 +17,21 @@ func (r *run) suggestQuestions() error {
 		}
 		result.Questions = append(result.Questions, Question{format, names, append(arguments, operands...)})
 	}
-	keyFile := -1
+	var keyFiles []int
 	if len(result.Communities) > 0 && result.Communities[0].Hub.ID != "" {
 		largest := result.Communities[0]
-		keyFile = largest.KeyFiles[0]
+		keyFiles = largest.KeyFiles
 		ask("What is the code around %s for?", []string{largest.Hub.Label}, "context", "how does "+largest.Hub.Label+" work")
 	} else if len(result.Hubs) > 0 {
-		keyFile = result.Hubs[0].File
+		keyFiles = []int{result.Hubs[0].File}
 	}
 	if file := r.mainFile(); file >= 0 {
 		path := r.Files[file].Path
 		ask("What happens when %s starts?", []string{path}, "callees", mainID(path))
-	} else if keyFile >= 0 {
-		driver, err := r.busiestCaller(keyFile)
-		if err != nil {
-			return err
-		}
-		if driver.ID != "" {
-			ask("What does %s set in motion?", []string{driver.Label}, "callees", driver.ID)
-		}
+	} else if driver, err := r.busiestCaller(keyFiles); err != nil {
+		return err
+	} else if driver.ID != "" {
+		ask("What does %s set in motion?", []string{driver.Label}, "callees", driver.ID)
 	}
 	if len(result.Hubs) > 0 {
 		top := result.Hubs[0]
@@ -53,8 +49,8 @@ func (r *run) suggestQuestions() error {
 		loop := result.Cycles[0].Example
 		ask("How does %s lead back to %s?", []string{loop[1], loop[0]}, "path", loop[1], loop[0])
 	}
-	if keyFile >= 0 && slices.ContainsFunc(result.Files, func(f FileInfo) bool { return f.Test }) {
-		path := r.Files[keyFile].Path
+	if len(keyFiles) > 0 && slices.ContainsFunc(result.Files, func(f FileInfo) bool { return f.Test }) {
+		path := r.Files[keyFiles[0]].Path
 		ask("Which tests should run after an edit to %s?", []string{path}, "impact --tests", graphdoc.FileID(path))
 	}
 	return nil
@@ -81,21 +77,23 @@ func (r *run) mainFile() int {
 	return slices.MinFunc(files, func(a, b int) int { return depth(a) - depth(b) })
 }
 
-// busiestCaller returns the symbol of a file that calls the most others, if any calls two.
-func (r *run) busiestCaller(file int) (Symbol, error) {
-	t, err := r.topology(&r.entries[file])
-	if err != nil {
-		return Symbol{}, err
-	}
-	calls := newTally(t.ends())
-	for _, l := range t.links {
-		if l.role() == roleCalls && l.source() != t.self && l.source() < len(t.nodes) {
-			calls.add(int32(l.source()), 1)
+// busiestCaller returns the symbol in some files that calls the most others, if any calls two.
+func (r *run) busiestCaller(files []int) (busiest Symbol, err error) {
+	most := int64(1)
+	for _, file := range files {
+		t, err := r.topology(&r.entries[file])
+		if err != nil {
+			return Symbol{}, err
+		}
+		calls := newTally(len(t.nodes))
+		for _, l := range t.links {
+			if l.role() == roleCalls && l.source() != t.self && l.source() < len(t.nodes) {
+				calls.add(int32(l.source()), 1)
+			}
+		}
+		if best := calls.winner(); best >= 0 && calls.sums[best] > most {
+			busiest, most = t.name(int(best)).symbol(r.Files[file].Path), calls.sums[best]
 		}
 	}
-	best := calls.winner()
-	if best < 0 || calls.sums[best] < 2 {
-		return Symbol{}, nil
-	}
-	return t.name(int(best)).symbol(r.Files[file].Path), nil
+	return busiest, nil
 }

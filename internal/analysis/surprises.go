@@ -19,17 +19,22 @@ const (
 // An area is a package, where the language has them. Elsewhere it is the files
 // of one community or, under NoCluster, of one folder.
 type area struct {
-	label  string
-	folder int32 // where its main file is
-	nodes  int
-	users  int // the other areas that use it
+	label    string
+	folder   int32 // where its main file is
+	keyFiles []int // those of a community
+	nodes    int
+	users    int // the other areas that use it
+}
+
+func (a *area) isCentral(file int) bool {
+	return a.keyFiles == nil || slices.Contains(a.keyFiles, file)
 }
 
 // A crossing sums the uses from one area to another.
 type crossing struct {
 	from, to       int32
 	along, against int
-	// central counts the uses between the areas' main folders, and centralBack those back.
+	// central counts the uses between the areas' central files, and centralBack those back.
 	central, centralBack int
 	source, target       int  // the first pair of files
 	doubted              bool // it has links that are neither uses nor imports
@@ -74,7 +79,7 @@ func (r *run) areas() (areas []area, of []int32) {
 	for _, c := range r.result.Communities {
 		if len(c.KeyFiles) > 0 {
 			numbers[c.ID] = int32(len(areas))
-			areas = append(areas, area{label: c.Label, folder: r.tree.of[c.KeyFiles[0]]})
+			areas = append(areas, area{label: c.Label, folder: r.tree.of[c.KeyFiles[0]], keyFiles: c.KeyFiles})
 		}
 	}
 	of = slices.Clone(r.tree.of)
@@ -111,7 +116,7 @@ func (r *run) crossings(areas []area, areaOf []int32) (list []crossing) {
 			}
 			list[i].doubted = list[i].doubted || int(e.links-e.uses) > bits.OnesCount8(e.imports)
 			list[i].along += int(e.uses)
-			if r.tree.of[file] == areas[pair[0]].folder && r.tree.of[e.file] == areas[pair[1]].folder {
+			if areas[pair[0]].isCentral(file) && areas[pair[1]].isCentral(int(e.file)) {
 				list[i].central += int(e.uses)
 			}
 		}
@@ -131,13 +136,13 @@ func (r *run) surprise(c crossing, areas []area) int {
 		return 0
 	}
 	// An outlying file may have been clustered by chance.
-	if c.central < c.along {
+	if r.tree.of[c.source] != from.folder || r.tree.of[c.target] != to.folder {
 		return 0
 	}
 	distance := r.tree.distance(from.folder, to.folder)
 	score := 2*min(distance, 4) + bits.Len(uint(from.nodes)) + 2*bits.Len(uint(to.nodes)) - 2*bits.Len(uint(to.users))
 	switch {
-	case c.centralBack >= againstRatio*c.along:
+	case c.central == c.along && c.centralBack >= againstRatio*c.along:
 		return 100 + score + 3*bits.Len(uint(c.against/c.along))
 	case c.along == 1 && c.against == 0 && !c.doubted && distance > 0 && to.users <= 8:
 		return 100 + score
