@@ -1,0 +1,84 @@
+package accuracy
+
+import (
+	"os"
+	"os/exec"
+	"reflect"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// pythonProject has one call that only jedi follows, in hidden, and a file that it can't read.
+const pythonProject = `
+-- shop/__init__.py --
+from .cart import Cart
+-- shop/cart.py --
+class Base:
+    def größe(self): ...
+
+class Cart(Base):
+    @property
+    def first(self):
+        return Base()
+-- main.py --
+import os
+from shop import Cart, cart
+
+make = Cart
+
+def logged(function):
+    return function
+
+@logged
+def run(unknown):
+    unknown.größe()
+    make()
+    return "é", cart.Cart().first.größe()
+
+def hidden():
+    found = getattr(Cart(), "grö" + "ße")
+    found()
+-- old.py --
+import main
+print "old"
+`
+
+func TestPythonOracle(t *testing.T) {
+	if err := exec.Command("python3", "-c", "import jedi").Run(); err != nil {
+		if os.Getenv("COMPASS_TEST_TOOLS") == "required" {
+			t.Fatalf("python3 with jedi is required: %v", err)
+		}
+		t.Skip("python3 with jedi is not installed")
+	}
+	root, out := t.TempDir(), t.TempDir()
+	files, err := txtar.FS(txtar.Parse([]byte(pythonProject)))
+	if err == nil {
+		err = os.CopyFS(root, files)
+	}
+	if err == nil {
+		_, err = engine.Build(t.Context(), engine.Options{Root: root, Out: out})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	graph, _, err := graphdoc.Read(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := Measure(t.Context(), graph.Nodes, graph.Links, Options{Root: root, Examples: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string][5]int{}
+	for _, s := range report.Scores {
+		got[s.Relation] = [5]int{s.Right, s.Claimed, s.Found, s.Expected, s.Apart.UncompiledLinks}
+	}
+	want := map[string][5]int{"calls": {6, 6, 5, 6, 0}, "imports": {4, 4, 3, 3, 1}, "extends": {1, 1, 1, 1, 0}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v\n%s", got, want, report)
+	}
+}
