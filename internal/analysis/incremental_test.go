@@ -211,7 +211,8 @@ func TestBrokenGraphsAreRefused(t *testing.T) {
 			_, err := s.update(t, p)
 			var missing *fragment.MissingEndError
 			var conflict *fragment.ConflictError
-			if !(errors.As(err, &missing) && missing.End == test.missing) && !(errors.As(err, &conflict) && conflict.ID == test.conflict) {
+			refused := errors.As(err, &missing) && missing.End == test.missing || errors.As(err, &conflict) && conflict.ID == test.conflict
+			if !refused {
 				t.Errorf("%s, %s: got %v", name, mode, err)
 			}
 		}
