@@ -100,7 +100,20 @@ func (c *goChecker) line(pos token.Pos) int { return c.positions.PositionFor(pos
 
 func (c *goChecker) place(object types.Object) (place, bool) {
 	file, scanned := c.relative(c.positions.PositionFor(object.Pos(), false).Filename)
-	return place{File: file, Line: c.line(object.Pos()), Name: object.Name()}, scanned
+	return place{File: file, Line: c.line(object.Pos()), Name: object.Name(), Qualified: qualifiedName(object)}, scanned
+}
+
+// qualifiedName tells apart a type and its method that share a name and a line.
+// It is empty for what a function declares.
+func qualifiedName(object types.Object) string {
+	if method, ok := object.(*types.Func); ok && method.Signature().Recv() != nil {
+		if named, ok := method.Signature().Recv().Type().(*types.Named); ok && qualifiedName(named.Obj()) != "" {
+			return named.Obj().Name() + "." + object.Name()
+		}
+	} else if object.Pkg() != nil && object.Parent() == object.Pkg().Scope() {
+		return object.Name()
+	}
+	return ""
 }
 
 func (c *goChecker) checkPackage(pkg *packages.Package) {

@@ -87,7 +87,7 @@ func (l *lowerer) identifier(name *ast.Ident, at position) facts.ExprID {
 	case "_":
 		return facts.Unknown
 	case "nil", "true", "false", "iota":
-		if l.local(name.Name) == nil {
+		if at != callee && l.local(name.Name) == nil {
 			return facts.Unknown
 		}
 	}

@@ -11,6 +11,7 @@ import (
 type selection struct {
 	*eval.Evaluator
 	name  string
+	home  *eval.Unit // the file of the type that the search began at
 	found []eval.Meaning
 	next  []*eval.Type  // the embedded types, for the next depth
 	seen  []eval.Symbol // the structs and interfaces searched so far
@@ -24,7 +25,7 @@ func (rules) Member(e *eval.Evaluator, t, _ *eval.Type, name string, _ facts.Mod
 	if t.Kind == eval.Meta { // a method expression
 		t = t.Args[0]
 	}
-	s := selection{Evaluator: e, name: name}
+	s := selection{Evaluator: e, name: name, home: t.Sym.Unit}
 	s.search(t, true)
 	for len(s.found) == 0 && len(s.next) > 0 {
 		level, hidden := s.next, s.opaque != nil
@@ -75,8 +76,7 @@ func (s *selection) search(t *eval.Type, withMethods bool) {
 		return
 	}
 	if d.Kind != facts.Type {
-		members := filter(s.Named(t.Sym, s.name), func(m eval.Symbol) bool { return s.isMember(m) })
-		if s.take(t, members) || len(d.Bases) == 0 {
+		if s.take(t, filter(s.Named(t.Sym, s.name), isMember)) || len(d.Bases) == 0 {
 			return
 		}
 	}
@@ -99,13 +99,23 @@ func (s *selection) search(t *eval.Type, withMethods bool) {
 	}
 }
 
-func (s *selection) isMember(m eval.Symbol) bool {
+func isMember(m eval.Symbol) bool {
 	kind := m.Decl().Kind
 	return kind == facts.Field || kind == facts.Method
 }
 
+// canName keeps the unexported member of an embedded type of another package
+// from hiding one of the same spelling.
+func (s *selection) canName(declaring *eval.Unit) bool {
+	if declaring == s.home || exported(s.name) {
+		return true
+	}
+	folder := sourceOf(declaring).members
+	return folder == sourceOf(s.Own()).members || s.home != nil && folder == sourceOf(s.home).members
+}
+
 func (s *selection) take(of *eval.Type, members []eval.Symbol) bool {
-	if len(members) == 0 {
+	if len(members) == 0 || !s.canName(members[0].Unit) {
 		return false
 	}
 	found := s.Follow(preferFile(members, s.Own()), s.EnvOf(of, nil), 0)
