@@ -13,8 +13,8 @@ import (
 // A call names the method of the declared type, so the callers of a method
 // include those of every method that it stands in for. Where a language says so,
 // the graph has an overrides link. Go says it only of types, so there it follows
-// from implements and the methods' names, promoted methods included. Each lookup
-// is a scan of the index, so all of them are made for many nodes at once.
+// from implements and the methods' names, promoted methods included. The index
+// gives the links of many nodes for little more than those of one, so it is asked by levels.
 type family struct {
 	into, from map[Node][]kin // for the nodes that have been asked about
 }

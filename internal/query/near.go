@@ -23,18 +23,16 @@ func (g *Graph) near(name string) []Node {
 	last, base := []byte(parts[len(parts)-1]), []byte(strings.ToLower(path.Base(name)))
 	distance := map[Node]int{}
 	var nodes []Node
-	var label []byte
-	for n := range Node(g.index.Len()) {
-		label = appendLower(label[:0], g.index.Brief(n).Label)
+	g.index.EachLabel(func(n Node, label []byte) {
 		slips, ok := slipsBetween(last, label[bytes.LastIndexByte(label, '.')+1:])
-		if ok && g.index.Traits(n).Kind == kindFile {
+		if ok && g.index.Traits(n).Kind == kindFile && bytes.IndexByte(label, '.') >= 0 {
 			ok = false // that was its extension
 		}
 		if !ok && len(parts) > 1 {
 			slips, ok = slipsBetween(base, label)
 		}
 		if !ok {
-			continue
+			return
 		}
 		id := strings.ToLower(g.index.Symbol(n).ID)
 		for _, qualifier := range parts[:len(parts)-1] {
@@ -43,7 +41,7 @@ func (g *Graph) near(name string) []Node {
 			}
 		}
 		nodes, distance[n] = append(nodes, n), slips
-	}
+	})
 	if len(nodes) == 0 {
 		return g.search(name, "")
 	}
@@ -67,6 +65,8 @@ func slipsBetween(a, b []byte) (slips int, few bool) {
 	if len(a)-len(b) > most || len(b)-len(a) > most || len(a) > longestName {
 		return 0, false
 	}
+	var lower [longestName + 2]byte
+	b = appendLower(lower[:0], b)
 	for slips = range most + 1 {
 		if withinSlips(a, b, slips) {
 			return slips, true

@@ -60,6 +60,7 @@ func without(nodes, unwanted []Node) []Node {
 // chain walks back from the targets until it meets a source.
 func (g *Graph) chain(sources, targets []Node) (hops []Hop) {
 	w := g.newWalk(targets, true)
+	w.within = g.reachable(sources)
 	var best *step
 	for best == nil && w.advance() {
 		for _, source := range sources {
@@ -75,6 +76,40 @@ func (g *Graph) chain(sources, targets []Node) (hops []Hop) {
 		hops = append(hops, Hop{source, u})
 	}
 	return hops
+}
+
+// fewReachable is where finding what the sources reach stops paying for itself.
+const fewReachable = 400
+
+// reachable returns at least all that the sources depend on, or nil if that is a
+// lot. It spares a walk back from a hub, over most of the graph, to a leaf.
+func (g *Graph) reachable(sources []Node) map[Node]bool {
+	seen := map[Node]bool{}
+	var level []Node
+	add := func(n Node) {
+		if !seen[n] {
+			level, seen[n] = append(level, n), true
+		}
+	}
+	for _, n := range sources {
+		add(n)
+	}
+	for len(level) > 0 {
+		if len(seen) > fewReachable {
+			return nil
+		}
+		current := level
+		level = nil
+		g.outgoing(current, func(e edge) {
+			if e.Relation != graphdoc.Contains || isConstructor(g.ownName(e.Target)) {
+				add(e.Target)
+			}
+		})
+		for _, p := range slices.Concat(g.implementations(current), g.standIns(current)) {
+			add(p.other)
+		}
+	}
+	return seen
 }
 
 // anyChain searches from both ends, along links in either direction. It avoids

@@ -1,9 +1,10 @@
 package query
 
 import (
-	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/compass-graph/compass/internal/query/words"
 )
 
 // A Search lists the nodes that fit a text, best first.
@@ -38,14 +39,11 @@ func (g *Graph) search(text, kind string) []Node {
 	}
 	if text = strings.TrimSpace(text); text != "" && !strings.Contains(text, " ") {
 		needle := appendLower(nil, []byte(text))
-		var label []byte
-		for n := range Node(g.index.Len()) {
-			if own := g.index.Brief(n).Label; len(own) >= len(needle) {
-				if label = appendLower(label[:0], own); bytes.Contains(label, needle) {
-					scores[n] += 0.3 + 0.5*float64(len(needle))/float64(len(label))
-				}
+		g.index.EachLabel(func(n Node, label []byte) {
+			if holds(label, needle) {
+				scores[n] += 0.3 + 0.5*float64(len(needle))/float64(len(label))
 			}
-		}
+		})
 		for n := range g.index.Named(text) {
 			scores[n] += 2
 		}
@@ -67,6 +65,23 @@ func (g *Graph) search(text, kind string) []Node {
 	}
 	sortMatches(top)
 	return nodesOf(matches)
+}
+
+// holds reports whether a label has a lower-case text in it, whatever the case of its ASCII letters.
+func holds(label, text []byte) bool {
+	for start := 0; start+len(text) <= len(label); start++ {
+		if label[start]|0x20 != text[0]|0x20 {
+			continue
+		}
+		same := 0
+		for same < len(text) && words.Lower(label[start+same]) == text[same] {
+			same++
+		}
+		if same == len(text) {
+			return true
+		}
+	}
+	return false
 }
 
 // Lines implements Answer.

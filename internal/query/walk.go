@@ -7,11 +7,12 @@ import (
 )
 
 // A walk goes against the links, a level at a time, from some nodes to all that
-// depends on them. Each level costs a few scans of the index, however wide it is.
+// depends on them.
 type walk struct {
 	*Graph
 	// weighed makes a link count for more levels the less it explains.
 	weighed bool
+	within  map[Node]bool // if not nil, the only nodes worth reaching
 	steps   []step
 	level   int     // where the last level starts in steps
 	depth   int32   // of that level
@@ -101,7 +102,7 @@ func (w *walk) newStandIns(level []Node) (nodes []Node) {
 }
 
 func (w *walk) follow(e edge, to standIn) {
-	if known := w.reached[e.Source]; known > 0 && int(known) <= w.level {
+	if known := w.reached[e.Source]; known > 0 && int(known) <= w.level || w.within != nil && !w.within[e.Source] {
 		return
 	}
 	from := &w.steps[to.step]

@@ -15,7 +15,7 @@ import (
 
 const (
 	// format changes whenever the bytes of a fragment's piece, or of the directory, do.
-	format        = "compass.index/1"
+	format        = "compass.index/2"
 	directoryName = "index"
 	packName      = "index.pack"
 )

@@ -25,6 +25,7 @@ type encoder struct {
 	terms      []Term
 	termsFrom  int // where the terms of the current node start
 	scratch    words.Scratch
+	labels     wire.Writer
 	offsets    []uint32
 	records    wire.Writer
 }
@@ -69,7 +70,7 @@ func (t *table[T]) reset() { t.values = t.values[:0]; clear(t.index) }
 func (e *encoder) encode(dst []byte, nodes []graphdoc.Node, links eachLink) ([]byte, error) {
 	e.endOf = make(map[string]int32, 3*len(nodes))
 	e.ends, e.links, e.terms, e.offsets = e.ends[:0], e.links[:0], e.terms[:0], e.offsets[:0]
-	e.sites.Data, e.records.Data = e.sites.Data[:0], e.records.Data[:0]
+	e.sites.Data, e.labels.Data, e.records.Data = e.sites.Data[:0], e.labels.Data[:0], e.records.Data[:0]
 	e.nodeTraits.reset()
 	e.linkTraits.reset()
 	e.texts.reset()
@@ -89,7 +90,7 @@ func (e *encoder) encode(dst []byte, nodes []graphdoc.Node, links eachLink) ([]b
 	}
 	e.writeTraits()
 
-	for _, count := range [...]int{len(nodes), sources, len(order), len(e.terms)} {
+	for _, count := range [...]int{len(nodes), sources, len(order), len(e.terms), len(e.labels.Data)} {
 		dst = binary.LittleEndian.AppendUint32(dst, uint32(count))
 	}
 	for _, i := range order {
@@ -101,6 +102,7 @@ func (e *encoder) encode(dst []byte, nodes []graphdoc.Node, links eachLink) ([]b
 	for _, term := range e.terms {
 		dst = binary.LittleEndian.AppendUint32(dst, uint32(term))
 	}
+	dst = append(dst, e.labels.Data...)
 	for _, offset := range e.offsets {
 		dst = binary.LittleEndian.AppendUint32(dst, offset)
 	}
@@ -119,7 +121,8 @@ func (e *encoder) writeNode(n, first *graphdoc.Node) {
 	w.Int(n.UnresolvedCalls)
 	w.Int(n.Line)
 	w.Int(n.EndLine)
-	w.Text(n.Label)
+	w.Int(len(e.labels.Data))
+	e.labels.Text(n.Label)
 	if strings.HasSuffix(n.Label, n.Name) {
 		w.Int(len(n.Name) + 1)
 	} else {

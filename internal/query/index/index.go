@@ -3,9 +3,9 @@
 //
 // A global table of names or of reverse links would make every edit pay for the
 // whole graph. So there is none: the index is a piece for each fragment, and a
-// piece names other nodes by the hashes of their IDs. A question about the whole
-// graph scans one narrow column of every piece, which takes about a millisecond
-// for a million links, and a traversal scans once a level, not once a node.
+// piece names other nodes by the hashes of their IDs. A reader scans one narrow
+// column of every piece for a name or a word, and makes the table of hashes for
+// itself, in a few milliseconds for half a million links.
 //
 // Pieces are appended to a pack. A small directory, replaced by a rename, lists
 // those of one generation with their checksums, and names that generation by the
@@ -16,8 +16,7 @@ package index
 import (
 	"encoding/binary"
 	"iter"
-	"math/bits"
-	"sort"
+	"slices"
 )
 
 // A Node is a node's place in graph.json. It means nothing to another Index.
@@ -28,15 +27,9 @@ type Index struct {
 	pieces  []piece
 	count   int
 	recent  *piece
-	byHash  []slot // made when a scan for each ID would cost more
-	scans   int
+	firsts  []Node       // of the pieces
+	tables  [2]*endTable // made on first use
 	release func() error
-}
-
-// A slot is a place in an open-addressed table. Its node counts from 1.
-type slot struct {
-	check uint32
-	node  Node
 }
 
 func newIndex(pack []byte, entries []entry) *Index {
@@ -45,7 +38,7 @@ func newIndex(pack []byte, entries []entry) *Index {
 		p := &x.pieces[i]
 		p.split(pack[e.offset : e.offset+e.size])
 		p.first = Node(x.count)
-		x.count += p.nodes
+		x.firsts, x.count = append(x.firsts, p.first), x.count+p.nodes
 	}
 	return x
 }
@@ -61,7 +54,8 @@ func (x *Index) Len() int { return x.count }
 
 func (x *Index) locate(n Node) (*piece, int) {
 	if p := x.recent; p == nil || n < p.first || int(n-p.first) >= p.nodes {
-		x.recent = &x.pieces[sort.Search(len(x.pieces), func(i int) bool { return x.pieces[i].first > n })-1]
+		after, _ := slices.BinarySearch(x.firsts, n+1)
+		x.recent = &x.pieces[after-1]
 	}
 	return x.recent, int(n - x.recent.first)
 }
@@ -107,52 +101,17 @@ func (x *Index) Named(name string) iter.Seq[Node] {
 	}
 }
 
-// ByID finds the node with an ID.
-func (x *Index) ByID(id string) (Node, bool) { return x.find(hashID(id)) }
-
-func (x *Index) hash(n Node) uint64 {
-	p, i := x.locate(n)
-	return p.end(i)
-}
-
-// scansBeforeTable is about how many scans for an ID cost as much as the table.
-const scansBeforeTable = 16
-
-func (x *Index) find(hash uint64) (Node, bool) {
-	if x.scans++; x.scans <= scansBeforeTable {
-		for i := range x.pieces {
-			p := &x.pieces[i]
-			for j := range p.nodes {
-				if p.end(j) == hash {
-					return p.first + Node(j), true
-				}
-			}
-		}
-		return 0, false
-	}
-	if x.byHash == nil {
-		x.makeTable()
-	}
-	mask := uint64(len(x.byHash) - 1)
-	for at := hash & mask; x.byHash[at].node != 0; at = (at + 1) & mask {
-		if s := x.byHash[at]; s.check == uint32(hash>>32) && x.hash(s.node-1) == hash {
-			return s.node - 1, true
-		}
-	}
-	return 0, false
-}
-
-func (x *Index) makeTable() {
-	x.byHash = make([]slot, 1<<bits.Len(uint(x.count+x.count/4)))
-	mask := uint64(len(x.byHash) - 1)
+// EachLabel visits every node's label, which must not be changed.
+func (x *Index) EachLabel(visit func(n Node, label []byte)) {
 	for i := range x.pieces {
 		p := &x.pieces[i]
-		for j := range p.nodes {
-			at := p.end(j) & mask
-			for x.byHash[at].node != 0 {
-				at = (at + 1) & mask
-			}
-			x.byHash[at] = slot{uint32(p.end(j) >> 32), p.first + Node(j) + 1}
+		for n, column := p.first, p.labels; len(column) > 0; n++ {
+			size := next(&column)
+			visit(n, column[:size])
+			column = column[size:]
 		}
 	}
 }
+
+// ByID finds the node with an ID.
+func (x *Index) ByID(id string) (Node, bool) { return x.find(hashID(id)) }

@@ -10,23 +10,24 @@ import (
 	"github.com/compass-graph/compass/internal/wire"
 )
 
-// A piece is one fragment. After a header of four counts it has these columns,
+// A piece is one fragment. After a header of five counts it has these columns,
 // all little-endian:
 //
 //	ends     8 bytes each: the hash of the ID of each own node, then of each other
 //	         node that is the source of a link here, then of each other target
 //	names    4 bytes a node: the hash of its name, in lower case
 //	terms    4 bytes each: the terms of the nodes, in order
+//	labels   one a node, after its size
 //	offsets  4 bytes each: where each record ends
 //	records  one a node; one an end, listing the links to it; then one of traits
 type piece struct {
-	first                                Node // the number of its first node
-	nodes, sources                       int  // sources counts the ends that can start a link
-	ends, names, terms, offsets, records []byte
-	traits                               *traits // decoded on first use
+	first                                        Node // the number of its first node
+	nodes, sources                               int  // sources counts the ends that can start a link
+	ends, names, terms, labels, offsets, records []byte
+	traits                                       *traits // decoded on first use
 }
 
-const headerSize = 16
+const headerSize = 20
 
 // traits are the values that a piece's records share.
 type traits struct {
@@ -57,6 +58,7 @@ func (p *piece) split(data []byte) {
 	p.ends, rest = rest[:8*ends], rest[8*ends:]
 	p.names, rest = rest[:4*p.nodes], rest[4*p.nodes:]
 	p.terms, rest = rest[:4*count(3)], rest[4*count(3):]
+	p.labels, rest = rest[:count(4)], rest[count(4):]
 	p.offsets, p.records = rest[:4*(p.nodes+ends+1)], rest[4*(p.nodes+ends+1):]
 }
 
@@ -101,7 +103,7 @@ func usualID(path, label string) string { return graphdoc.SymbolID(path, label) 
 
 func (p *piece) symbol(i int) Symbol {
 	r := wire.NewReader(p.record(i))
-	s := Symbol{NodeTraits: &p.shared().nodes[r.Int()], UnresolvedCalls: r.Int(), Line: r.Int(), EndLine: r.Int(), Label: r.Text()}
+	s := Symbol{NodeTraits: &p.shared().nodes[r.Int()], UnresolvedCalls: r.Int(), Line: r.Int(), EndLine: r.Int(), Label: string(p.label(r.Int()))}
 	if size := r.Int(); size > 0 {
 		s.Name = s.Label[len(s.Label)-size+1:]
 	} else {
@@ -124,7 +126,12 @@ func (p *piece) brief(i int) Brief {
 	record := p.record(i)
 	next(&record) // its traits
 	b := Brief{UnresolvedCalls: next(&record), Line: next(&record), EndLine: next(&record)}
-	size := next(&record)
-	b.Label = record[:size]
+	b.Label = p.label(next(&record))
 	return b
+}
+
+func (p *piece) label(offset int) []byte {
+	column := p.labels[offset:]
+	size := next(&column)
+	return column[:size]
 }
