@@ -72,8 +72,10 @@ func (c *checker) decide(checked, rule *eval.Type) *eval.Type {
 	if param := c.part(rule, checkedPart); param.Kind == eval.Param {
 		env = env.With([]eval.Symbol{param.Sym}, []*eval.Type{checked})
 	}
-	pattern := c.Substitute(c.part(rule, patternPart), env)
-	if params := c.TypeParams(rule.Sym); len(params) > 0 {
+	// Where the type recurses, the level above has bound the names to infer.
+	params := c.TypeParams(rule.Sym)
+	pattern := c.Substitute(c.part(rule, patternPart), env.With(params, c.Types(rule.Sym.Unit, rule.Sym.Decl().TypeParams)))
+	if len(params) > 0 {
 		args := c.Infer(params, pattern, checked)
 		anything := slices.Repeat([]*eval.Type{eval.Unknown}, len(params))
 		pattern = c.Substitute(pattern, (*eval.Env)(nil).With(params, anything))

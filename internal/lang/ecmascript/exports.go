@@ -157,7 +157,7 @@ func (c *checker) required(module *eval.Type) []eval.Meaning {
 		return eval.Just(module)
 	}
 	for i, m := range whole {
-		if len(m.Syms) > 0 {
+		if m.Type == nil {
 			whole[i].Syms = append(slices.Clip(m.Syms), module.Sym)
 		} else if m.Type.Kind != eval.External {
 			whole[i].Type = eval.IntersectionOf(m.Type, module)

@@ -23,6 +23,9 @@ func (l *lowerer) declared(n *node, kind facts.Kind, h head) declID {
 	return id
 }
 
+// maxSignature is far more of a declaration than its signature keeps.
+const maxSignature = 1024
+
 // place gives a declaration its lines, signature and doc. It runs from start to the end of n.
 func (l *lowerer) place(id declID, start, n *node) {
 	d := l.b.Decl(id)
@@ -70,7 +73,7 @@ func (l *lowerer) place(id declID, start, n *node) {
 	if comment := l.file.DocBefore(start); comment != nil {
 		doc = summary(comment.Text)
 	}
-	l.b.Describe(id, strings.ReplaceAll(signature, "\n;<", "\n<"), doc)
+	l.b.Describe(id, js.Restore(signature[:min(len(signature), maxSignature)]), doc)
 }
 
 // summary returns the first paragraph of a doc comment, without its margin.

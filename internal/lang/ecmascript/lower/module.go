@@ -19,8 +19,8 @@ func (l *lowerer) module(kind facts.RefKind, source *node) exprID {
 }
 
 // onlyTypes reports whether an import or export is erased before the program runs.
-func onlyTypes(statement, list *node) bool {
-	if has(statement, js.TokenType) {
+func (l *lowerer) onlyTypes(statement, list *node) bool {
+	if has(statement, js.TokenType) || strings.HasPrefix(l.text(statement), "export "+js.TypeOnly) {
 		return true
 	}
 	for specifier := range operands(list) {
@@ -35,7 +35,7 @@ func (l *lowerer) importStatement(n *node) {
 	l.isModule = l.isModule || l.container == facts.Root
 	kind, clause := facts.Imports, n.Find(js.ImportClause)
 	list := clause.Find(js.Specifiers)
-	if onlyTypes(n, list) && (has(n, js.TokenType) || clause.First() == list) {
+	if l.onlyTypes(n, list) && (has(n, js.TokenType) || clause.First() == list) {
 		kind = facts.ImportsType
 	}
 	if required := n.Find(js.ImportRequire); required != nil {
@@ -127,7 +127,7 @@ func (l *lowerer) exportStatement(n *node) {
 
 func (l *lowerer) reexport(n, list, source *node) {
 	kind := facts.ImportsToReexport
-	if onlyTypes(n, list) {
+	if l.onlyTypes(n, list) {
 		kind = facts.ImportsType
 	}
 	module := l.module(kind, source)

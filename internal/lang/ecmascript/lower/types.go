@@ -121,6 +121,9 @@ func (l *lowerer) namedType(name, generic *node) exprID {
 func (l *lowerer) typeName(n *node, space space) (x exprID, isNamed bool) {
 	switch n.Kind() {
 	case js.TypeName, js.Identifier:
+		if module := l.importType(n); module != facts.Unknown {
+			return module, false
+		}
 		return l.resolve(space, l.text(n))
 	case js.QualifiedType, js.Member:
 		qualifier, _ := l.typeName(n.Child(js.FieldObject), qualifiers)
@@ -131,20 +134,26 @@ func (l *lowerer) typeName(n *node, space space) (x exprID, isNamed bool) {
 	return facts.Unknown, false
 }
 
-func (l *lowerer) importType(call *node) exprID {
-	specifier, ok := l.specifierOf(call)
+// importType lowers import("m") in a type, and gives Unknown for anything else.
+func (l *lowerer) importType(n *node) exprID {
+	specifier, ok := js.ImportedType(l.text(n))
+	if n.Kind() == js.Call {
+		specifier, ok = l.specifierOf(n)
+	}
 	if !ok {
 		return facts.Unknown
 	}
 	module := l.b.Module(specifier, 0)
-	l.refer(facts.ImportsType, module, call)
+	l.refer(facts.ImportsType, module, n)
 	return module
 }
 
 func (l *lowerer) typeQuery(n *node) exprID {
 	switch n.Kind() {
-	case js.Call:
-		return l.b.Custom(OpRequire, l.importType(n))
+	case js.Call, js.Identifier:
+		if module := l.importType(n); module != facts.Unknown {
+			return l.b.Custom(OpRequire, module)
+		}
 	case js.Member:
 		return l.readMember(l.typeQuery(n.Child(js.FieldObject)), n.Child(js.FieldName))
 	}

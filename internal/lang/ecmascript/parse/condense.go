@@ -1,6 +1,9 @@
 package parse
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // longString is the size past which a string's text is of no use: it is no
 // specifier and no key.
@@ -60,7 +63,7 @@ func condense(source string, dialect Dialect) (string, []Doc) {
 				for at < len(source) && IsWordByte(source[at]) {
 					at++
 				}
-				c.word(start, at)
+				at = c.word(start, at)
 			}
 		}
 		c.last = at
@@ -170,7 +173,10 @@ func (c *condenser) template(at int) int {
 	for s := c.source; at < len(s); at++ {
 		switch {
 		case s[at] == '\\':
-			at++
+			// The grammar allows no escape in a template type.
+			if at++; c.dialect != JavaScript && at < len(s) && s[at] != '\n' && s[at] < utf8.RuneSelf {
+				c.replace(at-1, at+1, disguise(s[at-1:at+1]))
+			}
 		case s[at] == '`':
 			return at + 1
 		case s[at] == '$' && strings.HasPrefix(s[at:], "${"):

@@ -79,6 +79,10 @@ type Doc struct {
 func (d Dialect) Parse(source string) File {
 	text, docs := condense(source, d)
 	f := File{d.grammar().Parse(text), docs}
+	if f.ErrorLine != 0 && d == JavaScript && strings.Contains(source[:min(len(source), longString)], "@flow") {
+		f.Close()
+		return TSX.Parse(source) // most of Flow's annotations read as TypeScript's
+	}
 	for i := range f.Extras {
 		n := &f.Extras[i]
 		if body, ok := docBody(f.Text(n)); ok {
