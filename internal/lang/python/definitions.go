@@ -44,6 +44,8 @@ func decoratorFlags(name string) facts.Flags {
 		return facts.Static
 	case "overload":
 		return facts.Overload | facts.Continued
+	case "fixture":
+		return fixture
 	case "abstractmethod":
 		return facts.Abstract
 	case "reify", "cached_attribute", "memoized_attribute", "lazy_attribute", "declared_attr":
@@ -102,7 +104,7 @@ func (e *extractor) function(n *node, name string, decorators []string) facts.De
 		}
 		e.Describe(id, e.tree.Source[n.Start():max(header.End(), n.Start())], e.docstring(n.Child(fBody)))
 		if !accessor {
-			e.bindDeclaration(id)
+			e.bindDeclaration(id).body = body
 		}
 	}
 	e.bodies = append(e.bodies, func() { e.functionBody(n, body, decorators) })
@@ -119,6 +121,8 @@ func (e *extractor) functionBody(n *node, body *scope, decorators []string) {
 	if e.Decl(body.decl).Type != facts.None {
 		return
 	}
+	e.returnOwnArguments(body)
+	body.returns.add(e.documentedResult(e.docstring(n.Child(fBody))))
 	result := e.Union(body.returns...)
 	if len(body.yields) > 0 {
 		result = e.builtin("Generator", e.Union(body.yields...))
@@ -135,101 +139,6 @@ func (e *extractor) decoratedResult(result expr, decorators []string) expr {
 		}
 	}
 	return result
-}
-
-// parameters gives a function its Params, and binds them in its body.
-func (e *extractor) parameters(function *node, body *scope, decorators []string) {
-	id, p := body.decl, function.Child(fParameters).First()
-	if d := e.Decl(id); d.Kind == facts.Method && !slices.Contains(decorators, "staticmethod") || d.Name == "__new__" && body.class != nil {
-		onClass := d.Is(facts.Static) || slices.Contains(decorators, "classproperty") ||
-			d.Name == "__new__" || d.Name == "__init_subclass__" || d.Name == "__class_getitem__"
-		p = e.receiver(p, body, onClass)
-	}
-	var params []facts.Param
-	var flags facts.ParamFlags
-	for ; p != nil; p = p.Next() {
-		name := p
-		if p.Kind() != kIdentifier && p.Kind() != kListSplat && p.Kind() != kDictSplat {
-			name = p.First()
-		}
-		if p.Kind() == kKeywordSeparator {
-			flags = facts.KeywordOnly
-			continue
-		}
-		param := facts.Param{Name: e.text(name), Flags: flags}
-		if annotation := p.Child(fType); annotation != nil {
-			param.Type = e.annotation(annotation, facts.UsesParamType)
-		}
-		value := param.Type
-		if value == facts.None && function.Kind() == kLambda {
-			value = e.Param(id, len(params))
-		}
-		if initial := p.Child(fValue); initial != nil {
-			param.Flags |= facts.Optional
-			// A default shows what kind of value is meant, if nothing else does.
-			if fallback := e.outsideHeader(initial); param.Type == facts.None && fallback != e.nothing {
-				value = e.either(fallback, value)
-			}
-		}
-		value = max(value, facts.Unknown)
-		switch name.Kind() {
-		case kListSplat:
-			param.Name, param.Flags, flags = e.text(name.First()), facts.Variadic, facts.KeywordOnly
-			value = e.builtin("tuple", value)
-		case kDictSplat:
-			param.Name, param.Flags = e.text(name.First()), facts.Variadic|facts.KeywordOnly
-			value = e.builtin("dict", e.builtin("str"), value)
-		}
-		if value != facts.Unknown {
-			value = e.Value(value)
-		}
-		v := body.variable(param.Name)
-		v.value = value
-		v.values.add(value)
-		if param.Type != facts.None {
-			v.typ = value
-		}
-		params = append(params, param)
-	}
-	e.Decl(id).Params = params
-}
-
-// outsideHeader lowers a default, or a call in an annotation, which run in the scope around the definition.
-func (e *extractor) outsideHeader(n *node) expr {
-	header, selfVar, typeVars := e.scope, e.selfVar, e.typeVars
-	if header.kind == typeParameterScope {
-		e.scope = header.parent
-	}
-	e.typeVars = nil
-	value := e.expression(n)
-	e.scope, e.selfVar, e.typeVars = header, selfVar, typeVars
-	return value
-}
-
-// receiver binds a method's first parameter, and returns the parameter after it.
-func (e *extractor) receiver(p *node, body *scope, onClass bool) *node {
-	name := p
-	if p.Kind() == kTypedParameter {
-		name = p.First()
-	}
-	if name.Kind() != kIdentifier {
-		return p
-	}
-	v := body.variable(e.text(name))
-	v.value, v.receiverOf = body.class.self, body.class
-	if onClass {
-		v.value = body.class.cls
-	}
-	v.values.add(v.value)
-	// In "self: T" and "cls: type[T]", T is an older way to write Self.
-	annotation := strings.Trim(e.text(p.Child(fType)), `"']`)
-	if onClass {
-		annotation = strings.Trim(annotation[strings.LastIndexByte(annotation, '[')+1:], `"'`)
-	}
-	if e.isTypeVar(annotation) {
-		e.selfVar = annotation
-	}
-	return p.Next()
 }
 
 func (e *extractor) class(n *node, name string) {
@@ -254,7 +163,8 @@ func (e *extractor) class(n *node, name string) {
 	e.block(n.Child(fBody))
 	e.markSuperseded(body)
 	e.scope = outer
-	e.bindDeclaration(id).isType = true
+	v := e.bindDeclaration(id)
+	v.isType, v.body = true, body
 }
 
 func (e *extractor) bases(list *node, class *scope) {
@@ -274,6 +184,9 @@ func (e *extractor) bases(list *node, class *scope) {
 		base, name := e.callee(generic), e.spelling(generic)
 		if name != "" {
 			e.Refer(facts.Extends, class.decl, base, c.Line())
+		}
+		if v := e.find(e.text(generic)); v != nil && class.base == nil {
+			class.base = v.body
 		}
 		class.isEnum = class.isEnum || strings.HasSuffix(name, "Enum") || name == "Flag" || name == "IntFlag"
 		e.typeVars = e.typeVars[:0]

@@ -156,6 +156,7 @@ func (e *extractor) call(n *node) expr {
 		e.operands = append(e.operands, generator)
 		first = nil
 	}
+	body, skipped := e.calledHere(function)
 	var call expr // reserved once a lambda needs it
 	for c := first; c != nil; c = c.Next() {
 		value := c
@@ -165,7 +166,7 @@ func (e *extractor) call(n *node) expr {
 		var argument expr
 		switch value.Kind() {
 		case kListSplat, kDictSplat:
-			argument = e.Spread(e.expression(value.First()))
+			argument, body = e.Spread(e.expression(value.First())), nil
 		case kLambda:
 			if call == facts.None {
 				call = e.Reserve()
@@ -176,8 +177,15 @@ func (e *extractor) call(n *node) expr {
 		default:
 			argument = e.expression(value)
 		}
+		keyword := ""
 		if value != c {
-			argument = e.Keyword(e.text(c.First()), argument)
+			keyword = e.text(c.First())
+		}
+		if body != nil && value.Kind() != kString && value.Kind() != kInteger && value.Kind() != kBool {
+			body.pass(len(e.operands)-base-skipped, keyword, argument)
+		}
+		if keyword != "" {
+			argument = e.Keyword(keyword, argument)
 		}
 		e.operands = append(e.operands, argument)
 	}

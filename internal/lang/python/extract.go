@@ -23,6 +23,8 @@ const (
 	onInstance
 	// mayDescribe marks a class's field that may hold a descriptor.
 	mayDescribe
+	// fixture marks a pytest fixture.
+	fixture
 )
 
 // With beforeStar, the top byte of the flags counts the star imports that precede the binding.
@@ -36,6 +38,7 @@ const (
 	opAssigned = "assigned" // x, assigned to a variable whose declared type is the operand
 	opAwait    = "await"    // the result of awaiting x
 	opClassOf  = "class"    // the class of x
+	opFixture  = "fixture"  // the value of the pytest fixture with the name x
 	opIndex    = "index"    // the first operand, or the class x with the others as its arguments
 	opInstance = "instance" // an instance of x, a class or a tuple of classes
 	opNarrow   = "narrow"   // x, known to be an instance of the operand
@@ -58,7 +61,8 @@ type extractor struct {
 
 	module, scope *scope
 	flow
-	bodies    []func()    // function bodies yet to be lowered
+	bodies    []func() // function bodies yet to be lowered
+	functions []*scope
 	variables []*variable // those with something to settle once every body is lowered
 
 	exports      exportList
@@ -96,6 +100,9 @@ func extract(text []byte) *facts.File {
 	for i := 0; i < len(e.bodies); i++ {
 		e.flow = flow{trail: e.trail[:0]}
 		e.bodies[i]()
+	}
+	for _, body := range e.functions {
+		e.settleParameters(body)
 	}
 	for _, v := range e.variables {
 		e.settle(v)

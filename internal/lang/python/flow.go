@@ -95,6 +95,21 @@ func (e *extractor) merge(v *variable, bindings []binding) binding {
 	var merged binding
 	var values alternatives
 	bindings = bindings[:min(len(bindings), 4*maxAlternatives)]
+	// Where both sides of a test meet, the test no longer says anything.
+	if at := slices.IndexFunc(bindings, func(b binding) bool { return b.failed }); at >= 0 {
+		wide := bindings[at].wide
+		before := binding{value: wide, decls: bindings[at].decls}
+		if v.wide == wide {
+			before = v.binding
+		}
+		count := len(bindings)
+		others := slices.DeleteFunc(slices.Clone(bindings), func(b binding) bool { return b.wide == wide })
+		if len(others) == 0 {
+			return before
+		} else if len(others) < count-1 {
+			bindings = append(others, before)
+		}
+	}
 	for _, b := range bindings {
 		if v.isPath && b.value == facts.None {
 			return binding{}

@@ -6,6 +6,7 @@ import "github.com/compass-graph/compass/internal/facts"
 type narrowing struct {
 	variable    *variable
 	value, wide expr
+	failed      bool
 }
 
 // A verdict is the value of a condition, and what follows from its being true or false.
@@ -65,11 +66,11 @@ func (e *extractor) narrow(subject *node, value, to expr, exhaustive bool) verdi
 	if v.wide != facts.None {
 		wide = v.wide
 	}
-	result.yes = []narrowing{{v, e.Custom(opNarrow, value, to), wide}}
+	result.yes = []narrowing{{v, e.Custom(opNarrow, value, to), wide, false}}
 	if exhaustive && value != facts.Unknown {
-		result.no = []narrowing{{v, e.Custom(opWithout, value, to), wide}}
+		result.no = []narrowing{{v, e.Custom(opWithout, value, to), wide, true}}
 	} else if !v.isPath {
-		result.no = []narrowing{{v, value, v.wide}}
+		result.no = []narrowing{{v, value, v.wide, v.failed}}
 	}
 	return result
 }
@@ -89,14 +90,14 @@ func (e *extractor) testBoolean(n *node) verdict {
 // common returns what holds if either of two lists does.
 func (e *extractor) common(a, b []narrowing) (both []narrowing) {
 	if len(a) == 1 && len(b) == 1 && a[0].variable == b[0].variable && a[0].wide != facts.None && b[0].wide != facts.None {
-		both = append(both, narrowing{a[0].variable, e.either(a[0].value, b[0].value), a[0].wide})
+		both = append(both, narrowing{a[0].variable, e.either(a[0].value, b[0].value), a[0].wide, a[0].failed || b[0].failed})
 	}
 	return both
 }
 
 func (e *extractor) assume(narrowings []narrowing) {
 	for _, n := range narrowings {
-		e.set(n.variable, binding{n.value, n.wide, n.variable.decls})
+		e.set(n.variable, binding{n.value, n.wide, n.failed, n.variable.decls})
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
+func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", python.Language()) }
+
 func FuzzExtract(f *testing.F) {
 	cases, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range cases {

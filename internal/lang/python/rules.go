@@ -63,8 +63,11 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 
 func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 	operator, operands := u.Facts.Text(x), u.Facts.Args(x)
-	if operator == opSource {
+	switch operator {
+	case opSource:
 		return importSource(e, u, x.X)
+	case opFixture:
+		return fixtureValue(e, u, u.Facts.Text(u.Facts.Expr(x.X)))
 	}
 	t := e.Type(u, x.X)
 	switch operator {

@@ -26,9 +26,11 @@ type scope struct {
 	// Of a function:
 	class           *scope // whose method it is, or is inside
 	returns, yields alternatives
+	parameters      []parameter
 
 	// Of a class:
 	self, cls expr     // the receivers of its methods
+	base      *scope   // its first base in this file
 	typeVars  []string // that it is generic in
 	isEnum    bool
 }
@@ -69,6 +71,7 @@ type variable struct {
 	named      bool // bound by def, class or import: using it uses what it names
 	isPath     bool
 
+	body       *scope // of the function or class that it names
 	receiverOf *scope // the class whose self or cls it is
 	contents   *contents
 	joining    int // its index in the join under way, from 1
@@ -76,9 +79,10 @@ type variable struct {
 
 // A binding is what a name holds at one point of the code.
 type binding struct {
-	value expr           // None while unbound
-	wide  expr           // the value before a type test narrowed it, else None
-	decls []facts.DeclID // that may have bound it, in a module or class
+	value  expr           // None while unbound
+	wide   expr           // the value before a type test narrowed it, else None
+	failed bool           // whether that test failed, and so only ruled a type out
+	decls  []facts.DeclID // that may have bound it, in a module or class
 }
 
 // contents gathers what is put into a container that starts empty.
@@ -159,7 +163,7 @@ func (e *extractor) declare(d facts.Decl) *variable {
 
 func (e *extractor) bindDeclaration(id facts.DeclID) *variable {
 	v := e.scope.variable(e.Decl(id).Name)
-	v.named, v.imported = true, ""
+	v.named, v.imported, v.body = true, "", nil
 	b := binding{value: e.Declared(id)}
 	if e.scope.hasMembers() {
 		v.all, b.decls = append(v.all, id), []facts.DeclID{id}
