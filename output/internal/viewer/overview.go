@@ -23,7 +23,7 @@ type community struct {
 	Files     int      `json:"files"`
 	Cohesion  int      `json:"cohesion"`
 	KeyFiles  []string `json:"keyFiles"`
-	// Uses alternates a community's place in the list and a count of links.
+	// Uses holds triples: a community's place in the list, links, and core links.
 	Uses []int `json:"uses"`
 }
 
@@ -43,13 +43,13 @@ func appendOverview(dst []byte, g *model.Graph) ([]byte, error) {
 		from := &a.Communities[i]
 		c := community{
 			ID: from.ID, Label: from.Label, Nodes: from.Nodes, CoreNodes: from.CoreNodes, Files: from.Files, Cohesion: from.Cohesion,
-			KeyFiles: make([]string, len(from.KeyFiles)), Uses: make([]int, 0, 2*len(from.Uses)),
+			KeyFiles: make([]string, len(from.KeyFiles)), Uses: make([]int, 0, 3*len(from.Uses)),
 		}
 		for j, file := range from.KeyFiles {
 			c.KeyFiles[j] = graphdoc.FileID(g.Sources[file].Path)
 		}
 		for _, use := range from.Uses {
-			c.Uses = append(c.Uses, place[use.Community], use.Links)
+			c.Uses = append(c.Uses, place[use.Community], use.Links, use.CoreLinks)
 		}
 		o.Communities[i] = c
 	}

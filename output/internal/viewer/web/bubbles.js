@@ -2,26 +2,34 @@
 import { Camera } from "./camera.js";
 import { byID, html, number, svg } from "./dom.js";
 import { arrange } from "./layout.js";
-/** @import { Body, Spring } from "./layout.js" */
+/** @import { Body } from "./layout.js" */
 /** @import { Edge, Item } from "./scene.js" */
 
 /** @typedef {Body & {item: Item, radius: number, lines: string[], textWidth: number, element: SVGAElement, text: SVGTextElement}} Bubble */
-/** @typedef {{from: Bubble, to: Bubble, weight: number}} Arc */
+/** @typedef {{from: Bubble, to: Bubble, weight: number, affinity: number}} Arc */
 
 const LINE_HEIGHT = 14;
 const LINE_LENGTH = 20;
-/** The heaviest links out of each bubble are drawn; pointing at one shows the rest. */
+/** The closest links out of each bubble are drawn; pointing at one shows the rest. */
 const RESTING_ARCS = 2;
 const POINTED_ARCS = 40;
 
-/** Breaks a label into at most two short lines. @param {string} label */
+/** Cuts a list after a whole entry, a path at its start, and a name at its end. @param {string} line */
+function clipLine(line) {
+  if (line.length <= LINE_LENGTH + 2) return line;
+  const entries = /^.{2,}(?=, | \+ |: )/.exec(line.slice(0, LINE_LENGTH + 3));
+  if (entries) return entries[0] + " …";
+  const [first] = line.split(/, | \+ |: /);
+  return first.includes("/") && first.length > LINE_LENGTH ? "…" + first.slice(-LINE_LENGTH) : line.slice(0, LINE_LENGTH) + "…";
+}
+
+/** Breaks a label into at most two short lines, at the most natural place. @param {string} label */
 function wrapLabel(label) {
-  /** @param {string} line */
-  const clip = (line) => (line.length > LINE_LENGTH + 2 ? line.slice(0, LINE_LENGTH) + "…" : line);
-  if (label.length <= LINE_LENGTH) return [label];
-  const head = label.slice(0, LINE_LENGTH + 1);
-  const at = (/^.{2,}(: | · |, )/.exec(head) ?? /^.{3,}[ /.]/.exec(head) ?? /^.{6,}([_-]|[a-z](?=[A-Z]))/.exec(head))?.[0].length ?? LINE_LENGTH;
-  return [label.slice(0, at).replace(/[ ·]+$/, ""), clip(label.slice(at))];
+  if (label.length <= LINE_LENGTH + 2) return [label];
+  const head = label.slice(0, LINE_LENGTH + 3);
+  const breaks = [/^.{2,}: /, /^.{2,}( \+ |, )/, /^.{3,}[ /]/, /^.{3,15}\./, /^.{6,15}([_-]|[a-z](?=[A-Z]))/];
+  const at = breaks.map((pattern) => pattern.exec(head)).find(Boolean)?.[0].length ?? LINE_LENGTH;
+  return [label.slice(0, at).trimEnd(), clipLine(label.slice(at))];
 }
 
 /** @param {Item[]} items @param {number} area Of the stage. @returns {Bubble[]} */
@@ -43,21 +51,31 @@ function makeBubbles(items, area) {
   });
 }
 
-/** @param {Arc[]} arcs Heaviest first. @param {number} each */
-function heaviestOut(arcs, each) {
+/** @param {Arc[]} arcs Closest first. @param {number} each */
+function closestOut(arcs, each) {
   /** @type {Map<Bubble, number>} */
   const taken = new Map();
   return arcs.filter(({ from }) => (taken.set(from, (taken.get(from) ?? 0) + 1).get(from) ?? 0) <= each);
 }
 
-/** What everything uses pulls weakly, or it would drag the map into a knot. @param {Arc[]} arcs @returns {Spring[]} */
-function springsOf(arcs) {
+/**
+ * An arc's affinity is its share of what its ends have. So what everything uses,
+ * such as a test library, doesn't drag the map into a knot.
+ * @param {Bubble[]} bubbles @param {Edge[]} edges @returns {Arc[]} Closest first.
+ */
+function makeArcs(bubbles, edges) {
+  const bubbleOf = new Map(bubbles.map((bubble) => [bubble.item, bubble]));
+  const arcs = edges.flatMap(({ weight, core, ...ends }) => {
+    const [from, to] = [bubbleOf.get(ends.from), bubbleOf.get(ends.to)];
+    return from && to ? [{ from, to, weight, affinity: core + 0.02 * weight }] : [];
+  });
   /** @type {Map<Bubble, number>} */
   const totals = new Map();
-  for (const { from, to, weight } of arcs) {
-    for (const end of [from, to]) totals.set(end, (totals.get(end) ?? 0) + weight);
+  for (const { from, to, affinity } of arcs) {
+    for (const end of [from, to]) totals.set(end, (totals.get(end) ?? 0) + affinity);
   }
-  return arcs.map(({ from, to, weight }) => ({ a: from, b: to, strength: weight / Math.sqrt((totals.get(from) ?? 1) * (totals.get(to) ?? 1)) }));
+  for (const arc of arcs) arc.affinity /= Math.sqrt((totals.get(arc.from) ?? 1) * (totals.get(arc.to) ?? 1));
+  return arcs.sort((a, b) => b.affinity - a.affinity);
 }
 
 /** A bowed line with an arrowhead. @param {Arc} arc @param {number} heaviest @param {string} className */
@@ -70,7 +88,7 @@ function drawArc({ from, to, weight }, heaviest, className) {
     const reach = end.radius + gap;
     return `${end.x + reach * Math.cos(angle) - aside * Math.sin(angle)} ${end.y + reach * Math.sin(angle) + aside * Math.cos(angle)}`;
   };
-  const width = heaviest > 1 ? 0.8 + 2.6 * Math.sqrt((weight - 1) / heaviest) : 1;
+  const width = 1 + 2.6 * Math.sqrt((weight - 1) / (heaviest + 10));
   const head = 7 + width;
   return svg(
     "g",
@@ -108,24 +126,21 @@ export function drawBubbles(stage, items, edges) {
   const width = Math.max(stage.clientWidth, 320);
   const height = Math.max(stage.clientHeight, 320);
   const bubbles = makeBubbles(items, width * height);
-  const bubbleOf = new Map(bubbles.map((bubble) => [bubble.item, bubble]));
-  const arcs = edges.flatMap((edge) => {
-    const [from, to] = [bubbleOf.get(edge.from), bubbleOf.get(edge.to)];
-    return from && to ? [{ from, to, weight: edge.weight }] : [];
-  });
-  arcs.sort((a, b) => b.weight - a.weight);
-  arrange(bubbles, springsOf(heaviestOut(arcs, 6)), width, height);
+  const arcs = makeArcs(bubbles, edges);
+  arrange(bubbles, closestOut(arcs, 6).map(({ from, to, affinity }) => ({ a: from, b: to, strength: affinity })), width, height);
 
   const resting = svg("g", { class: "resting" });
   const pointed = svg("g");
   const world = svg("g", {}, resting, pointed);
   const picture = svg("svg", { class: "map", role: "group", "aria-label": "Map" }, world);
   for (const bubble of bubbles) bubble.y -= (bubble.lines.length * LINE_HEIGHT) / 2; // from the middle of the box to that of the circle
-  for (const arc of arcs.length <= 60 ? arcs : heaviestOut(arcs, RESTING_ARCS)) resting.append(drawArc(arc, arcs[0].weight, ""));
+  const atRest = arcs.length <= POINTED_ARCS ? arcs : closestOut(arcs, RESTING_ARCS);
+  const heaviest = Math.max(...atRest.map((arc) => arc.weight));
+  resting.append(...atRest.map((arc) => drawArc(arc, heaviest, "")));
 
   /** @param {Bubble} [bubble] */
   const point = (bubble) => {
-    const own = arcs.filter(({ from, to }) => from === bubble || to === bubble);
+    const own = arcs.filter(({ from, to }) => from === bubble || to === bubble).sort((a, b) => b.weight - a.weight);
     const drawn = own.slice(0, POINTED_ARCS);
     const near = new Set([bubble, ...drawn.flatMap(({ from, to }) => [from, to])]);
     pointed.replaceChildren(...drawn.map((arc) => drawArc(arc, own[0].weight, arc.from === bubble ? "out" : "in")));

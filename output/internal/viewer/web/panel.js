@@ -7,13 +7,13 @@ import { groupLinks } from "./links.js";
 /** @import { Graph, Neighbour } from "./graph.js" */
 /** @import { Route } from "./route.js" */
 
-/** @typedef {{kind: string, label: string, href: string, note?: string, aside?: string, tag?: string, hint?: string}} Row */
+/** @typedef {{kind: string, label: string, href: string, note?: string, aside?: string, tag?: string, hint?: string, tone?: string}} Row */
 
 /** @param {Row} row */
-export function rowLink({ kind, label, href, note, aside, tag, hint }) {
+export function rowLink({ kind, label, href, note, aside, tag, hint, tone }) {
   const name = html("b", {}, label, tag && html("em", { class: "tag" }, tag));
   const text = html("span", {}, name, note && html("small", {}, note));
-  return html("a", { class: "row", href, title: [label, note, hint].filter(Boolean).join("\n") }, badge(kind), text, aside && html("i", {}, aside));
+  return html("a", { class: "row", href, title: [label, note, hint].filter(Boolean).join("\n") }, badge(kind, tone), text, aside && html("i", {}, aside));
 }
 
 /** A list that builds only the rows that it shows.

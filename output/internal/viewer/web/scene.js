@@ -17,19 +17,22 @@ import { baseOf, folderOf, isSecondary, labelOf } from "./graph.js";
  * @property {boolean} secondary
  * @property {string} [tone]
  */
-/** @typedef {{from: Item, to: Item, weight: number}} Edge */
+/** Of its links, `core` are certain and made outside tests. @typedef {{from: Item, to: Item, weight: number, core: number}} Edge */
 /** Items come most important first. @typedef {{noun: string, items: Item[], edges: Edge[], families: [string, string][]}} Scene */
 
 /** Sums links by the items at their ends. */
 class EdgeCounter {
-  /** @type {Map<Item, Map<Item, number>>} */ #weights = new Map();
+  /** @type {Map<Item, Map<Item, Edge>>} */ #rows = new Map();
 
-  /** @param {Item | undefined} from @param {Item | undefined} to @param {number} [weight] */
-  add(from, to, weight = 1) {
+  /** @param {Item | undefined} from @param {Item | undefined} to @param {number} weight @param {number} core */
+  add(from, to, weight, core) {
     if (!from || !to || from === to) return;
-    let row = this.#weights.get(from);
-    if (!row) this.#weights.set(from, (row = new Map()));
-    row.set(to, (row.get(to) ?? 0) + weight);
+    let row = this.#rows.get(from);
+    if (!row) this.#rows.set(from, (row = new Map()));
+    let edge = row.get(to);
+    if (!edge) row.set(to, (edge = { from, to, weight: 0, core: 0 }));
+    edge.weight += weight;
+    edge.core += core;
   }
 
   /** Adds the links of a chunk, asking once for the item at each end.
@@ -42,15 +45,15 @@ class EdgeCounter {
       if (!known.has(place)) known.set(place, itemAt(place));
       return known.get(place);
     };
-    chunk.eachLink(route.showsUse, (source, target) => {
+    chunk.eachLink(route.showsUse, (source, target, { confidence }) => {
       const from = at(source);
-      if (from) this.add(from, at(target));
+      if (from) this.add(from, at(target), 1, Number(!chunk.test && confidence !== "AMBIGUOUS"));
     });
   }
 
   /** @returns {Edge[]} */
   edges() {
-    return [...this.#weights].flatMap(([from, row]) => [...row].map(([to, weight]) => ({ from, to, weight })));
+    return [...this.#rows.values()].flatMap((row) => [...row.values()]);
   }
 }
 
@@ -106,7 +109,7 @@ export function communitiesScene(graph, route) {
   const counter = new EdgeCounter();
   if (route.filterCount === 0) {
     for (const { id, uses } of communities) {
-      for (let i = 0; i < uses.length; i += 2) counter.add(items.get(id), items.get(communities[uses[i]].id), uses[i + 1]);
+      for (let i = 0; i < uses.length; i += 3) counter.add(items.get(id), items.get(communities[uses[i]].id), uses[i + 1], uses[i + 2]);
     }
   } else {
     for (const file of files) {
@@ -137,7 +140,14 @@ function edgesAmongFiles(graph, route, items) {
 /** The files with members in a community. @param {Graph} graph @param {Route} route @param {Chunk[]} files @param {number} community */
 export function filesScene(graph, route, files, community) {
   const items = new Map(files.map((file) => [file, fileItem(file, route, file.communities.get(community) ?? 0, folderOf(file.path) + "/")]));
-  return colouredScene("files", [...items.values()].sort(byImportance), edgesAmongFiles(graph, route, items));
+  const edges = edgesAmongFiles(graph, route, items);
+  /** A long table of constants says less about a community than a short file that its others use. @type {Map<Item, number>} */
+  const links = new Map();
+  for (const { from, to, core } of edges) {
+    for (const end of [from, to]) links.set(end, (links.get(end) ?? 0) + core);
+  }
+  const ranked = [...items.values()].sort((a, b) => Number(a.secondary) - Number(b.secondary) || (links.get(b) ?? 0) - (links.get(a) ?? 0) || b.size - a.size);
+  return colouredScene("files", ranked, edges);
 }
 
 /** A folder's files and subfolders. @param {Graph} graph @param {Route} route @param {Chunk[]} files All that are under it. @param {string} prefix */
@@ -178,9 +188,9 @@ export function symbolsScene(graph, route, nodes) {
     counter.addLinks(chunk, route, (place) => (chunks.has(graph.endFile(chunk, place) ?? graph.shared) ? items.get(graph.end(chunk, place)) : undefined));
   }
   const edges = counter.edges();
-  for (const { from, to } of edges) {
-    from.size += 0.5;
-    to.size += 1;
+  for (const { from, to, core } of edges) {
+    from.size += core ? 0.5 : 0.1;
+    to.size += core ? 1 : 0.2;
   }
   const kinds = [...new Set(nodes.map((node) => node.kind))].sort();
   return { noun: "symbols", items: [...items.values()].sort(byImportance), edges, families: kinds.map((kind) => [kind, kindTone(kind)]) };

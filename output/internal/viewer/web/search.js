@@ -70,7 +70,8 @@ export function search(graph, route, query) {
     names.forEach((name, place) => {
       if (!name.includes(term) || !qualifiers.every((word) => name.includes(word) || path.includes(word))) return;
       const qualified = qualifiers.filter((word) => name.includes(`#${word}.`) || `/${path}`.includes(`/${word}/`) || `/${path}`.includes(`/${word}.`));
-      offer({ score: standing + nameScore(name, term) + 10 * qualified.length, chunk, place });
+      const spelledOut = name === `#${term}` || qualifiers.some((word) => name === `#${word}.${term}`);
+      offer({ score: standing + nameScore(name, term) + 10 * (qualified.length + Number(spelledOut)), chunk, place });
     });
   }
   trim();

@@ -42,8 +42,8 @@ function missingView(route, name) {
 }
 
 /** @param {Item} item */
-function itemRow({ kind, label, href, note }) {
-  return { kind, label, href, note };
+function itemRow({ kind, label, href, note, tone }) {
+  return { kind, label, href, note, tone };
 }
 
 /** @param {Graph} graph @param {Route} route @param {boolean} byFolder @returns {Step[]} */
@@ -105,7 +105,7 @@ function dependencySections(graph, route, community) {
   const own = items.find((item) => item.href === href);
   edges.sort((a, b) => b.weight - a.weight);
   /** @param {Item} item @param {number} weight */
-  const toRow = (item, weight) => ({ kind: item.kind, label: item.label, href: item.href, aside: count(weight, "link") });
+  const toRow = (item, weight) => ({ ...itemRow(item), note: "", aside: count(weight, "link") });
   return [
     section("Uses", edges.filter(({ from }) => from === own), ({ to, weight }) => toRow(to, weight), 5),
     section("Used by", edges.filter(({ to }) => to === own), ({ from, weight }) => toRow(from, weight), 5),
