@@ -33,6 +33,7 @@ type Options struct {
 	ExcludeHubs    float64  `json:"exclude_hubs"` // a percentile; zero excludes nothing
 	MaxSourceBytes int64    `json:"max_source_bytes"`
 	CommitOutputs  bool     `json:"commit_outputs,omitempty"`
+	Exports        []string `json:"exports,omitempty"` // the formats published as sidecars, sorted
 }
 
 // LanguageCounts sums the source files of one language.

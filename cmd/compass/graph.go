@@ -55,6 +55,11 @@ func (f *graphFlags) open(command *cobra.Command) (*query.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
+	return openHere(w)
+}
+
+// openHere opens a graph in which paths are tried from the working folder first.
+func openHere(w *workspace.Workspace) (*query.Graph, error) {
 	graph, err := w.Open()
 	if err != nil {
 		return nil, failed(err)

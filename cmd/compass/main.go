@@ -67,6 +67,7 @@ func newRootCommand() *cobra.Command {
 		newImpactCommand(),
 		newContextCommand(),
 		newMCPCommand(),
+		newExportCommand(),
 		newQualifyCommand(),
 	)
 	return root

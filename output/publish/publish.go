@@ -67,6 +67,7 @@ func Publish(ctx context.Context, request Request) (*Outcome, error) {
 
 func (p *publisher) prepareAll(ctx context.Context, drafts []draft) error {
 	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(16) // a set may have thousands of files, and each holds descriptors and buffers
 	for i, artifact := range p.Artifacts {
 		group.Go(func() error { return p.prepare(groupCtx, artifact, &drafts[i]) })
 	}

@@ -189,13 +189,10 @@ func testHostileText(t *testing.T, browser context.Context) {
 	id := graphdoc.SymbolID(path, name)
 	project := graphtest.Project{}
 	project.Link("caller.py#call", graphdoc.Calls, id)
-	project[path] = project[file]
-	delete(project, file)
-	nodes := project[path].Nodes
-	nodes[0].SourceFile, nodes[1].SourceFile = path, path
+	nodes := project[file].Nodes
 	nodes[1].Signature, nodes[1].Doc = "def "+name+"()", text+"\xff"
 
-	p := openGraph(t, browser, analyse(project), "")
+	p := openGraph(t, browser, analyse(must(project.WithPaths())), "")
 	p.search("<b id")
 	p.expect("#injected")
 	p.press(kb.Enter)

@@ -1,0 +1,129 @@
+package export
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// cypherListing merges and never creates, so loading it twice does no harm.
+func cypherListing() listing {
+	escape := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\t", `\t`)
+	quote := func(s string) string { return "'" + escape.Replace(printable(s)) + "'" }
+	set := func(out *bytes.Buffer, fields []field) {
+		separator := ""
+		for _, f := range fields {
+			if f.value == "" {
+				continue
+			}
+			if f.kind == textField {
+				f.value = quote(f.value)
+			}
+			fmt.Fprintf(out, "%s%s: %s", separator, f.name, f.value)
+			separator = ", "
+		}
+		out.WriteString("};\n")
+	}
+	return listing{
+		name: Cypher.fileName(),
+		head: slashMarker + "CREATE CONSTRAINT compass_id IF NOT EXISTS FOR (n:Compass) REQUIRE n.id IS UNIQUE;\n",
+		node: func(out *bytes.Buffer, n *graphdoc.Node) {
+			fmt.Fprintf(out, "MERGE (n:Compass {id: %s}) SET n:%s, n += {", quote(n.ID), nodeLabel(n))
+			fields := nodeFields(n)
+			set(out, fields[:])
+		},
+		link: func(out *bytes.Buffer, l *graphdoc.Link) {
+			fmt.Fprintf(out, "MATCH (a:Compass {id: %s}), (b:Compass {id: %s}) MERGE (a)-[r:%s {context: %s}]->(b) SET r += {",
+				quote(l.Source), quote(l.Target), linkType(l), quote(l.Context))
+			fields := linkFields(l)
+			set(out, fields[:])
+		},
+	}
+}
+
+func nodeLabel(n *graphdoc.Node) string {
+	name := identifier(n.Kind)
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+func linkType(l *graphdoc.Link) string { return strings.ToUpper(identifier(l.Relation)) }
+
+// identifier holds kinds and relations, which are Compass's own words, to what needs no quotes.
+func identifier(word string) string {
+	if word == "" {
+		return "_"
+	}
+	return strings.Map(func(r rune) rune {
+		if r < 'a' || r > 'z' {
+			return '_'
+		}
+		return r
+	}, word)
+}
+
+// CSV has no comments, so the name of the ID space in the header serves as the marker.
+const (
+	nodesCSV, nodesCSVMarker = "nodes.csv", "id:ID(Compass),:LABEL"
+	linksCSV, linksCSVMarker = "links.csv", ":START_ID(Compass),:END_ID(Compass),:TYPE"
+)
+
+// csvListings are for neo4j-admin.
+func csvListings() []listing {
+	nodeColumns, linkColumns := nodeFields(&graphdoc.Node{}), linkFields(&graphdoc.Link{})
+	return []listing{{
+		name: nodesCSV,
+		head: csvHeader(nodesCSVMarker, nodeColumns[:]),
+		node: func(out *bytes.Buffer, n *graphdoc.Node) {
+			fields := nodeFields(n)
+			writeRow(out, fields[:], printable(n.ID), "Compass;"+nodeLabel(n))
+		},
+	}, {
+		name: linksCSV,
+		head: csvHeader(linksCSVMarker, linkColumns[:]),
+		link: func(out *bytes.Buffer, l *graphdoc.Link) {
+			fields := linkFields(l)
+			writeRow(out, fields[:], printable(l.Source), printable(l.Target), linkType(l))
+		},
+	}}
+}
+
+func csvHeader(first string, columns []field) string {
+	for _, column := range columns {
+		first += "," + column.name
+		if column.kind != textField {
+			first += ":" + column.kind
+		}
+	}
+	return first + "\n"
+}
+
+// writeRow quotes all text, which encoding/csv can't be asked to do: a spreadsheet
+// that splits at semicolons or tabs would find new cells, and formulas, in bare text.
+func writeRow(out *bytes.Buffer, fields []field, first ...string) {
+	for _, value := range first {
+		writeCell(out, value)
+		out.WriteByte(',')
+	}
+	for _, f := range fields {
+		if f.kind == textField && f.value != "" {
+			writeCell(out, f.value)
+		} else {
+			out.WriteString(f.value)
+		}
+		out.WriteByte(',')
+	}
+	out.Bytes()[out.Len()-1] = '\n'
+}
+
+// writeCell puts an apostrophe before what a spreadsheet would run, and before an
+// apostrophe, so that dropping the first one always gives the text back.
+func writeCell(out *bytes.Buffer, value string) {
+	out.WriteByte('"')
+	if strings.IndexAny(value, "'\t\n") == 0 || strings.IndexAny(strings.TrimSpace(value), "=+-@＝＋－＠") == 0 {
+		out.WriteByte('\'')
+	}
+	out.WriteString(strings.ReplaceAll(value, `"`, `""`))
+	out.WriteByte('"')
+}
