@@ -1,12 +1,9 @@
 package accuracy
 
 import (
-	"context"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -26,67 +23,17 @@ type goChecker struct {
 	positions *token.FileSet
 	done      map[string]bool // a file is in several packages where it has tests
 	records   []record
+	// The go command may see the folder linked under the name link.
+	link, linked string
 	// The defined types that can take part in `implements`.
 	concrete, interfaces []*types.Named
 }
 
-// askGo type-checks each module of the tree, with its tests, for the host's
-// platform. Cgo is off, since it would replace files with generated ones.
-func askGo(ctx context.Context, t tree) ([]record, error) {
-	c := goChecker{tree: t, positions: token.NewFileSet(), done: map[string]bool{}}
-	for _, module := range goModules(t) {
-		loaded, err := packages.Load(&packages.Config{
-			Context: ctx, Dir: filepath.Join(t.root, module), Fset: c.positions, Tests: true, ParseFile: c.parse,
-			Mode: packages.LoadAllSyntax, Env: append(os.Environ(), "CGO_ENABLED=0"),
-		}, "./...")
-		if err != nil {
-			return nil, err
-		}
-		loaded = slices.Collect(packages.Postorder(loaded)) // "./..." leaves out vendored packages
-		slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
-		for _, pkg := range loaded {
-			c.checkPackage(pkg)
-		}
-	}
-	c.checkImplements()
-	return c.records, nil
-}
-
-// parse drops the bodies of functions outside the tree, which decide nothing inside it.
-func (c *goChecker) parse(positions *token.FileSet, filename string, text []byte) (*ast.File, error) {
-	syntax, err := parser.ParseFile(positions, filename, text, parser.AllErrors|parser.ParseComments|parser.SkipObjectResolution)
-	if _, scanned := c.relative(filename); !scanned {
-		for _, decl := range syntax.Decls {
-			if function, ok := decl.(*ast.FuncDecl); ok {
-				function.Body = nil
-			}
-		}
-	}
-	return syntax, err
-}
-
-// goModules returns the folders to load: those of the go.mod files that the go
-// command doesn't ignore, and the root for files that have none.
-func goModules(t tree) []string {
-	var modules []string
-	for _, file := range t.files {
-		folder := path.Dir(file)
-		if strings.Contains("/"+folder+"/", "/testdata/") || strings.Contains("/"+folder, "/_") || strings.Contains("/"+folder+"/", "/vendor/") {
-			continue
-		}
-		for ; folder != "."; folder = path.Dir(folder) {
-			if _, err := os.Stat(filepath.Join(t.root, folder, "go.mod")); err == nil {
-				break
-			}
-		}
-		modules = append(modules, folder)
-	}
-	slices.Sort(modules)
-	return slices.Compact(modules)
-}
-
 // relative returns the slash path of a scanned file.
 func (c *goChecker) relative(filename string) (string, bool) {
+	if rest, ok := strings.CutPrefix(filename, c.link); ok && c.link != "" {
+		filename = c.linked + rest
+	}
 	file, err := filepath.Rel(c.root, filename)
 	if err != nil {
 		return "", false
@@ -116,7 +63,13 @@ func qualifiedName(object types.Object) string {
 	return ""
 }
 
+// isMissing can't go by a package's files: go/packages gives a missing one the file that imports it.
+func isMissing(pkg *packages.Package) bool { return pkg.Dir == "" }
+
 func (c *goChecker) checkPackage(pkg *packages.Package) {
+	if isMissing(pkg) {
+		return
+	}
 	for _, syntax := range pkg.Syntax {
 		file, scanned := c.relative(c.positions.File(syntax.FileStart).Name())
 		if !scanned || c.done[file] {
@@ -149,7 +102,7 @@ func (c *goChecker) checkImport(pkg *packages.Package, file string, spec *ast.Im
 	r := record{Kind: graphdoc.Imports, File: file, Line: c.line(spec.Path.Pos()), Cause: "import"}
 	importPath, _ := strconv.Unquote(spec.Path.Value) // a malformed path is in no map
 	imported := pkg.Imports[importPath]
-	if imported == nil || len(imported.GoFiles) == 0 {
+	if imported == nil || isMissing(imported) || len(imported.GoFiles) == 0 {
 		r.Undecided = true
 	} else if first, scanned := c.relative(imported.GoFiles[0]); scanned {
 		r.To = []place{{Package: path.Dir(first)}}

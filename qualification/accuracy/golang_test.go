@@ -60,9 +60,9 @@ package main
 func platform() {}
 `
 
-func TestGoOracle(t *testing.T) {
+func buildGoProject(t *testing.T, archive string) (string, *graphdoc.Graph) {
 	root, out := t.TempDir(), t.TempDir()
-	files, err := txtar.FS(txtar.Parse([]byte(goProject)))
+	files, err := txtar.FS(txtar.Parse([]byte(archive)))
 	if err == nil {
 		err = os.CopyFS(root, files)
 	}
@@ -76,6 +76,40 @@ func TestGoOracle(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return root, graph
+}
+
+func TestGoOracleOnACopyOfTheStandardLibrary(t *testing.T) {
+	root, graph := buildGoProject(t, `
+-- go.mod --
+module std
+
+go 1.26
+-- errors/errors.go --
+package errors
+
+func OnlyInTheCopy() {}
+-- unsafe/unsafe.go --
+package unsafe
+-- io/io.go --
+package io
+
+import (
+	_ "absent"
+	"errors"
+)
+
+func Use() { errors.OnlyInTheCopy() }
+`)
+	report, err := Measure(t.Context(), graph.Nodes, graph.Links, Options{Root: root})
+	if err != nil || len(report.Scores) != 2 || report.Scores[0].Found != 1 || report.Scores[1].Found != 1 ||
+		report.Scores[1].Expected != 1 || report.Scores[1].Apart.UndecidedSites != 1 {
+		t.Errorf("%v\n%v", err, report)
+	}
+}
+
+func TestGoOracle(t *testing.T) {
+	root, graph := buildGoProject(t, goProject)
 	options := Options{Root: root, Answers: t.TempDir()}
 	report, err := Measure(t.Context(), graph.Nodes, graph.Links, options)
 	if err != nil {
