@@ -18,9 +18,26 @@ lint:
     npm --prefix tools ci --no-audit --no-fund
     npm --prefix tools run --silent lint
 
+# Measure Compass beside its fastest peer; `just bench -help` lists the parts and flags.
+bench *flags: build
+    go run ./qualification/bench {{ flags }}
+
 # Run the Go benchmarks whose names match a pattern.
-bench pattern=".":
+microbench pattern=".":
     go test -run '^$' -bench {{ quote(pattern) }} -benchmem ./...
+
+# Take 10,000 random steps against clean builds, then kill 200 updates and make 1,000 edits.
+soak seed="2":
+    go test -count=1 -timeout=2h ./qualification/exactness -run AnyHistory -rapid.checks=134 -rapid.seed={{ seed }}
+    COMPASS_SOAK=1 go test -count=1 -timeout=2h ./engine
+
+# Run every fuzz target for a while.
+fuzz time="10s":
+    #!/usr/bin/env bash
+    set -euo pipefail
+    git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=: read -r file target; do
+        go test -run '^$' -fuzz "^${target#func }\$" -fuzztime {{ time }} "./$(dirname "$file")"
+    done
 
 # Score the pinned projects that match a pattern against their compilers.
 accuracy pattern="." *flags: build
