@@ -22,7 +22,8 @@ type Callers struct {
 type Unresolved struct {
 	// Nearby counts those in its file or package and in the files that import that.
 	Nearby int `json:"nearby"`
-	Total  int `json:"total"`
+	// Total counts those in all code that could call it.
+	Total int `json:"total"`
 }
 
 // Callers answers `compass callers`. The limit is for both lists together.
@@ -44,7 +45,7 @@ func (g *Graph) Callers(n Node, limit int) *Callers {
 		_, standsIn := standIns[e.Target]
 		switch {
 		case inside[e.Source]:
-		case e.Relation == graphdoc.References && !standsIn:
+		case e.Relation == graphdoc.References && e.Target == n:
 			answer.References++
 		case e.Relation != graphdoc.Calls:
 		case standsIn && g.index.Traits(e.Target).Kind == kindMethod:
@@ -99,13 +100,18 @@ func (a *Callers) Lines() []string {
 
 func (u Unresolved) note(p *page) {
 	if u.Total > 0 {
-		p.add("Unresolved calls may hide more: %d in its module and that module's importers, %d in all.", u.Nearby, u.Total)
+		p.add("Unresolved calls may hide more: %d in its module and that module's importers, %d in its language.", u.Nearby, u.Total)
 	}
 }
 
+func isScript(language string) bool { return language == "javascript" || language == "typescript" }
+
 func (g *Graph) unresolvedAround(n Node) (u Unresolved) {
-	for _, language := range g.manifest.Languages {
-		u.Total += language.Calls.Unresolved
+	own := g.index.Traits(n).Language
+	for name, language := range g.manifest.Languages {
+		if own == "" || name == own || isScript(name) && isScript(own) {
+			u.Total += language.Calls.Unresolved
+		}
 	}
 	if u.Total == 0 {
 		return u

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/detect"
-	"github.com/compass-graph/compass/graphdoc"
 )
 
 // The budget of a Context, in tokens.
@@ -19,9 +18,10 @@ const (
 const (
 	// bytesPerToken is an estimate for code, which is denser than the four of prose.
 	bytesPerToken = 3.5
-	// bytesPerSymbol is about what a useful excerpt takes, with its heading and its links.
-	bytesPerSymbol = 1100
-	longestDoc     = 240
+	// A symbol takes about so much for its heading and its links, and for each
+	// line. A long one needs bytesPerSymbol for its excerpt to be of use.
+	bytesPerHeading, bytesPerLine, bytesPerSymbol = 330, 42, 1100
+	longestDoc                                    = 240
 )
 
 // A Context is the code that bears on a question.
@@ -53,9 +53,11 @@ func (g *Graph) Context(text string, budget, limit int) *Context {
 	answer := &Context{Question: text, Budget: budget, Links: []Hop{}, Related: []Symbol{}}
 	answer.List = List[Excerpt]{Results: []Excerpt{}, Total: len(matches), Truncated: true}
 	room := int(float64(budget) * bytesPerToken)
-	shown := min(len(matches), room/bytesPerSymbol+1, cmp.Or(limit, len(matches)))
-	for _, m := range matches[:shown] {
-		answer.UnresolvedCalls += g.index.Brief(m.node).UnresolvedCalls
+	shown := 0
+	for planned := 0; shown < min(len(matches), cmp.Or(limit, len(matches))) && planned < room; shown++ {
+		b := g.index.Brief(matches[shown].node)
+		planned += bytesPerHeading + min(bytesPerLine*(b.EndLine-b.Line+1), bytesPerSymbol)
+		answer.UnresolvedCalls += b.UnresolvedCalls
 	}
 	var footer page
 	answer.footer(&footer, shown)
@@ -67,8 +69,14 @@ func (g *Graph) Context(text string, budget, limit int) *Context {
 		answer.Related = append(answer.Related, g.mention(n))
 	}
 	edges := g.connections(nodesOf(matches[:shown]), related)
-	hop := func(e edge) Hop { return Hop{g.mention(e.Source), g.targetUse(e)} }
-	for _, e := range takeWithin(edges, &room, room/7, linksHeading, func(e edge, p *page) { hop(e).row(p) }) {
+	hop := func(e connection) Hop {
+		h := Hop{g.mention(e.Source), g.use(e.edge, e.to)}
+		if e.to != e.Target {
+			h.Via = g.index.Symbol(e.Target).ID
+		}
+		return h
+	}
+	for _, e := range takeWithin(edges, &room, room/7, linksHeading, func(e connection, p *page) { hop(e).row(p) }) {
 		answer.Links = append(answer.Links, hop(e))
 	}
 	slices.SortStableFunc(answer.Links, func(a, b Hop) int { return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
@@ -97,44 +105,8 @@ func takeWithin[T any](items []T, room *int, share int, heading string, row func
 	return items
 }
 
-// connections returns one link for each pair that has a shown end, those of the best symbols first.
-func (g *Graph) connections(shown, related []Node) (edges []edge) {
-	all := slices.Concat(shown, related)
-	rank := make(map[Node]int, len(all))
-	for i, n := range all {
-		rank[n] = i
-	}
-	g.outgoing(all, func(e edge) {
-		target, ok := rank[e.Target]
-		aside := rank[e.Source] >= len(shown) && g.index.Traits(e.Source).Test
-		if ok && !aside && e.Source != e.Target && min(target, rank[e.Source]) < len(shown) && e.Relation != graphdoc.Contains {
-			edges = append(edges, e)
-		}
-	})
-	for _, p := range g.standIns(all) {
-		if _, ok := rank[p.other]; ok && g.index.Traits(p.other).Kind == kindMethod {
-			edges = append(edges, g.override(p.method, p.other, p.confidence))
-		}
-	}
-	weight := func(e edge) int {
-		weight := rank[e.Source] + rank[e.Target]
-		if e.Relation == graphdoc.References {
-			weight += len(shown)
-		}
-		return weight
-	}
-	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(weight(a), weight(b)) })
-	joined := map[[2]Node]bool{}
-	return slices.DeleteFunc(edges, func(e edge) bool {
-		pair := [2]Node{e.Source, e.Target}
-		again := joined[pair]
-		joined[pair] = true
-		return again
-	})
-}
-
 // excerpts shares the room by score. Short declarations go first, so that what they leave goes to the long.
-func (g *Graph) excerpts(q *question, matches []match, edges []edge, room int) []Excerpt {
+func (g *Graph) excerpts(q *question, matches []match, edges []connection, room int) []Excerpt {
 	reader := sourceReader{g.root, cmp.Or(g.manifest.Options.MaxSourceBytes, detect.DefaultMaxSourceBytes), map[string][]string{}}
 	results := []Excerpt{}
 	var weights []float64
@@ -168,11 +140,19 @@ func (g *Graph) excerpts(q *question, matches []match, edges []edge, room int) [
 		}
 		before := e.size()
 		if lines := cutter.within(share + len(e.Symbol.Signature)); lines != nil {
-			e.Source = lines
+			if e.Source = lines; repeatsDoc(lines, e.Symbol.Doc) {
+				e.Symbol.Doc = ""
+			}
 		}
 		room, total = room+before-e.size(), total-weights[i]
 	}
 	return results
+}
+
+// repeatsDoc reports whether the start of a doc comment is in the source, as a docstring is.
+func repeatsDoc(source []SourceLine, doc string) bool {
+	start := doc[:min(len(doc), 30)]
+	return slices.ContainsFunc(source, func(l SourceLine) bool { return strings.Contains(l.Text, start) })
 }
 
 // outline returns the first lines of the functions and types directly inside a type or a file.

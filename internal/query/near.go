@@ -43,7 +43,9 @@ func (g *Graph) near(name string) []Node {
 		nodes, distance[n] = append(nodes, n), slips
 	})
 	if len(nodes) == 0 {
-		return g.search(name, "")
+		if found, missing := g.search(name, ""); len(missing) == 0 {
+			return found
+		}
 	}
 	g.sortByImportance(nodes)
 	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(distance[a], distance[b]) })

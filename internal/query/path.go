@@ -14,7 +14,7 @@ type Path struct {
 	// From, "mixed" if they are only joined by links that go both ways, or "none".
 	Direction string `json:"direction"`
 	List[Hop]
-	// UnresolvedCalls counts those of the whole graph, where no forward chain was found.
+	// UnresolvedCalls counts those in the language of From, where no forward chain was found.
 	UnresolvedCalls int `json:"unresolved_calls"`
 }
 
@@ -174,7 +174,7 @@ func (a *Path) Lines() []string {
 	}
 	a.noteCut(&p)
 	if a.UnresolvedCalls > 0 {
-		p.add("The graph has %s, which may hide a path.", count(a.UnresolvedCalls, "unresolved call"))
+		p.add("%s may hide a path.", count(a.UnresolvedCalls, "unresolved call"))
 	}
 	return p
 }

@@ -19,6 +19,8 @@ type question struct {
 	forms [][]form // for each term
 	// rarity has a weight for each word, once the graph has been searched for them.
 	rarity []float64
+	// missing has the words that no node has.
+	missing []string
 }
 
 // A form is a way in which a term stands for some of a question's words.

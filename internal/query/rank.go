@@ -72,6 +72,8 @@ func (g *Graph) rank(q *question) []match {
 	for i, seen := range frequency {
 		if rarity[i] = q.emphasis(i) * math.Log(2+float64(g.index.Len())/float64(seen+10)); seen > 0 {
 			total += rarity[i]
+		} else if q.emphasis(i) == 1 {
+			q.missing = append(q.missing, q.words[i])
 		}
 	}
 

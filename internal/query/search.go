@@ -11,11 +11,14 @@ import (
 type Search struct {
 	Text string `json:"text"`
 	List[Symbol]
+	// Missing has the words of the text that no name, doc comment or path has.
+	Missing []string `json:"missing_words,omitempty"`
 }
 
 // Search answers `compass search`. An empty kind is any.
 func (g *Graph) Search(text, kind string, limit int) *Search {
-	return &Search{text, listOf(g.search(text, kind), limit, g.Describe)}
+	nodes, missing := g.search(text, kind)
+	return &Search{text, listOf(nodes, limit, g.Describe), missing}
 }
 
 // reranked is how many of the best matches have their uses counted.
@@ -23,7 +26,7 @@ const reranked = 300
 
 // search finds the nodes that text names, those whose qualified names hold it,
 // and those that have all of its words, or else the most that any node has.
-func (g *Graph) search(text, kind string) []Node {
+func (g *Graph) search(text, kind string) (nodes []Node, missing []string) {
 	q := parseQuestion(text)
 	unwanted := func(m match) bool { return kind != "" && g.index.Traits(m.node).Kind != kind }
 	matches := slices.DeleteFunc(g.rank(q), unwanted)
@@ -41,6 +44,7 @@ func (g *Graph) search(text, kind string) []Node {
 		needle := appendLower(nil, []byte(text))
 		g.index.EachLabel(func(n Node, label []byte) {
 			if holds(label, needle) {
+				q.missing = nil
 				scores[n] += 0.3 + 0.5*float64(len(needle))/float64(len(label))
 			}
 		})
@@ -64,7 +68,7 @@ func (g *Graph) search(text, kind string) []Node {
 		top[i].score *= popularity(uses[top[i].node])
 	}
 	sortMatches(top)
-	return nodesOf(matches)
+	return nodesOf(matches), q.missing
 }
 
 // holds reports whether a label has a lower-case text in it, whatever the case of its ASCII letters.
@@ -92,5 +96,8 @@ func (a *Search) Lines() []string {
 		s.row(&p)
 	}
 	a.noteCut(&p)
+	if len(a.Missing) > 0 {
+		p.add("No name, doc comment or path has: %s", strings.Join(a.Missing, ", "))
+	}
 	return p
 }

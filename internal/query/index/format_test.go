@@ -1,0 +1,27 @@
+package index
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// Pieces outlive the program that wrote them, so one that is written differently needs a new format.
+func TestFormatNamesTheEncoding(t *testing.T) {
+	nodes := []graphdoc.Node{
+		{ID: "a/b.go", Label: "b.go", Name: "b.go", Kind: "file", SourceFile: "a/b.go", Line: 1, EndLine: 9, Test: true},
+		{
+			ID: "a/b.go#HTTPParser.readEntries", Label: "HTTPParser.readEntries", Name: "readEntries", Kind: "method", SourceFile: "a/b.go",
+			Line: 3, EndLine: 8, Signature: "func()", Doc: "It is running the cancelled validation quickly, for operators.", UnresolvedCalls: 2,
+		},
+	}
+	piece, err := new(encoder).encode(nil, nodes, func(visit func(*graphdoc.Link)) error {
+		visit(&graphdoc.Link{Source: nodes[1].ID, Target: "c.go#F", Relation: graphdoc.Calls, Lines: []int{4, 6}, Weight: 3})
+		visit(&graphdoc.Link{Source: "c.go#T", Target: nodes[1].ID, Relation: graphdoc.Contains})
+		return nil
+	})
+	if got, want := fmt.Sprintf("%s %08x", format, checksum(piece)), "compass.index/2 00000000"; err != nil || got != want {
+		t.Errorf("got %s (%v), want %s: change format, and then this test", got, err, want)
+	}
+}
