@@ -1,0 +1,85 @@
+"""Drives `compass mcp` with the protocol's own Python client, in an empty folder."""
+
+import asyncio
+import sys
+from pathlib import Path
+from typing import Any
+
+from mcp import Client, StdioServerParameters
+from mcp.types import TextContent
+
+TOOLS = {"overview", "context", "search", "explain", "callers", "callees", "path", "impact"}
+LIBRARY = '''def work():
+    """Grinds the coffee."""
+
+
+def start():
+    work()
+'''
+
+
+async def call(client: Client, tool: str, fails: bool = False, **arguments: Any) -> str:
+    result = await client.call_tool(tool, arguments)
+    text = "".join(part.text for part in result.content if isinstance(part, TextContent))
+    assert bool(result.is_error) == fails, (tool, arguments, text)
+    return text
+
+
+def expect(text: str, *parts: str) -> None:
+    for part in parts:
+        assert part in text, (part, text)
+
+
+async def check_queries(client: Client) -> None:
+    expect(await call(client, "callers", symbol="work"), "lib.py:6  start  EXTRACTED")
+    expect(await call(client, "callees", symbol="start"), "work (lib.py:1)")
+    expect(await call(client, "explain", symbol="lib.py#work"), "Grinds the coffee.")
+    expect(await call(client, "search", text="grinding"), "function work")
+    expect(await call(client, "path", symbol="start", target="work"), "start calls work")
+    expect(await call(client, "impact", symbol="work", depth=1), "start  calls work")
+    expect(await call(client, "context", question="how is coffee ground", budget=500), "1\tdef work():")
+    expect(await call(client, "overview"), "# ")
+
+
+async def check_freshness_and_bounds(client: Client, root: Path) -> None:
+    callers = "".join(f"def caller_{'x' * 200}_{i}():\n    work()\n" for i in range(600))
+    (root / "many.py").write_text("from lib import work\n" + callers)
+    few, many = await asyncio.gather(
+        call(client, "callers", symbol="work", limit=2),
+        call(client, "callers", symbol="work", limit=100_000),
+    )
+    expect(few, "has 601 callers", "cut at 2 of 601")
+    expect(many, "ask for less")
+    assert len(many) < 73_000, len(many)
+    (root / "many.py").unlink()
+
+
+async def check_errors(client: Client, outside: Path) -> None:
+    expect(await call(client, "callers", fails=True, symbol="wrok"), "did you mean", "lib.py#work")
+    expect(await call(client, "callers", fails=True), "symbol")
+    expect(await call(client, "callers", fails=True, symbol="work", limit="ten"), "limit")
+    expect(await call(client, "callers", fails=True, symbol="work", limit=-1), "limit")
+    expect(await call(client, "search", fails=True, text=" "), "empty")
+    expect(await call(client, "context", fails=True, question="work", budget=1), "budget")
+    for path in (str(outside), "../outside.py", "link.py"):
+        assert "hidden" not in await call(client, "explain", fails=True, symbol=path)
+        assert "hidden" not in await call(client, "context", question=f"{path} private")
+
+
+async def main(program: str) -> None:
+    root, outside = Path("project").resolve(), Path("outside.py").resolve()
+    root.mkdir()
+    (root / "lib.py").write_text(LIBRARY)
+    outside.write_text("def private():\n    hidden()\n")
+    (root / "link.py").symlink_to(outside)
+
+    async with Client(StdioServerParameters(command=program, args=["mcp"], cwd=root)) as client:
+        assert {tool.name for tool in (await client.list_tools()).tools} == TOOLS
+        assert not (root / "compass-out").exists()
+        await check_queries(client)
+        await check_freshness_and_bounds(client, root)
+        await check_errors(client, outside)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1]))
