@@ -14,9 +14,10 @@
 // A digest is carried over only while the file's stat is as it was, and the file
 // was old enough, when read, for a later write to have moved its timestamps.
 //
-// The package parses no source, writes nothing, and runs no program. It opens no
-// unsupported file and follows no link out of the root. Paths, classes, digests
-// and skips don't depend on the previous snapshot, the clock or the scheduler.
+// The package parses no source, writes nothing, and runs no program to scan the
+// disk. It opens no unsupported file and follows no link out of the root. Paths,
+// classes, digests and skips don't depend on the previous snapshot, the clock or
+// the scheduler.
 package detect
 
 import (
@@ -26,6 +27,7 @@ import (
 
 	"github.com/compass-graph/compass/detect/internal/disk"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/gitsource"
 	"github.com/compass-graph/compass/internal/lang"
 )
 
@@ -37,6 +39,8 @@ const DefaultMaxSourceBytes = 16 << 20
 type Options struct {
 	// Root is the folder to scan.
 	Root string
+	// Stored, if set, is the index or the commit to scan in place of the files on disk.
+	Stored *gitsource.Tree
 	// Generated lists folders that Compass writes, such as the output folder.
 	// They are absolute or relative to the working directory, and need not exist.
 	Generated []string

@@ -20,14 +20,18 @@ func (w *walker) addLink(link string) error {
 	if err != nil {
 		return w.tolerate(link, err)
 	}
+	w.noteLink(link, target)
+	return nil
+}
+
+func (w *walker) noteLink(link, target string) {
 	if filepath.IsAbs(target) || path.IsAbs(filepath.ToSlash(target)) {
 		w.leaveOut(link, "a symbolic link to an absolute path")
-		return nil
+		return
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.links[link] = path.Join(path.Dir(link), filepath.ToSlash(target))
-	return nil
 }
 
 // followLinks adds to the gathered files the links that lead to one of them.
@@ -45,12 +49,19 @@ func (w *walker) followLinks() {
 		}
 		file := File{Path: link}
 		if file.Class, file.Language = w.classes.classify(path.Base(link)); file.Class != Unsupported {
-			// After a failure the stat is zero, so Read will meet and report the cause.
-			file.Stat, _ = disk.StatPath(w.onDisk(target))
+			file.Stat = w.statOf(target)
 		}
 		t.Files, t.targets[link] = append(t.Files, file), target
 	}
 	if len(t.targets) > 0 {
 		sortByPath(t.Files)
 	}
+}
+
+func (w *walker) statOf(target string) Stat {
+	if w.tree.options.Stored != nil {
+		return blobStat(w.tree.blobAt(target).ID)
+	}
+	stat, _ := disk.StatPath(w.onDisk(target)) // if it is zero, Read will meet and report the cause
+	return stat
 }

@@ -54,7 +54,11 @@ func Scan(ctx context.Context, options Options, previous *Snapshot) (*Tree, erro
 	if err := t.walk(ctx); err != nil {
 		return nil, fmt.Errorf("detect: %w", err)
 	}
-	t.trust(previous.Files)
+	if options.Stored != nil {
+		t.Nearest(previous)
+	} else {
+		t.trust(previous.Files)
+	}
 	return t, nil
 }
 
@@ -93,9 +97,12 @@ func (t *Tree) Read(i int) ([]byte, error) {
 	if target, ok := t.targets[path]; ok {
 		path = target
 	}
+	file.Digest, file.Skip, file.trusted = fingerprint.Digest{}, NotSkipped, false
+	if t.options.Stored != nil {
+		return t.readBlob(file, path)
+	}
 	started := t.options.Now()
 	content, err := disk.ReadInside(t.options.Root, path, t.options.MaxSourceBytes)
-	file.Digest, file.Skip, file.trusted = fingerprint.Digest{}, NotSkipped, false
 	switch {
 	case err == nil:
 		file.Stat, file.Digest = content.Stat, fingerprint.Of(content.Data)

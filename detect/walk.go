@@ -45,15 +45,34 @@ type folder struct {
 
 func (t *Tree) walk(ctx context.Context) error {
 	w := &walker{
-		tree: t, classes: newClassifier(t.options.Languages),
+		tree: t, ctx: ctx, classes: newClassifier(t.options.Languages),
 		trackers: map[string]*gitrepo.Tracker{}, links: map[string]string{},
 	}
+	walk := w.walkDisk
+	if t.options.Stored != nil {
+		walk = w.walkStored
+	}
+	if err := walk(); err != nil {
+		return err
+	}
+	w.followLinks()
+	w.keepTracked()
+	slices.Sort(t.Folders)
+	slices.Sort(t.Inputs)
+	for _, notes := range [][]Note{t.LeftOut, t.Warnings} {
+		slices.SortFunc(notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return nil
+}
+
+func (w *walker) walkDisk() error {
+	t := w.tree
 	scope, err := w.approachRoot()
 	if err != nil {
 		return err
 	}
 	t.options.Root = w.root
-	w.group, w.ctx = errgroup.WithContext(ctx)
+	w.group, w.ctx = errgroup.WithContext(w.ctx)
 	w.group.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	root := &folder{scope: scope}
 	w.group.Go(func() error { return w.visit(root) })
@@ -63,13 +82,6 @@ func (t *Tree) walk(ctx context.Context) error {
 
 	t.Files, t.scopes = make([]File, 0, root.count()), map[string]*rules.Scope{}
 	t.gather(root)
-	w.followLinks()
-	w.keepTracked()
-	slices.Sort(t.Folders)
-	slices.Sort(t.Inputs)
-	for _, notes := range [][]Note{t.LeftOut, t.Warnings} {
-		slices.SortFunc(notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
-	}
 	return nil
 }
 

@@ -18,6 +18,7 @@ import (
 func (r *run) scan(ctx context.Context) (err error) {
 	r.tree, err = detect.Scan(ctx, detect.Options{
 		Root:           r.options.Root,
+		Stored:         r.stored,
 		Generated:      append([]string{r.options.Out, filepath.Join(r.options.Root, DefaultOut)}, r.generated...),
 		Exclude:        r.options.Exclude,
 		NoGitignore:    r.options.NoGitignore,

@@ -23,7 +23,7 @@ func (r *run) loadProjects(context.Context) error {
 			needed = append(needed, p)
 		}
 	}
-	tree := project.Tree{Root: r.options.Root, Snapshot: r.next.Snapshot, MaxBytes: r.options.MaxSourceBytes}
+	tree := project.Tree{Root: r.options.Root, Stored: r.stored, Snapshot: r.next.Snapshot, MaxBytes: r.options.MaxSourceBytes}
 	loaded := 0
 	for _, p := range needed {
 		var record *project.Record
@@ -47,9 +47,7 @@ func (r *run) loadProjects(context.Context) error {
 	return nil
 }
 
-// resolve also does the merge stage's work on each new fragment, on the worker
-// that made it, so that fragments are held only in encoded form.
-func (r *run) resolve(ctx context.Context) (err error) {
+func (r *run) resolveInput() resolve.Input {
 	in := resolve.Input{
 		Sources: make([]resolve.Source, len(r.sources)), Settings: lang.Settings{}, Languages: r.languages,
 		Facts: r.facts.Load, Blobs: r.store, Workers: r.options.MaxWorkers,
@@ -61,6 +59,13 @@ func (r *run) resolve(ctx context.Context) (err error) {
 	for _, record := range r.next.Projects {
 		maps.Copy(in.Settings, record.Settings)
 	}
+	return in
+}
+
+// resolve also does the merge stage's work on each new fragment, on the worker
+// that made it, so that fragments are held only in encoded form.
+func (r *run) resolve(ctx context.Context) (err error) {
+	in := r.resolveInput()
 	var resolved, merging atomic.Int64
 	in.Resolved = func(result resolve.Result) error {
 		s, started := r.sources[result.Source], time.Now()

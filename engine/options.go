@@ -24,6 +24,8 @@ type Options struct {
 	Root string
 	// Out is the output folder; by default compass-out in Root.
 	Out string
+	// Staged builds from git's index, through the git program, and not from the files on disk.
+	Staged bool
 
 	// Exclude lists globs of paths to leave out.
 	Exclude []string

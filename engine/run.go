@@ -10,6 +10,7 @@ import (
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/internal/analysis"
+	"github.com/compass-graph/compass/internal/gitsource"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/stamp"
 )
@@ -23,6 +24,8 @@ type run struct {
 	log     *runLog
 	store   *store.Store
 	facts   *extract.Cache
+	name    string          // of the state file
+	stored  *gitsource.Tree // nil for the working tree
 
 	previous, next *state.State
 	tree           *detect.Tree
@@ -40,15 +43,26 @@ type source struct {
 
 func newRun(h host, options Options, cache cacheFolder) *run {
 	values := store.New(cache.values())
-	return &run{host: h, options: options, cache: cache, log: newRunLog(options), store: values, facts: &extract.Cache{Store: values}}
+	return &run{
+		host: h, options: options, cache: cache, log: newRunLog(options),
+		store: values, facts: &extract.Cache{Store: values}, name: state.WorkingTree,
+	}
 }
 
 func (r *run) run(ctx context.Context) error {
 	// Whatever had to last was committed, and the next open undoes the rest.
 	defer func() { _ = r.store.Close() }()
-	err := r.stages(ctx,
-		step{StageDetect, r.loadState}, step{StageDetect, r.scan}, step{StageExtract, r.extract},
-		step{StageProject, r.loadProjects}, step{StagePublish, r.checkPublished})
+	start := []step{{StageDetect, r.loadState}, {StageDetect, r.scan}}
+	if r.options.Staged {
+		done, err := r.openIndex(ctx)
+		if err != nil {
+			return failure(StageDetect, err)
+		}
+		defer done()
+		start = []step{{StageDetect, r.prepareCache}, {StageDetect, r.scanStaged}}
+	}
+	err := r.stages(ctx, append(start,
+		step{StageExtract, r.extract}, step{StageProject, r.loadProjects}, step{StagePublish, r.checkPublished})...)
 	if err != nil {
 		return err
 	}
@@ -91,16 +105,27 @@ func (r *run) stages(ctx context.Context, steps ...step) error {
 	return nil
 }
 
-func (r *run) loadState(context.Context) (err error) {
+func (r *run) prepareCache(context.Context) error {
 	r.store.Tidy()
 	if r.options.Force {
-		if err := r.cache.empty(); err != nil {
-			return err
-		}
+		return r.cache.empty()
 	}
-	if r.previous, err = state.Load(string(r.cache), state.WorkingTree); err != nil {
+	return nil
+}
+
+func (r *run) loadState(ctx context.Context) error {
+	if err := r.prepareCache(ctx); err != nil {
 		return err
 	}
+	previous, err := state.Load(string(r.cache), r.name)
+	if err == nil {
+		r.startFrom(previous)
+	}
+	return err
+}
+
+func (r *run) startFrom(previous *state.State) {
+	r.previous = previous
 	r.next = &state.State{
 		Program:    r.program(r.previous.Program),
 		Extractors: extract.Versions(r.languages),
@@ -116,7 +141,6 @@ func (r *run) loadState(context.Context) (err error) {
 		r.invalidate(StagePublish, "", "the option "+name+" changed")
 	}
 	r.unsettled = r.next.Program != r.previous.Program || r.next.Extractors != r.previous.Extractors
-	return nil
 }
 
 // invalidate records why the output may have to change.
@@ -150,7 +174,7 @@ func (r *run) reuseEverything() {
 // is still an error, since it calls for a new cache.
 func (r *run) saveState(ctx context.Context) error {
 	r.next.Retire(r.previous)
-	err := r.next.Save(string(r.cache), state.WorkingTree)
+	err := r.next.Save(string(r.cache), r.name)
 	if err == nil && r.stale && r.store.Overgrown() {
 		var roots store.Roots
 		if roots, err = state.Roots(string(r.cache), r.next.Program.Digest); err == nil {

@@ -68,6 +68,7 @@ func newRootCommand() *cobra.Command {
 		newContextCommand(),
 		newMCPCommand(),
 		newExportCommand(),
+		newDiffCommand(),
 		newQualifyCommand(),
 	)
 	return root

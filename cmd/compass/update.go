@@ -30,6 +30,7 @@ variables, then the file.`,
 	}
 	command.Flags().SortFlags = false
 	config.Declare(command.Flags())
+	command.Flags().Bool("staged", false, "build from what git has staged, and not from the files on disk")
 	return command
 }
 
@@ -46,6 +47,7 @@ func runUpdate(command *cobra.Command, arguments []string) error {
 
 	bar := newProgress(stderr.to)
 	options := buildOptions(root, settings)
+	options.Staged, _ = command.Flags().GetBool("staged") // declared above
 	options.Progress = bar.show
 	options.Notice = func(message string) {
 		bar.clear()

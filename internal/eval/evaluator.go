@@ -46,10 +46,9 @@ type Resolution struct {
 	Questions []Question
 }
 
-// Resolve evaluates every reference of a file, in the order of its facts.
-func Resolve(u *Unit, world World) Resolution {
+func newEvaluator(u *Unit, world World) *Evaluator {
 	size := u.Facts.ExprCount()
-	e := &Evaluator{
+	return &Evaluator{
 		world: world, own: u, rules: u.Rules, traits: u.Rules.Traits(),
 		offered:   map[Question][]Symbol{},
 		types:     newMemo(size/2, Nothing, Unknown),
@@ -58,6 +57,11 @@ func Resolve(u *Unit, world World) Resolution {
 		reliesOn:  settled,
 		fragment:  newFragmentBuilder(u),
 	}
+}
+
+// Resolve evaluates every reference of a file, in the order of its facts.
+func Resolve(u *Unit, world World) Resolution {
+	e := newEvaluator(u, world)
 	for _, ref := range u.Facts.Refs {
 		e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
 	}

@@ -6,6 +6,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -18,13 +19,16 @@ import (
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/gitsource"
 	"github.com/compass-graph/compass/internal/lang"
 )
 
 // A Tree is what questions are asked of.
 type Tree struct {
 	// Root is absolute, and free of symbolic links.
-	Root     string
+	Root string
+	// Stored is nil for the working tree.
+	Stored   *gitsource.Tree
 	Snapshot *detect.Snapshot
 	MaxBytes int64
 }
@@ -172,6 +176,11 @@ func (r *recorder) read(name string) ([]byte, bool) {
 	if file := r.scanned(name); path.IsAbs(name) || file != nil && file.Skip != detect.NotSkipped {
 		return nil, false
 	}
+	if r.Stored != nil && r.Stored.Governs(name) {
+		data, found, err := r.Stored.ReadFile(name, r.MaxBytes)
+		r.err = cmp.Or(r.err, err)
+		return data, found
+	}
 	full, err := filepath.EvalSymlinks(filepath.Join(r.Root, name))
 	if err != nil {
 		return nil, false
@@ -192,7 +201,11 @@ func (r *recorder) read(name string) ([]byte, bool) {
 func (r *recorder) Above(base string) (found string, ok bool) {
 	for folder, up := r.Root, "../"; !ok && folder != filepath.Dir(folder); up += "../" {
 		folder = filepath.Dir(folder)
-		if info, err := os.Stat(filepath.Join(folder, base)); err == nil && info.Mode().IsRegular() {
+		if r.Stored != nil && r.Stored.Governs(up+base) {
+			if r.Stored.At(path.Join(r.Stored.Lead, up+base)) != nil {
+				found, ok = up+base, true
+			}
+		} else if info, err := os.Stat(filepath.Join(folder, base)); err == nil && info.Mode().IsRegular() {
 			found, ok = up+base, true
 		}
 	}

@@ -85,6 +85,15 @@ func (s *State) Save(cache, tree string) error {
 	return store.WriteFile(filepath.Join(cache, tree+suffix), s.encode())
 }
 
+// Snapshots returns that of each state.
+func Snapshots(states []*State) []*detect.Snapshot {
+	snapshots := make([]*detect.Snapshot, len(states))
+	for i, s := range states {
+		snapshots[i] = s.Snapshot
+	}
+	return snapshots
+}
+
 func trees(cache string) (names []string, err error) {
 	entries, err := os.ReadDir(cache)
 	for _, entry := range entries {

@@ -1,0 +1,251 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/compass-graph/compass/engine/internal/extract"
+	"github.com/compass-graph/compass/engine/internal/state"
+	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/eval"
+	"github.com/compass-graph/compass/internal/gitsource"
+	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/resolved"
+	"github.com/compass-graph/compass/resolve"
+)
+
+// Compare resolves two trees over the cache in the output folder, and changes
+// nothing that is published. It serves Compass's own diff and check: no other
+// module can name its request.
+func Compare(ctx context.Context, options Options, request resolved.Request) error {
+	if err := options.complete(); err != nil {
+		return err
+	}
+	cache := cacheFolder(filepath.Join(options.Out, "cache"))
+	unlock, err := cache.lock(ctx, options.Notice)
+	if err != nil {
+		return failure(StageDetect, err)
+	}
+	defer unlock()
+	if err := cache.hide(); err != nil {
+		return failure(StageDetect, err)
+	}
+	h := host{languages: all.Languages(), program: state.Running}
+	first := comparison{host: h, options: options, cache: cache}
+	if err = first.run(ctx, request); !isDamage(err) {
+		return err
+	}
+	if err := cache.empty(); err != nil {
+		return failure(StageDetect, err)
+	}
+	second := comparison{host: h, options: options, cache: cache}
+	second.pair.Warnings = []string{describeDamage(err).Error() + "; rebuilding it"}
+	return second.run(ctx, request)
+}
+
+// hide keeps the cache out of git where no build has given the output folder a .gitignore.
+func (c cacheFolder) hide() error {
+	name := filepath.Join(string(c), gitignoreName)
+	if _, err := os.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.WriteFile(name, []byte(gitignoreHeader+"*\n"), 0o666)
+}
+
+// slotNames are those of the two states that comparisons keep. The earlier tree
+// takes the slot that is nearer to it, and the later tree the other. So the index
+// that one commit's hook saw is found again as the next one's HEAD.
+var slotNames = [...]string{"compared-0", "compared-1"}
+
+// A comparison is several runs over one store.
+type comparison struct {
+	host
+	options Options
+	cache   cacheFolder
+	store   *store.Store
+	facts   *extract.Cache
+	pair    resolved.Pair
+	toSave  []*run
+}
+
+func (c *comparison) newRun(stored *gitsource.Tree) *run {
+	r := newRun(c.host, c.options, c.cache)
+	r.store, r.facts, r.stored = c.store, c.facts, stored
+	return r
+}
+
+func (c *comparison) run(ctx context.Context, request resolved.Request) error {
+	c.store = store.New(c.cache.values())
+	defer func() { _ = c.store.Close() }()
+	c.store.Tidy()
+	c.facts = &extract.Cache{Store: c.store}
+	slots, err := c.loadSlots()
+	if err != nil {
+		return failure(StageDetect, err)
+	}
+
+	before, taken := c.newRun(request.Before), 0
+	c.pair.Before, err = c.resolve(ctx, before, func(ctx context.Context) (err error) {
+		if len(request.Before.Entries) == 0 {
+			before.startFrom(new(state.State))
+			return before.scan(ctx)
+		}
+		taken, err = before.scanStored(ctx, fewFiles, slots...)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	after := c.newRun(request.After)
+	c.pair.After, err = c.resolve(ctx, after, func(ctx context.Context) error {
+		if request.After == nil {
+			return after.scanWorkingTree(ctx, before.next)
+		}
+		_, err := after.scanStored(ctx, fewFiles, slots[1-taken], before.next, slots[taken])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.keep(before, slotNames[taken], slots[taken])
+	if after.previous != before.next || after.stale {
+		c.keep(after, slotNames[1-taken], slots[1-taken])
+	}
+
+	c.pair.Artifacts = func(index *gitsource.Tree) (map[string]fingerprint.Digest, error) { return c.artifacts(ctx, index) }
+	if err := request.Use(&c.pair); err != nil {
+		return err
+	}
+	return c.save(ctx)
+}
+
+// loadSlots takes the state of another program for none.
+func (c *comparison) loadSlots() (slots []*state.State, err error) {
+	for _, name := range slotNames {
+		slot, err := state.Load(string(c.cache), name)
+		if err != nil {
+			return nil, err
+		}
+		if slot.Snapshot != nil && slot.Program.Digest != c.program(slot.Program).Digest {
+			slot = new(state.State)
+		}
+		slots = append(slots, slot)
+	}
+	return slots, nil
+}
+
+// scanWorkingTree starts from the last update, if there was one.
+func (r *run) scanWorkingTree(ctx context.Context, otherwise *state.State) error {
+	previous, err := state.Load(string(r.cache), state.WorkingTree)
+	if err != nil {
+		return err
+	}
+	if previous.Snapshot == nil || previous.Program.Digest != otherwise.Program.Digest {
+		previous = otherwise
+	}
+	r.startFrom(previous)
+	return r.scan(ctx)
+}
+
+// resolve takes a run as far as its fragments.
+func (c *comparison) resolve(ctx context.Context, r *run, scan func(context.Context) error) (*resolved.Tree, error) {
+	parsedBefore := c.facts.Parsed()
+	err := r.stages(ctx, step{StageDetect, scan}, step{StageExtract, r.extract}, step{StageProject, r.loadProjects})
+	if err != nil {
+		return nil, err
+	}
+	if r.next.Resolve = r.previous.Resolve; r.stale {
+		if err := r.stages(ctx, step{StageResolve, r.resolve}); err != nil {
+			return nil, err
+		}
+	}
+	for _, warning := range r.log.result.Warnings {
+		if !slices.Contains(c.pair.Warnings, warning) {
+			c.pair.Warnings = append(c.pair.Warnings, warning)
+		}
+	}
+	tree := &resolved.Tree{
+		Stored: r.stored, Snapshot: r.next.Snapshot, Sources: make([]resolved.Source, len(r.sources)),
+		Parsed: c.facts.Parsed() - parsedBefore, Resolved: r.log.result.Receipt.Stages[StageResolve].Computed, Blob: c.store.Get,
+	}
+	for i, s := range r.sources {
+		tree.Sources[i] = resolved.Source{Path: s.Path, Facts: s.Facts, Fragment: s.Fragment, Partial: len(s.Syntax) > 0}
+	}
+	var sites func(string) ([]eval.Site, error)
+	tree.Sites = func(path string) (_ []eval.Site, err error) {
+		if sites == nil {
+			r.facts = c.facts
+			if sites, err = resolve.Sites(r.next.Resolve, r.resolveInput()); err != nil {
+				return nil, err
+			}
+		}
+		return sites(path)
+	}
+	return tree, nil
+}
+
+// keep has a stored tree's state saved under a name, unless that holds it already.
+func (c *comparison) keep(r *run, name string, held *state.State) {
+	if r.stored != nil && len(r.stored.Entries) > 0 && (r.previous != held || r.stale || r.unsettled) {
+		r.name, c.toSave = name, append(c.toSave, r)
+	}
+}
+
+// save stores what was computed, for the working tree too: its next update then
+// parses nothing again. Failing costs only time, unless it shows damage.
+func (c *comparison) save(ctx context.Context) error {
+	err := c.store.Commit()
+	for _, r := range c.toSave {
+		if err == nil {
+			err = r.next.Save(string(c.cache), r.name)
+		}
+	}
+	if err == nil && c.store.Overgrown() {
+		var roots store.Roots
+		if roots, err = state.Roots(string(c.cache), c.program(state.Program{}).Digest); err == nil {
+			err = c.store.Collect(ctx, roots)
+		}
+	}
+	if err != nil && !isDamage(err) {
+		c.pair.Warnings = append(c.pair.Warnings, "the cache could not be updated: "+err.Error())
+		return nil
+	}
+	return err
+}
+
+// artifacts knows the answer if the last build, of either kind, had the same
+// sources. Otherwise it publishes into a scratch folder.
+func (c *comparison) artifacts(ctx context.Context, index *gitsource.Tree) (map[string]fingerprint.Digest, error) {
+	r := c.newRun(index)
+	err := r.stages(ctx, step{StageDetect, r.scanStaged}, step{StageExtract, r.extract}, step{StageProject, r.loadProjects})
+	if err != nil {
+		return nil, err
+	}
+	if r.stale {
+		scratch, err := os.MkdirTemp("", "compass-check-")
+		if err != nil {
+			return nil, failure(StagePublish, err)
+		}
+		defer func() { _ = os.RemoveAll(scratch) }()
+		r.options.Out, r.cache = scratch, cacheFolder(scratch)
+		err = r.stages(ctx, step{StageResolve, r.resolve}, step{StageAnalysis, r.analyse}, step{StagePublish, r.publish})
+		if err != nil {
+			return nil, err
+		}
+	} else if r.reuseEverything(); r.unsettled {
+		r.name, c.toSave = stagedState, append(c.toSave, r)
+	}
+	digests := map[string]fingerprint.Digest{}
+	for _, name := range [...]string{graphdoc.GraphName, graphdoc.ReportName, graphdoc.ViewerName} {
+		if r.next.Layout.Has(name) {
+			digests[name] = r.next.Layout.Digest(name)
+		}
+	}
+	return digests, nil
+}

@@ -1,0 +1,74 @@
+package python
+
+import (
+	"github.com/compass-graph/compass/internal/eval"
+	"github.com/compass-graph/compass/internal/facts"
+)
+
+var _ eval.Doubts = rules{}
+
+func (r rules) MissingName(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) eval.Outcome {
+	if len(r.Name(e, from, name, mode)) > 0 || isOpen(e, from, false, map[*eval.Unit]bool{}) {
+		return eval.Unfollowed
+	}
+	return eval.Absent
+}
+
+func (rules) MissingMember(e *eval.Evaluator, t *eval.Type, name string, mode facts.Mode) eval.Outcome {
+	if len(e.Member(t, name, mode)) > 0 || isSpecial(name) {
+		return eval.Unfollowed
+	}
+	if t.Kind == eval.Module {
+		if u := t.Sym.Unit; u != nil && isOpen(e, u, true, map[*eval.Unit]bool{}) {
+			return eval.Unfollowed
+		}
+		return eval.Absent
+	}
+	if t.Kind == eval.Meta {
+		t = t.Args[0]
+	}
+	for _, hook := range [...]string{"__getattr__", "__getattribute__", metaclassField} {
+		if found := attribute(e, t, t, hook); len(found) > 0 && len(found[0].Syms) > 0 && !found[0].Syms[0].Unit.IsPrelude() {
+			return eval.Unfollowed
+		}
+	}
+	for _, class := range e.Ancestors(t) {
+		if u := class.Sym.Unit; u != nil && !u.IsPrelude() && uses(u, "setattr", "__dict__") {
+			return eval.Unfollowed
+		}
+	}
+	return eval.Undeclared
+}
+
+// isOpen reports whether a module, or one that it imports with a star, may have
+// names that none of its statements binds.
+func isOpen(e *eval.Evaluator, u *eval.Unit, toImporters bool, visited map[*eval.Unit]bool) bool {
+	if visited[u] {
+		return false
+	}
+	visited[u] = true
+	if len(u.Facts.Diagnostics) > 0 || toImporters && len(boundIn(e, u, "__getattr__")) > 0 || uses(u, "globals", "exec", "modules") {
+		return true
+	}
+	for _, star := range e.Named(u.Root(), "*") {
+		for _, module := range e.Type(u, star.Decl().Type).Parts() {
+			if module.Sym.Unit == nil || isOpen(e, module.Sym.Unit, true, visited) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// uses reports whether a file reads a name or an attribute that is spelled as one of these.
+func uses(u *eval.Unit, names ...string) bool {
+	for id := range facts.ExprID(u.Facts.ExprCount()) {
+		x := u.Facts.Expr(id)
+		for _, name := range names {
+			if x.Op != facts.OpLiteral && u.Facts.Text(x) == name {
+				return true
+			}
+		}
+	}
+	return false
+}
