@@ -69,6 +69,8 @@ func newRootCommand() *cobra.Command {
 		newMCPCommand(),
 		newExportCommand(),
 		newDiffCommand(),
+		newCheckCommand(),
+		newHookCommand(),
 		newQualifyCommand(),
 	)
 	return root

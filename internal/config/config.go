@@ -33,6 +33,7 @@ type Settings struct {
 	MaxSourceBytes int64    `toml:"max_source_bytes"`
 	MaxWorkers     int      `toml:"max_workers"`
 	CommitOutputs  bool     `toml:"commit_outputs"`
+	Check          Check    `toml:"check"`
 
 	// These are about one run, so a repository has no say in them.
 	Force   bool `toml:"-"`
@@ -169,6 +170,9 @@ func (s *Settings) check() (key string, err error) {
 		return "max_source_bytes", fmt.Errorf("%d is not a size above 0", s.MaxSourceBytes)
 	case s.MaxWorkers < 0 || s.MaxWorkers > workerLimit:
 		return "max_workers", fmt.Errorf("%d is not a count from 0 to %d", s.MaxWorkers, workerLimit)
+	}
+	if key, err := s.Check.check(); err != nil {
+		return key, err
 	}
 	return "exclude", detect.CheckExclude(s.Exclude)
 }

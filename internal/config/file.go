@@ -19,7 +19,27 @@ import (
 // FileName is the slash path of the config file from the root.
 const FileName = ".compass/config.toml"
 
-const maxFileBytes = 1 << 20
+// MaxFileBytes is the size of the largest config file.
+const MaxFileBytes = 1 << 20
+
+// Read returns what the config file alone says of the tree at root.
+func Read(root string) (Settings, error) {
+	folder, err := os.OpenRoot(root)
+	if err != nil {
+		return Settings{}, fmt.Errorf("can't scan %s: %w", root, cause(err))
+	}
+	defer func() { _ = folder.Close() }()
+	settings := defaults()
+	err = settings.readFile(folder)
+	return settings, err
+}
+
+// Parse is Read for a file's bytes. Its errors start with name.
+func Parse(name string, data []byte) (Settings, error) {
+	settings := defaults()
+	err := settings.decode(name, data)
+	return settings, err
+}
 
 // readFile applies the config file, if there is one.
 func (s *Settings) readFile(root *os.Root) error {
@@ -30,13 +50,17 @@ func (s *Settings) readFile(root *os.Root) error {
 		return nil
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, cause(err))
-	case !info.Mode().IsRegular() || info.Size() > maxFileBytes:
+	case !info.Mode().IsRegular() || info.Size() > MaxFileBytes:
 		return fmt.Errorf("%s: not a regular file of at most 1 MiB", name)
 	}
 	data, err := root.ReadFile(FileName)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, cause(err))
 	}
+	return s.decode(name, data)
+}
+
+func (s *Settings) decode(name string, data []byte) error {
 	decoder := toml.NewDecoder(bytes.NewReader(detect.Text(data))).DisallowUnknownFields()
 	if err := decoder.Decode(s); err != nil {
 		return locate(name, err)

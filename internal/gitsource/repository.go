@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -91,8 +92,8 @@ func (r *Repository) withIndex() *Repository {
 		index = filepath.Join(r.Top, index)
 	}
 	own, _ := os.Stat(filepath.Join(r.GitDir, "HEAD"))
-	folder, err := os.Stat(filepath.Dir(index))
-	if head, headErr := os.Stat(filepath.Join(filepath.Dir(index), "HEAD")); err == nil && folder.IsDir() && (headErr != nil || os.SameFile(head, own)) {
+	head, err := os.Stat(filepath.Join(filepath.Dir(index), "HEAD"))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && os.SameFile(head, own) {
 		r.env = append(r.env, "GIT_INDEX_FILE="+index)
 	}
 	return r
@@ -184,16 +185,22 @@ func (r *Repository) IsSparse(path string) bool {
 	return strings.HasPrefix(listed, "S ")
 }
 
-// Tracks reports whether the index has a file in an absolute folder.
-func (r *Repository) Tracks(folder string) (bool, error) {
+// FromTop returns the slash path of an absolute folder, and whether it lies in the working tree.
+func (r *Repository) FromTop(folder string) (string, bool) {
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		folder = resolved
 	}
 	inside, err := filepath.Rel(r.Top, folder)
-	if err != nil || !filepath.IsLocal(inside) {
+	return filepath.ToSlash(inside), err == nil && filepath.IsLocal(inside)
+}
+
+// Tracks reports whether the index has a file in an absolute folder.
+func (r *Repository) Tracks(folder string) (bool, error) {
+	fromTop, inside := r.FromTop(folder)
+	if !inside {
 		return false, nil
 	}
-	listed, err := r.git("ls-files", "-z", "--", ":(literal)"+filepath.ToSlash(inside))
+	listed, err := r.git("ls-files", "-z", "--", ":(literal)"+fromTop)
 	return listed != "", err
 }
 
@@ -210,7 +217,7 @@ func (r *Repository) HooksFolder() (string, error) {
 // Underway names the merge or rebase that is in progress, or returns "".
 func (r *Repository) Underway() string {
 	for _, mark := range [...]struct{ file, operation string }{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"SQUASH_MSG", "merge"},
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
 	} {
 		if _, err := os.Lstat(filepath.Join(r.GitDir, mark.file)); err == nil {
 			return mark.operation

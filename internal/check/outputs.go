@@ -1,0 +1,52 @@
+package check
+
+import (
+	"maps"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// outputs leaves out the manifest, whose digests change with line ends alone.
+func (j *judge) outputs() (findings []Finding, err error) {
+	if !j.settings.CommitOutputs && !j.options.CommitOutputs {
+		return nil, nil
+	}
+	out, inside := j.repository.FromTop(j.options.Out)
+	if !inside {
+		return nil, nil
+	}
+	index := j.After.Stored
+	if index == nil {
+		if index, err = j.repository.Index(); err != nil {
+			return nil, err
+		}
+	}
+	expected, err := j.pair.Artifacts(index)
+	if err != nil {
+		return nil, err
+	}
+	const remedy = "run `compass update --staged`, and stage what it writes"
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(expected))) {
+		fromRoot, err := filepath.Rel(path.Join(".", index.Lead), path.Join(out, name))
+		if err != nil {
+			return nil, err
+		}
+		shown := filepath.ToSlash(fromRoot)
+		data, staged, err := index.ReadFile(shown, math.MaxInt64-1)
+		switch {
+		case err != nil:
+			return nil, err
+		case !staged && name == graphdoc.GraphName:
+			return []Finding{finding(shown, 1, "commit_outputs is set, but the graph is not staged; %s", remedy)}, nil
+		case staged && fingerprint.Of(data) != expected[name] && fingerprint.Of(detect.Text(data)) != expected[name]:
+			return []Finding{finding(shown, 1, "the staged graph is not that of the staged sources; %s", remedy)}, nil
+		}
+	}
+	return nil, nil
+}
