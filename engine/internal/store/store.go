@@ -48,6 +48,9 @@ func New(dir string) *Store {
 	return &Store{dir: dir, pending: map[Address][]byte{}, committed: map[Address][]byte{}}
 }
 
+// InMemory returns a store that has only what it is given, and is not to be committed.
+func InMemory() *Store { return New("") }
+
 // Set stores a value, which must not change afterwards.
 func (s *Store) Set(address Address, value []byte) {
 	if cap(value) > len(value)+len(value)/4 {
@@ -81,8 +84,8 @@ func (s *Store) Lookup(address Address) (value []byte, found bool, err error) {
 		value, found = s.committed[address]
 	}
 	s.memory.RUnlock()
-	if found {
-		return value, true, nil
+	if found || s.dir == "" {
+		return value, found, nil
 	}
 	for {
 		s.disk.RLock()

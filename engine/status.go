@@ -1,0 +1,233 @@
+package engine
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+	"github.com/zeebo/blake3"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/engine/internal/extract"
+	"github.com/compass-graph/compass/engine/internal/state"
+	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/output"
+	"github.com/compass-graph/compass/output/publish"
+)
+
+// A Status compares an output folder with its tree. Its JSON is what
+// `compass status --json` prints.
+type Status struct {
+	// Built says that there is a manifest, Whole that the published files are the
+	// ones that it describes, and Current that no input has changed since.
+	Built   bool `json:"built"`
+	Whole   bool `json:"whole"`
+	Current bool `json:"current"`
+
+	// Files, Nodes and Links count what was published.
+	Files int `json:"files"`
+	Nodes int `json:"nodes"`
+	Links int `json:"links"`
+
+	// Damaged names the published files that were edited or deleted.
+	Damaged []string `json:"damaged,omitempty"`
+	// These list scanned files, in order of path.
+	Added   []string `json:"added,omitempty"`
+	Changed []string `json:"changed,omitempty"`
+	Renamed []Rename `json:"renamed,omitempty"`
+	Deleted []string `json:"deleted,omitempty"`
+	// Other says what else makes the graph stale, where no scanned file does.
+	Other []string `json:"other,omitempty"`
+}
+
+// A Rename is a deleted file whose content an added file has.
+type Rename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Inspect says whether a Build with these options would find anything to do. It
+// writes nothing, and waits for a build that is under way. Any error is an [*Error].
+//
+// It costs a scan. Where the files are as the manifest says, but the cache can't
+// vouch for the other inputs, as in a fresh clone, it costs a build in memory.
+func Inspect(ctx context.Context, options Options) (*Status, error) {
+	return host{languages: all.Languages(), program: state.Running}.inspect(ctx, options)
+}
+
+func (h host) inspect(ctx context.Context, options Options) (*Status, error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	cache := cacheFolder(filepath.Join(options.Out, "cache"))
+	defer cache.share(ctx, options.Notice)()
+
+	i := inspection{run: newRun(h, options, cache)}
+	i.store = store.InMemory()
+	i.facts = &extract.Cache{Store: i.store}
+	var err error
+	if i.manifest, err = graphdoc.ReadManifest(options.Out); errors.Is(err, fs.ErrNotExist) {
+		return &i.status, nil
+	} else if err != nil {
+		return &Status{Built: true, Damaged: []string{graphdoc.ManifestName}}, nil
+	}
+	i.status = Status{Built: true, Files: len(i.manifest.Files), Nodes: i.manifest.Nodes, Links: i.manifest.Links}
+	err = i.stages(ctx, step{StagePublish, i.checkArtifacts}, step{StageDetect, i.scan}, step{StageDetect, i.compareFiles})
+	if err == nil && i.status.Current {
+		err = i.checkOtherInputs(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	i.status.Whole = len(i.status.Damaged) == 0
+	i.status.Current = i.status.Current && len(i.status.Other) == 0
+	return &i.status, nil
+}
+
+// share keeps builds out, if one has ever left a lock here. Going on without the
+// lock risks only an answer from the middle of a build.
+func (c cacheFolder) share(ctx context.Context, notice func(string)) (release func()) {
+	lock := flock.New(filepath.Join(string(c), "lock"), flock.SetFlag(os.O_RDONLY))
+	if held, err := lock.TryRLock(); err == nil && !held {
+		if notice != nil {
+			notice("waiting for an update of " + filepath.Dir(string(c)) + " to finish")
+		}
+		_, _ = lock.TryRLockContext(ctx, lockRetry)
+	}
+	return func() { _ = lock.Close() }
+}
+
+// An inspection is a run that has no store on disk, and stops short of publishing.
+type inspection struct {
+	*run
+	manifest *graphdoc.Manifest
+	// vouched says that the previous state is that of the manifest.
+	vouched bool
+	status  Status
+}
+
+// checkArtifacts also chooses the state to compare the tree with.
+func (i *inspection) checkArtifacts(context.Context) error {
+	if saved, err := state.Load(string(i.cache), state.WorkingTree); err == nil && saved.Layout.Has(graphdoc.ManifestName) {
+		if damaged, _ := saved.Layout.Check(i.options.Out); !slices.Contains(damaged, graphdoc.ManifestName) {
+			i.previous, i.vouched, i.status.Damaged = saved, true, slices.Sorted(slices.Values(damaged))
+			return nil
+		}
+	}
+	i.previous = &state.State{Snapshot: snapshotOf(i.manifest)}
+	for _, name := range slices.Sorted(maps.Keys(i.manifest.Artifacts)) {
+		if !filepath.IsLocal(name) {
+			i.status.Damaged = []string{graphdoc.ManifestName}
+			break
+		}
+		if file, err := i.manifest.Open(i.options.Out, name); err != nil {
+			i.status.Damaged = append(i.status.Damaged, name)
+		} else {
+			_ = file.Close()
+		}
+	}
+	return nil
+}
+
+// snapshotOf returns a snapshot that vouches for no file, but can be compared with.
+func snapshotOf(manifest *graphdoc.Manifest) *detect.Snapshot {
+	classes := map[string]detect.Class{}
+	for class := range detect.Shortcut << 1 {
+		classes[class.String()] = class
+	}
+	skips := map[string]detect.Skip{detect.Oversized.String(): detect.Oversized, detect.Unreadable.String(): detect.Unreadable}
+	files := make([]detect.File, len(manifest.Files))
+	for i, entry := range manifest.Files {
+		files[i] = detect.File{Path: entry.Path, Class: classes[entry.Class], Skip: skips[entry.Skipped]}
+		digest, _ := hex.DecodeString(entry.Digest) // a malformed one matches no content
+		copy(files[i].Digest[:], digest)
+	}
+	return &detect.Snapshot{Files: files}
+}
+
+func (i *inspection) compareFiles(ctx context.Context) error {
+	for _, index := range i.tree.Pending() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if _, err := i.tree.Read(index); err != nil {
+			return &Error{StageDetect, i.tree.Files[index].Path, withoutPath(err)}
+		}
+	}
+	_, changes := i.tree.Finish()
+	s := &i.status
+	s.Current, s.Added, s.Changed, s.Deleted = changes.None(), changes.Added, changes.Changed, changes.Deleted
+	for _, rename := range changes.Renamed {
+		s.Renamed = append(s.Renamed, Rename(rename))
+	}
+	return nil
+}
+
+// checkOtherInputs looks at the options, the program, and what manifests lead to.
+func (i *inspection) checkOtherInputs(ctx context.Context) error {
+	i.next = &state.State{Extractors: extract.Versions(i.languages)}
+	i.log.explaining = true
+	if !i.vouched || i.program(i.previous.Program).Digest != i.previous.Program.Digest {
+		i.previous = &state.State{Snapshot: i.previous.Snapshot}
+		return i.stages(ctx, step{StageExtract, i.extract}, step{StageProject, i.loadProjects},
+			step{StageResolve, i.resolve}, step{StageAnalysis, i.analyse}, step{StagePublish, i.compareRendered})
+	}
+	for _, name := range changedOptions(i.previous.Options, i.options.recipe()) {
+		i.status.Other = append(i.status.Other, "the option "+name+" changed")
+	}
+	err := i.stages(ctx, step{StageExtract, i.extract}, step{StageProject, i.loadProjects})
+	for _, e := range i.log.result.Explanations {
+		if e.Stage == StageProject {
+			i.status.Other = append(i.status.Other, e.Cause)
+		}
+	}
+	return err
+}
+
+// compareRendered holds the manifest against the one that a build would write.
+func (i *inspection) compareRendered(context.Context) error {
+	i.report()
+	g := i.model()
+	artifacts, err := output.Artifacts(g)
+	if err != nil {
+		return err
+	}
+	summaries := make([]publish.Summary, len(artifacts))
+	for at, artifact := range artifacts {
+		if summaries[at], err = summarise(artifact); err != nil {
+			return err
+		}
+	}
+	wanted, err := summarise(output.Manifest(g, summaries))
+	if err != nil {
+		return err
+	}
+	published, err := os.ReadFile(filepath.Join(i.options.Out, graphdoc.ManifestName))
+	if err == nil && fingerprint.Of(published) != wanted.Digest {
+		i.status.Other = []string{"a build gives other bytes: an input outside the scanned files, an option or the version of Compass differs"}
+	}
+	return err
+}
+
+func summarise(artifact publish.Artifact) (_ publish.Summary, err error) {
+	summary, hash := publish.Summary{Name: artifact.Name}, blake3.New()
+	var data []byte
+	for _, piece := range artifact.Pieces {
+		if data, err = piece.Render(data[:0]); err != nil {
+			return summary, err
+		}
+		summary.Size += int64(len(data))
+		_, _ = hash.Write(data) // it never fails
+	}
+	summary.Digest = fingerprint.Digest(hash.Sum(nil))
+	return summary, nil
+}
