@@ -127,13 +127,19 @@ func (e *extractor) assign(target *node, value expr, statement *node) {
 	case kIdentifier:
 		e.assignName(target, value, statement)
 	case kAttribute:
-		if object := e.expression(target.First()); object != facts.Unknown {
-			e.refer(facts.UsesValue, e.Member(object, e.text(target.Last()), 0), target.Last().Line())
+		member := e.attribute(target)
+		if member != facts.Unknown {
+			e.refer(facts.UsesValue, member, target.Last().Line())
 		}
 		e.forget(e.text(target))
 		if v := e.variableOf(target); v != nil && (v.data != facts.Root || len(v.all) == 0) {
 			e.data(v, target, onInstance)
 			v.values.add(value)
+		} else if v == nil && statement.Child(fRight).Kind() == kCall {
+			// No class records another object's attribute, so it is known only from here on.
+			if path := e.narrowable(target); path != nil {
+				e.set(path, binding{value: e.Custom(opAssigned, member, value)})
+			}
 		}
 	case kSubscript:
 		e.block(target)
@@ -151,7 +157,7 @@ func (e *extractor) assign(target *node, value expr, statement *node) {
 			case index < 0 || value == facts.Unknown:
 				e.assign(c, item, statement)
 			default:
-				e.assign(c, e.Pick(value, index, item), statement)
+				e.assign(c, e.Custom(opItem, e.Pick(value, index, item)), statement)
 				index++
 			}
 		}

@@ -10,26 +10,36 @@ import (
 // definition lowers a def or class statement. decorated holds its decorators, if it has any.
 func (e *extractor) definition(n, decorated *node) {
 	var decorators []string
+	var wrappers []expr // the decorators whose effect is not known here
 	for c := decorated.First(); c.Kind() == kDecorator; c = c.Next() {
 		decorator := c.First()
-		switch name := e.spelling(decorator); {
+		name, wrapper := e.spelling(decorator), facts.Unknown
+		switch {
 		case decorator.Kind() == kCall:
-			e.expression(decorator)
-			decorators = append(decorators, e.spelling(decorator.First()))
-		case isAccessor(name) && decorator.Kind() == kAttribute:
-			decorators = append(decorators, name)
-		default:
-			e.refer(facts.Calls, e.Call(e.callee(decorator), 0, facts.Unknown), nameLine(decorator))
-			decorators = append(decorators, name)
+			name, wrapper = e.spelling(decorator.First()), e.expression(decorator)
+		case !isAccessor(name) || decorator.Kind() != kAttribute:
+			wrapper = e.callee(decorator)
+			e.refer(facts.Calls, e.Call(wrapper, 0, facts.Unknown), nameLine(decorator))
+		}
+		if decorators = append(decorators, name); wrapper != facts.Unknown && decoratorFlags(name) == 0 {
+			wrappers = append(wrappers, wrapper)
 		}
 	}
-	name := e.text(n.Child(fName))
-	if name == "" {
+	switch name := e.text(n.Child(fName)); {
+	case name == "":
 		e.block(n)
-	} else if n.Kind() == kClass {
+	case n.Kind() == kClass:
 		e.class(n, name)
-	} else {
-		e.function(n, name, decorators)
+	default:
+		id := e.function(n, name, decorators)
+		if len(wrappers) > 0 && !e.Decl(id).Is(facts.Getter) {
+			result := e.Declared(id)
+			for _, wrapper := range slices.Backward(wrappers) {
+				result = e.Call(wrapper, 0, result)
+			}
+			d := e.Decl(id)
+			d.Context, d.Flags = result, d.Flags|mayDescribe
+		}
 	}
 }
 

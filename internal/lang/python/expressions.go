@@ -142,6 +142,9 @@ func (e *extractor) call(n *node) expr {
 		if first == nil || e.text(first) == e.Decl(e.scope.class.decl).Name || e.text(first) == "self.__class__" {
 			return e.Super(e.scope.class.decl)
 		}
+		if v := e.find(e.text(first)); v != nil && v.body != nil && v.body.kind == classScope {
+			return e.Super(v.body.decl)
+		}
 	}
 	callee := e.callee(function)
 	if name == "cast" && first.Next() != nil && first.Next().Next() == nil && e.isFromTyping(function) {
@@ -327,7 +330,7 @@ func (e *extractor) subscript(n *node) expr {
 	item := e.Custom(opIndex, container, indexes...)
 	if index.Kind() == kInteger {
 		if position, err := strconv.Atoi(e.text(index)); err == nil && position < maxTuple {
-			return e.Pick(container, position, item)
+			return e.Custom(opItem, e.Pick(container, position, item))
 		}
 	}
 	return item

@@ -21,10 +21,13 @@ const (
 	conditional
 	// onInstance marks a field that only methods assign.
 	onInstance
-	// mayDescribe marks a class's field that may hold a descriptor.
+	// mayDescribe marks a class's field that may hold a descriptor, and a function whose
+	// Context is what its decorators make of it.
 	mayDescribe
 	// fixture marks a pytest fixture.
 	fixture
+	// plainData marks a class of the prelude whose members are all among builtinMembers.
+	plainData
 )
 
 // With beforeStar, the top byte of the flags counts the star imports that precede the binding.
@@ -41,6 +44,7 @@ const (
 	opFixture  = "fixture"  // the value of the pytest fixture with the name x
 	opIndex    = "index"    // the first operand, or the class x with the others as its arguments
 	opInstance = "instance" // an instance of x, a class or a tuple of classes
+	opItem     = "item"     // the Pick x, which may be of a named tuple
 	opNarrow   = "narrow"   // x, known to be an instance of the operand
 	opOr       = "or"       // the first operand, or either of the class x and the second
 	opSource   = "source"   // the module that importing the member x loads

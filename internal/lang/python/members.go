@@ -14,7 +14,10 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, _ fa
 	}
 	found := attribute(e, t, receiver, name)
 	if len(found) > 0 && len(found[0].Syms) > 0 {
-		return described(e, found, onClass)
+		if onClass {
+			return found
+		}
+		return described(e, found)
 	}
 	if onClass {
 		if metaclass := attribute(e, t, receiver, metaclassField); len(metaclass) > 0 && len(metaclass[0].Syms) > 0 {
@@ -48,7 +51,7 @@ func attribute(e *eval.Evaluator, t, receiver *eval.Type, name string) (found []
 			own = e.Follow(declared, e.EnvOf(class, receiver), 0)
 		}
 		if own = typedByStub(e, own, stubMember(e, class.Sym, receiver, name)); len(own) == 0 {
-			builtin = builtin || class.Sym.Unit.IsPrelude() && !class.Sym.Decl().Is(facts.Abstract)
+			builtin = builtin || class.Sym.Unit.IsPrelude() && mayHave(class.Sym.Decl(), name)
 			continue
 		}
 		// Assigning to self.x declares nothing: x may be a base's property or typed field.
@@ -71,27 +74,57 @@ func attribute(e *eval.Evaluator, t, receiver *eval.Type, name string) (found []
 	case len(found) > 0:
 	case opaque != nil:
 		return eval.Just(opaque)
-	case builtin && !isSpecial(name) && name != metaclassField:
-		return eval.Just(eval.Outside) // the prelude leaves out members that carry no type
+	case builtin:
+		return eval.Just(eval.Outside)
 	}
 	return found
 }
 
+// mayHave reports whether a class of the prelude may have a member that is not declared there.
+func mayHave(class *facts.Decl, name string) bool {
+	if class.Is(facts.Abstract) || isSpecial(name) || name == metaclassField {
+		return false
+	}
+	return !class.Is(plainData) || listed(builtinMembers, name)
+}
+
 // described replaces the type of a field that holds a descriptor by what reading it gives.
-func described(e *eval.Evaluator, found []eval.Meaning, onClass bool) []eval.Meaning {
+func described(e *eval.Evaluator, found []eval.Meaning) []eval.Meaning {
 	for i, m := range found {
 		if len(m.Syms) == 0 || !m.Syms[0].Decl().Is(mayDescribe) {
 			continue
 		}
-		held := e.TypeOf(found[i : i+1])
-		if held.Kind != eval.Instance || onClass {
+		declared := e.TypeOf(found[i : i+1])
+		held := declared
+		if m.Syms[0].Decl().Kind == facts.Method {
+			held = decoratedObject(e, m.Syms[0])
+		}
+		if held == nil || held.Kind != eval.Instance {
 			continue
 		}
-		if get := attribute(e, held, held, "__get__"); len(get) > 0 && len(get[0].Syms) > 0 {
+		get := attribute(e, held, held, "__get__")
+		switch {
+		case len(get) == 0 || len(get[0].Syms) == 0:
+		case held == declared:
 			found[i].Type = resultOf(e, e.TypeOf(get))
+		case len(e.Signatures(held, false)) == 0 && len(m.Syms[0].Decl().Params) == 0:
+			// A descriptor that wraps a method and can't be called is a kind of property.
+			found[i].Type = eval.UnionOf(resultOf(e, declared), declared)
 		}
 	}
 	return found
+}
+
+// decoratedObject returns the object that a function's decorators replace it with, or nil.
+func decoratedObject(e *eval.Evaluator, function eval.Symbol) *eval.Type {
+	if !function.Decl().Is(mayDescribe) {
+		return nil
+	}
+	_, decorated := e.Inferred(function)
+	if t := e.Type(function.Unit, decorated); t.Kind == eval.Instance {
+		return t
+	}
+	return nil
 }
 
 // resultOf returns what calling t gives, by its last and so most general signature.

@@ -18,13 +18,11 @@ func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, _ facts.Mode)
 	if found := s.in(from); len(found) > 0 {
 		return found
 	}
-	switch {
-	case isBuiltin(name):
+	if isBuiltin(name) {
 		return preludeMember(e, name)
-	case s.opaque != nil:
-		return eval.Just(s.opaque)
 	}
-	return nil
+	// Importing a submodule binds its name in its package.
+	return s.orSubmodule(eval.FileModule(from))
 }
 
 func (rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, _ facts.Mode) []eval.Meaning {
@@ -41,7 +39,12 @@ func (rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, _ f
 			return found
 		}
 	}
-	switch child := submodule(e, module, name); {
+	return s.orSubmodule(module)
+}
+
+// orSubmodule answers for a name that a module doesn't bind.
+func (s *search) orSubmodule(module *eval.Type) []eval.Meaning {
+	switch child := submodule(s.Evaluator, module, s.name); {
 	case child != eval.Unknown:
 		return eval.Just(child)
 	case s.opaque != nil:

@@ -19,7 +19,7 @@ func Language() *lang.Language {
 		Name:       "python",
 		Dialect:    "python",
 		Extensions: []string{".py", ".pyi", ".pyw"},
-		Version:    "2",
+		Version:    "3",
 		Extract:    extract,
 		IsTest:     isTest,
 		Rules:      rules{},

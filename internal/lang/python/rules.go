@@ -32,6 +32,9 @@ func (r rules) Prelude() *eval.Unit {
 				d.Kind, d.Flags = facts.Interface, d.Flags|facts.Abstract
 			case "object", "ABC", "Protocol", "Generic":
 				d.Flags |= facts.Abstract // they have no members but those declared
+			case "str", "bytes", "int", "bool", "float", "list", "tuple", "set", "dict",
+				"Collection", "Sequence", "MutableSequence", "AbstractSet", "Mapping", "MutableMapping":
+				d.Flags |= plainData
 			}
 		}
 		prelude = eval.NewPrelude(file, r)
@@ -45,6 +48,8 @@ func (rules) Apparent(e *eval.Evaluator, t *eval.Type) *eval.Type {
 	switch t.Kind {
 	case eval.Tuple:
 		return builtinInstance(e, "tuple", eval.UnionOf(t.Args...))
+	case eval.Function:
+		return decoratedObject(e, t.Sym)
 	case eval.Instance, eval.Super:
 		if !t.Sym.Unit.IsPrelude() {
 			return builtinInstance(e, "object")
@@ -66,6 +71,8 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 	switch operator {
 	case opSource:
 		return importSource(e, u, x.X)
+	case opItem:
+		return item(e, u, x.X)
 	case opFixture:
 		return fixtureValue(e, u, u.Facts.Text(u.Facts.Expr(x.X)))
 	}
@@ -113,6 +120,24 @@ func importSource(e *eval.Evaluator, u *eval.Unit, member facts.ExprID) *eval.Ty
 		}
 		return module
 	})
+}
+
+// item evaluates a Pick, for which a named tuple's items are its annotated fields.
+func item(e *eval.Evaluator, u *eval.Unit, pick facts.ExprID) *eval.Type {
+	x := u.Facts.Expr(pick)
+	if x.Op != facts.OpPick {
+		return eval.Unknown
+	}
+	if t := e.Widen(e.Type(u, x.X)); t.Kind == eval.Instance && !t.Sym.Unit.IsPrelude() &&
+		e.AsInstanceOf(t, builtinInstance(e, "NamedTuple").Sym) != nil {
+		fields := slices.DeleteFunc(e.Children(t.Sym), func(s eval.Symbol) bool {
+			return s.Decl().Kind != facts.Field || s.Decl().Type == facts.None
+		})
+		if x.Index() < len(fields) {
+			return e.MemberType(t, fields[x.Index()].Decl().Name)
+		}
+	}
+	return e.Type(u, pick)
 }
 
 // assigned returns what a variable of a declared type holds after it is given a value.

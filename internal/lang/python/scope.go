@@ -125,7 +125,7 @@ func (e *extractor) read(name string) (value, identity expr) {
 	v := e.find(name)
 	running := v != nil && v.scope.frame == e.scope.frame
 	switch {
-	case v == nil || v.scope == e.module && (!running || len(v.decls) == 0):
+	case v == nil || v.scope == e.module && (!running || len(v.decls) == 0 || e.Decl(v.all[0]).Is(facts.Overload)):
 		identity = e.Name(name, 0)
 		value = identity
 	case !running:

@@ -46,6 +46,17 @@ const builtinNames = " BaseException BaseExceptionGroup Ellipsis Exception Excep
 	"max memoryview min next object oct open ord pow print property quit range repr reversed round set " +
 	"setattr slice sorted staticmethod str sum super tuple type vars zip "
 
+// The methods and attributes of the built-in strings, numbers and containers.
+const builtinMembers = " add append as_integer_ratio bit_count bit_length capitalize casefold center clear conjugate copy " +
+	"count data decode denominator difference difference_update discard encode endswith expandtabs extend " +
+	"find format format_map from_bytes fromhex fromkeys get hex imag index insert intersection " +
+	"intersection_update is_integer isalnum isalpha isascii isdecimal isdigit isdisjoint isidentifier " +
+	"islower isnumeric isprintable isspace issubset issuperset istitle isupper items itervaluerefs join " +
+	"keyrefs keys ljust lower lstrip maketrans maps move_to_end new_child numerator parents partition pop " +
+	"popitem real remove removeprefix removesuffix replace reverse rfind rindex rjust rpartition rsplit " +
+	"rstrip setdefault sort split splitlines startswith strip swapcase symmetric_difference " +
+	"symmetric_difference_update title to_bytes translate union update upper valuerefs values zfill "
+
 // listed reports whether a list of names between spaces has the name.
 func listed(list, name string) bool { return strings.Contains(list, " "+name+" ") }
 
