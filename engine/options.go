@@ -8,11 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/export"
 )
 
 // DefaultMaxSourceBytes is the size past which a file is left out.
@@ -42,6 +44,9 @@ type Options struct {
 	ExcludeHubs float64
 	// CommitOutputs makes the output folder's .gitignore hide only machine state.
 	CommitOutputs bool
+	// Exports lists formats to publish too, in the output folder's "exports": graphml,
+	// dot, svg, mermaid, cypher, csv or obsidian.
+	Exports []string
 
 	// Force ignores the cache.
 	Force bool
@@ -79,6 +84,10 @@ func (o *Options) complete() (err error) {
 	case !(o.ExcludeHubs >= 0 && o.ExcludeHubs <= 100):
 		return invalid("exclude-hubs is %v, and must be a percentile from 0 to 100", o.ExcludeHubs)
 	}
+	if err := export.CheckFormats(o.Exports...); err != nil {
+		return invalid("exports: %v", err)
+	}
+	o.Exports = slices.Compact(slices.Sorted(slices.Values(o.Exports)))
 	o.MaxSourceBytes = cmp.Or(o.MaxSourceBytes, DefaultMaxSourceBytes)
 	o.MaxWorkers = cmp.Or(o.MaxWorkers, runtime.GOMAXPROCS(0))
 	o.Resolution = cmp.Or(o.Resolution, 1)
@@ -120,7 +129,7 @@ func (o *Options) recorded() graphdoc.Options {
 	return graphdoc.Options{
 		Exclude: o.Exclude, NoGitignore: o.NoGitignore, MaxSourceBytes: o.MaxSourceBytes,
 		NoCluster: o.NoCluster, NoViz: o.NoViz, Resolution: o.Resolution, ExcludeHubs: o.ExcludeHubs,
-		CommitOutputs: o.CommitOutputs,
+		CommitOutputs: o.CommitOutputs, Exports: o.Exports,
 	}
 }
 
@@ -135,6 +144,7 @@ func (o *Options) recipe() string {
 		Text("resolution", fmt.Sprint(o.Resolution)).
 		Text("exclude-hubs", fmt.Sprint(o.ExcludeHubs)).
 		Bool("commit-outputs", o.CommitOutputs).
+		Text("exports", fmt.Sprint(o.Exports)).
 		String()
 }
 

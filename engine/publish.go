@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/export"
 	"github.com/compass-graph/compass/internal/model"
 	"github.com/compass-graph/compass/output"
 	"github.com/compass-graph/compass/output/publish"
@@ -47,6 +48,7 @@ func (r *run) publish(ctx context.Context) error {
 	if err := cmp.Or(commit(), err); err != nil {
 		return err
 	}
+	export.RemoveEmptyFolders(&request)
 	r.log.step()
 	r.next.Layout = outcome.Layout
 	for _, change := range outcome.Changes {
@@ -73,18 +75,22 @@ func (r *run) request(g *model.Graph) (publish.Request, error) {
 	if err != nil {
 		return publish.Request{}, err
 	}
-	listed := len(artifacts)
-	if r.ownsGitignore() {
-		artifacts = append(artifacts, gitignore(r.options.CommitOutputs))
-	}
-	return publish.Request{
+	request := publish.Request{
 		Dir:       r.options.Out,
 		Artifacts: artifacts,
-		Manifest:  func(written []publish.Summary) publish.Artifact { return output.Manifest(g, written[:listed]) },
 		Obsolete:  r.obsolete(),
 		Previous:  r.previous.Layout,
 		Workers:   r.options.MaxWorkers,
-	}, nil
+	}
+	if err := export.AddSidecars(&request, g); err != nil {
+		return publish.Request{}, err
+	}
+	listed := len(request.Artifacts)
+	request.Manifest = func(written []publish.Summary) publish.Artifact { return output.Manifest(g, written[:listed]) }
+	if r.ownsGitignore() {
+		request.Artifacts = append(request.Artifacts, gitignore(r.options.CommitOutputs))
+	}
+	return request, nil
 }
 
 // obsolete names the artifacts that the options don't ask for.

@@ -75,6 +75,7 @@ func buildOptions(root string, settings config.Settings) engine.Options {
 		Resolution:     settings.Resolution,
 		ExcludeHubs:    settings.ExcludeHubs,
 		CommitOutputs:  settings.CommitOutputs,
+		Exports:        settings.Exports,
 		Force:          settings.Force,
 		MaxWorkers:     settings.MaxWorkers,
 		Explain:        settings.Explain,

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/export"
 )
 
 // Settings are described by their flags in [Settings.bind].
@@ -34,6 +35,7 @@ type Settings struct {
 	MaxWorkers     int      `toml:"max_workers"`
 	CommitOutputs  bool     `toml:"commit_outputs"`
 	Check          Check    `toml:"check"`
+	Exports        []string `toml:"exports"`
 
 	// These are about one run, so a repository has no say in them.
 	Force   bool `toml:"-"`
@@ -67,6 +69,7 @@ func (s *Settings) bind(flags *pflag.FlagSet) {
 	flags.Int64Var(&s.MaxSourceBytes, "max-source-bytes", s.MaxSourceBytes, "skip files of more than `N` bytes")
 	flags.IntVar(&s.MaxWorkers, "max-workers", s.MaxWorkers, "work on at most `N` files at once (default: one per processor)")
 	flags.BoolVar(&s.CommitOutputs, "commit-outputs", s.CommitOutputs, "let git see the published files")
+	flags.StringArrayVar(&s.Exports, "exports", s.Exports, "also publish the graph in `FORMAT`, as compass export would; repeats")
 	flags.BoolVar(&s.Timing, "timing", s.Timing, "show the time and work of each stage")
 	flags.BoolVar(&s.Explain, "explain", s.Explain, "show what was recomputed or left out, and why")
 	flags.BoolVar(&s.Verify, "verify", s.Verify, "also build clean in a scratch folder, and exit 3 if that differs")
@@ -173,6 +176,9 @@ func (s *Settings) check() (key string, err error) {
 	}
 	if key, err := s.Check.check(); err != nil {
 		return key, err
+	}
+	if err := export.CheckFormats(s.Exports...); err != nil {
+		return "exports", err
 	}
 	return "exclude", detect.CheckExclude(s.Exclude)
 }

@@ -120,13 +120,14 @@ func (l *layout) order(columns [][]int) {
 	}
 }
 
-// columns takes the nodes in an order that breaks cycles at their lightest
-// arrows, and puts each in the first column with room after those that lead to it.
+// columns puts each node in the first column with room after those that lead to it.
+// A cycle is entered at the node with the least weight in for its weight out.
 func (p *picture) columns() (columns [][]int) {
-	waiting, outgoing := make([]int, len(p.nodes)), make([][]arrow, len(p.nodes))
+	waiting, leaving, outgoing := make([]int, len(p.nodes)), make([]int, len(p.nodes)), make([][]arrow, len(p.nodes))
 	for _, a := range p.arrows {
 		if a.from != a.to {
 			waiting[a.to] += max(a.weight, 1)
+			leaving[a.from] += max(a.weight, 1)
 			outgoing[a.from] = append(outgoing[a.from], a)
 		}
 	}
@@ -134,7 +135,7 @@ func (p *picture) columns() (columns [][]int) {
 	for range p.nodes {
 		next := slices.Index(placed, false)
 		for node := range p.nodes {
-			if !placed[node] && waiting[node] < waiting[next] {
+			if !placed[node] && waiting[node]*(1+1000*leaving[next]) < waiting[next]*(1+1000*leaving[node]) {
 				next = node
 			}
 		}

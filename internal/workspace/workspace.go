@@ -163,6 +163,7 @@ func (w *Workspace) Options() (engine.Options, error) {
 	recorded := graphdoc.Options{
 		Exclude: s.Exclude, NoGitignore: s.NoGitignore, MaxSourceBytes: s.MaxSourceBytes, NoCluster: s.NoCluster,
 		NoViz: s.NoViz, Resolution: s.Resolution, ExcludeHubs: s.ExcludeHubs, CommitOutputs: s.CommitOutputs,
+		Exports: s.Exports,
 	}
 	if manifest, err := readHead(w.Out); err == nil {
 		recorded = manifest.Options
@@ -171,7 +172,7 @@ func (w *Workspace) Options() (engine.Options, error) {
 		Root: w.Root, Out: w.Out, MaxWorkers: s.MaxWorkers,
 		Exclude: recorded.Exclude, NoGitignore: recorded.NoGitignore, MaxSourceBytes: recorded.MaxSourceBytes,
 		NoCluster: recorded.NoCluster, NoViz: recorded.NoViz, Resolution: recorded.Resolution,
-		ExcludeHubs: recorded.ExcludeHubs, CommitOutputs: recorded.CommitOutputs,
+		ExcludeHubs: recorded.ExcludeHubs, CommitOutputs: recorded.CommitOutputs, Exports: recorded.Exports,
 	}, nil
 }
 
