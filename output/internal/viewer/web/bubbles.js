@@ -10,8 +10,9 @@ import { arrange } from "./layout.js";
 
 const LINE_HEIGHT = 14;
 const LINE_LENGTH = 20;
-/** The closest links out of each bubble are drawn; pointing at one shows the rest. */
-const RESTING_ARCS = 2;
+/** Each bubble's closest link is drawn, and a few more if they are close; pointing at it shows the rest. */
+const RESTING_ARCS = 3;
+const CLOSE_AFFINITY = 0.12;
 const POINTED_ARCS = 40;
 
 /** Cuts a list after a whole entry, a path at its start, and a name at its end. @param {string} line */
@@ -20,7 +21,7 @@ function clipLine(line) {
   const entries = /^.{2,}(?=, | \+ |: )/.exec(line.slice(0, LINE_LENGTH + 3));
   if (entries) return entries[0] + " …";
   const [first] = line.split(/, | \+ |: /);
-  return first.includes("/") && first.length > LINE_LENGTH ? "…" + first.slice(-LINE_LENGTH) : line.slice(0, LINE_LENGTH) + "…";
+  return first.includes("/") && first.length > LINE_LENGTH ? "…" + first.slice(-LINE_LENGTH).replace(/^[^/]*(?=\/)/, "") : line.slice(0, LINE_LENGTH) + "…";
 }
 
 /** Breaks a label into at most two short lines, at the most natural place. @param {string} label */
@@ -134,7 +135,7 @@ export function drawBubbles(stage, items, edges) {
   const world = svg("g", {}, resting, pointed);
   const picture = svg("svg", { class: "map", role: "group", "aria-label": "Map" }, world);
   for (const bubble of bubbles) bubble.y -= (bubble.lines.length * LINE_HEIGHT) / 2; // from the middle of the box to that of the circle
-  const atRest = arcs.length <= POINTED_ARCS ? arcs : closestOut(arcs, RESTING_ARCS);
+  const atRest = arcs.length <= POINTED_ARCS ? arcs : [...new Set([...closestOut(arcs, 1), ...closestOut(arcs, RESTING_ARCS).filter((arc) => arc.affinity > CLOSE_AFFINITY)])];
   const heaviest = Math.max(...atRest.map((arc) => arc.weight));
   resting.append(...atRest.map((arc) => drawArc(arc, heaviest, "")));
 

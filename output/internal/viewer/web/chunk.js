@@ -157,6 +157,11 @@ export class Chunk {
     return { label, signature: unescapeField(signature, label.slice(label.lastIndexOf(".") + 1)), doc: unescapeField(doc) };
   }
 
+  /** The number of ends outside this chunk. Their places follow the nodes'. */
+  outsideCount() {
+    return this.#texts(LINE.ends).length;
+  }
+
   /** The owner and the rest of the ID of an end outside this chunk. @param {number} place @returns {[string, string]} */
   outsideEnd(place) {
     const [owner, rest] = splitID(this.#texts(LINE.ends)[place - this.size]);

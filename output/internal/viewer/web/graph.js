@@ -77,6 +77,20 @@ export class Graph {
     return this.#mentions.get(owner) ?? [];
   }
 
+  /** For the nodes of some files, how many other hand-written files link to each. @param {Set<Chunk>} files */
+  userCounts(files) {
+    /** @type {Map<GraphNode | undefined, number>} */
+    const counts = new Map();
+    for (const user of new Set([...files].flatMap((file) => this.mentioning(file.id)))) {
+      if (isSecondary(user)) continue;
+      for (let place = user.size; place < user.size + user.outsideCount(); place++) {
+        const node = files.has(this.endFile(user, place) ?? this.shared) && this.end(user, place);
+        if (node) counts.set(node, (counts.get(node) ?? 0) + 1);
+      }
+    }
+    return counts;
+  }
+
   /** Every wanted link of a node. @param {GraphNode} node @param {(style: LinkStyle) => boolean} wanted */
   neighbours(node, wanted) {
     /** @type {Neighbour[]} */

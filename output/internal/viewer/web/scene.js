@@ -68,6 +68,11 @@ function colouredScene(noun, items, edges) {
   return { noun, items, edges, families: sizes.size > 1 ? [...tones] : [] };
 }
 
+/** @param {string} folder */
+function folderName(folder) {
+  return folder ? folder + "/" : "top level";
+}
+
 /** Names each path by the first folder at which the paths spread out. @param {string[]} paths */
 function familiesOf(paths) {
   const folders = paths.map((path) => folderOf(path).split("/"));
@@ -79,7 +84,7 @@ function familiesOf(paths) {
     for (const family of families) counts.set(family, (counts.get(family) ?? 0) + 1);
     families = families.map((family, i) => (2 * (counts.get(family) ?? 0) > paths.length ? folders[i].slice(0, depth).join("/") : family));
   }
-  return families.map((family) => family + "/");
+  return families.map(folderName);
 }
 
 /** @param {Item} a @param {Item} b */
@@ -139,7 +144,7 @@ function edgesAmongFiles(graph, route, items) {
 
 /** The files with members in a community. @param {Graph} graph @param {Route} route @param {Chunk[]} files @param {number} community */
 export function filesScene(graph, route, files, community) {
-  const items = new Map(files.map((file) => [file, fileItem(file, route, file.communities.get(community) ?? 0, folderOf(file.path) + "/")]));
+  const items = new Map(files.map((file) => [file, fileItem(file, route, file.communities.get(community) ?? 0, folderName(folderOf(file.path)))]));
   const edges = edgesAmongFiles(graph, route, items);
   /** A long table of constants says less about a community than a short file that its others use. @type {Map<Item, number>} */
   const links = new Map();
@@ -172,17 +177,19 @@ export function folderScene(graph, route, files, prefix) {
   return colouredScene("entries", [...new Set(items.values())].sort(byImportance), edgesAmongFiles(graph, route, items));
 }
 
-/** Symbols, sized by the links among them. @param {Graph} graph @param {Route} route @param {GraphNode[]} nodes @returns {Scene} */
+/** Symbols, sized by the links among them and by the files that use them. @param {Graph} graph @param {Route} route @param {GraphNode[]} nodes @returns {Scene} */
 export function symbolsScene(graph, route, nodes) {
   /** @type {Map<GraphNode | undefined, Item>} */
   const items = new Map();
+  const chunks = new Set(nodes.map((node) => node.chunk));
+  const users = graph.userCounts(chunks);
   for (const node of nodes) {
+    const size = 1 + (users.get(node) ?? 0);
     const { kind, chunk } = node;
     const label = labelOf(node);
     const note = `${kind}, ${chunk.path}:${node.line}`;
-    items.set(node, { label, title: label, note, kind, href: route.to({ node: node.id }), size: 1, family: kind, tone: kindTone(kind), secondary: isSecondary(chunk) });
+    items.set(node, { label, title: label, note, kind, href: route.to({ node: node.id }), size, family: kind, tone: kindTone(kind), secondary: isSecondary(chunk) });
   }
-  const chunks = new Set(nodes.map((node) => node.chunk));
   const counter = new EdgeCounter();
   for (const chunk of chunks) {
     counter.addLinks(chunk, route, (place) => (chunks.has(graph.endFile(chunk, place) ?? graph.shared) ? items.get(graph.end(chunk, place)) : undefined));
