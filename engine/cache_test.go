@@ -2,6 +2,8 @@ package engine_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -56,4 +58,17 @@ func TestAStateOfAnotherVersion(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 	expectIdle(t, f.MatchClean("an upgrade"))
+}
+
+func TestNoLinkLeadsOutOfTheCache(t *testing.T) {
+	for _, link := range []string{"cache", "cache/values", "cache/values.stale"} {
+		f, elsewhere := newFixture(t), t.TempDir()
+		must(t, os.WriteFile(filepath.Join(elsewhere, "precious"), nil, 0o666))
+		must(t, os.MkdirAll(filepath.Dir(f.out(link)), 0o777))
+		must(t, os.Symlink(elsewhere, f.out(link)))
+		f.MatchClean("linking " + link)
+		if entries, err := os.ReadDir(elsewhere); err != nil || len(entries) != 1 || entries[0].Name() != "precious" {
+			t.Errorf("through %s, the other folder came to hold %v (%v)", link, entries, err)
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -108,11 +109,32 @@ func (c cacheFolder) empty() error {
 	return os.RemoveAll(c.values())
 }
 
+// create makes sure that the folder exists and that no symbolic link leads out of
+// it. A clone can bring one, and the cache deletes what it doesn't know.
+func (c cacheFolder) create() error {
+	dir := string(c)
+	if info, err := os.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if err := os.Remove(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink != 0 {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
+
 const lockRetry = 20 * time.Millisecond
 
 // lock makes this the only writer. The system drops the lock of a dead process.
 func (c cacheFolder) lock(ctx context.Context, notice func(string)) (unlock func(), err error) {
-	if err := os.MkdirAll(string(c), 0o777); err != nil {
+	if err := c.create(); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(string(c), "lock"), flock.SetPermissions(0o666))
