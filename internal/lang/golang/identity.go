@@ -131,7 +131,7 @@ func hashSignature(e *eval.Evaluator, function namedType) typeHash {
 	return hash
 }
 
-func hashDeclared(e *eval.Evaluator, n namedType) (hash typeHash) {
+func hashDeclared(e *eval.Evaluator, n namedType) typeHash {
 	switch d := n.Decl(); {
 	case d.Name == "" || d.Name == anonymousInterface || d.Is(aliasOfLiteral):
 		return hashLiteral(e, n)

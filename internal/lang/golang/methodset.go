@@ -141,7 +141,6 @@ func (p *promotion) collect(t embedding, withMethods bool) {
 
 // definition follows `type A B` to the struct, interface or other type that it ends at.
 func definition(e *eval.Evaluator, n namedType) namedType {
-	const maxDefinitions = 32
 	for range maxDefinitions {
 		if n.Decl().Kind != facts.Type {
 			break

@@ -8,10 +8,9 @@ import (
 func (r rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meaning {
 	operator, args := u.Facts.Text(x), u.Facts.Args(x)
 	if operator == opIfGeneric || operator == opIfVariable {
-		found := filter(e.Meanings(u, x.X), func(m eval.Meaning) bool {
+		return filter(e.Meanings(u, x.X), func(m eval.Meaning) bool {
 			return len(m.Syms) == 0 || (m.Syms[0].Decl().Kind == facts.Variable) == (operator == opIfVariable)
 		})
-		return found
 	}
 	t := e.Type(u, x.X)
 	switch operator {
@@ -56,9 +55,11 @@ func (r rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Mean
 	return eval.Just(t)
 }
 
+// maxDefinitions bounds a chain of `type A B`. Only a cycle, which Go forbids, comes near it.
+const maxDefinitions = 32
+
 // core follows definitions and constraints as far as they go, or to a union of twins.
 func (r rules) core(e *eval.Evaluator, t *eval.Type) *eval.Type {
-	const maxDefinitions = 32 // only a cycle, which Go forbids, comes near
 	for range maxDefinitions {
 		next := r.Apparent(e, t)
 		if t.Kind == eval.Param {
