@@ -1,0 +1,57 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func needProgram(t *testing.T, name string) {
+	if _, err := exec.LookPath(name); err != nil && os.Getenv("COMPASS_TEST_TOOLS") != "required" {
+		t.Skip(name + " is not installed")
+	}
+}
+
+func gitScripts(dir string, variables ...string) testscript.Params {
+	return testscript.Params{
+		Dir:                 dir,
+		RequireExplicitExec: true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			config := filepath.Join(env.WorkDir, ".gitconfig")
+			env.Vars = append(append(env.Vars, variables...), "GIT_CONFIG_GLOBAL="+config, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true")
+			return os.WriteFile(config, []byte("[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"), 0o666)
+		},
+	}
+}
+
+func TestWithGit(t *testing.T) {
+	needProgram(t, "git")
+	testscript.Run(t, gitScripts("testdata/git"))
+}
+
+// pre-commit compiles this module from a clone, so it gets the go command's own caches.
+func TestWithPreCommit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles Compass")
+	}
+	needProgram(t, "git")
+	needProgram(t, "pre-commit")
+	module, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	variables := []string{"MODULE=" + module, "GOPROXY=off"}
+	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN"} {
+		value, err := exec.Command("go", "env", name).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		variables = append(variables, name+"="+strings.TrimSpace(string(value)))
+	}
+	testscript.Run(t, gitScripts("testdata/pre-commit", variables...))
+}
