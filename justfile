@@ -10,11 +10,12 @@ build:
 test *flags:
     go test {{ flags }} ./...
 
-# Check formatting, then run go vet, golangci-lint, eslint and tsc.
+# Check formatting, then run go vet, golangci-lint, the boundary check, eslint and tsc.
 lint:
     @unformatted="$(gofmt -l .)"; test -z "$unformatted" || { echo "gofmt -w would change:"; echo "$unformatted"; exit 1; }
     go vet ./...
     golangci-lint run ./...
+    go run ./cmd/compass check --all
     npm --prefix tools ci --no-audit --no-fund
     npm --prefix tools run --silent lint
 

@@ -8,13 +8,9 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-)
 
-func needProgram(t *testing.T, name string) {
-	if _, err := exec.LookPath(name); err != nil && os.Getenv("COMPASS_TEST_TOOLS") != "required" {
-		t.Skip(name + " is not installed")
-	}
-}
+	"github.com/compass-graph/compass/internal/tooltest"
+)
 
 func gitScripts(dir string, variables ...string) testscript.Params {
 	return testscript.Params{
@@ -30,7 +26,7 @@ func gitScripts(dir string, variables ...string) testscript.Params {
 }
 
 func TestWithGit(t *testing.T) {
-	needProgram(t, "git")
+	tooltest.Need(t, "git", "git", "--version")
 	testscript.Run(t, gitScripts("testdata/git"))
 }
 
@@ -39,8 +35,8 @@ func TestWithPreCommit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles Compass")
 	}
-	needProgram(t, "git")
-	needProgram(t, "pre-commit")
+	tooltest.Need(t, "git", "git", "--version")
+	tooltest.Need(t, "pre-commit", "pre-commit", "--version")
 	module, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

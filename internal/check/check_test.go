@@ -13,6 +13,7 @@ import (
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/internal/check"
 	"github.com/compass-graph/compass/internal/gitsource"
+	"github.com/compass-graph/compass/internal/tooltest"
 )
 
 // TestCases runs the archives in testdata. The plain files of one are committed.
@@ -20,9 +21,7 @@ import (
 // lists what is deleted and "CASE: want" the findings, if there are any. Each is
 // judged in the working tree and then in the index, over one cache.
 func TestCases(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("COMPASS_TEST_TOOLS") != "required" {
-		t.Skip("git is not installed")
-	}
+	tooltest.Need(t, "git", "git", "--version")
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	if len(archives) == 0 {

@@ -38,7 +38,7 @@ func main() {
 	flag.IntVar(&b.peerRuns, "peer-runs", 1, "runs of the peer a scenario")
 	flag.IntVar(&b.edits, "edits", 1000, "edits in the part `churn`")
 	corpora := flag.String("corpora", "go-std,py-std,effect", "the corpora of the parts `peer` and `baselines`")
-	parts := flag.String("parts", "peer,scale,churn", "what to run: any of peer, scale, churn, baselines and save-baselines")
+	parts := flag.String("parts", "peer,scale,churn,commit", "what to run: any of peer, scale, churn, commit, baselines and save-baselines")
 	flag.Parse()
 
 	if err := b.run(strings.Split(*parts, ","), strings.Split(*corpora, ",")); err != nil {
@@ -79,6 +79,8 @@ func (b *bench) run(parts, corpora []string) (err error) {
 			err = eachOf(corpora, func(name string) error { return b.baseline(name, part == "save-baselines") })
 		case "scale":
 			err = b.scale()
+		case "commit":
+			err = b.commit()
 		case "churn":
 			err = b.churn()
 		default:
