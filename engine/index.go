@@ -31,3 +31,12 @@ func (r *run) startIndex(ctx context.Context, g *model.Graph) (finish func(*publ
 		}
 	}
 }
+
+// checkIndex has a lost index made again from the cache, for a tenth of what a
+// query would pay to make it from graph.json.
+func (r *run) checkIndex() {
+	layout := &r.previous.Layout
+	if !r.stale && layout.Has(graphdoc.GraphName) && !index.IsCurrent(string(r.cache), layout.Digest(graphdoc.GraphName).String()) {
+		r.invalidate(StagePublish, "", "the query index is missing or was changed")
+	}
+}

@@ -157,6 +157,7 @@ func (r *run) checkPublished(context.Context) error {
 			r.stale = true
 		}
 	}
+	r.checkIndex()
 	return nil
 }
 

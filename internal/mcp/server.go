@@ -87,8 +87,12 @@ func (s *server) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range result.Warnings {
+	s.warn(result.Warnings)
+	return nil
+}
+
+func (s *server) warn(warnings []string) {
+	for _, warning := range warnings {
 		s.Notice("warning: " + warning)
 	}
-	return nil
 }

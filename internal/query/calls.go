@@ -26,7 +26,7 @@ type Unresolved struct {
 	Total int `json:"total"`
 }
 
-// Callers answers `compass callers`. The limit is for both lists together.
+// Callers answers `compass callers`.
 func (g *Graph) Callers(n Node, limit int) *Callers {
 	answer := &Callers{Symbol: g.Describe(n)}
 	targets, inside := []Node{n}, map[Node]bool{}
@@ -66,14 +66,18 @@ func (g *Graph) Callers(n Node, limit int) *Callers {
 	}
 	g.sortBySource(direct, n)
 	g.sortBySource(indirect, n)
-	answer.List = listOf(direct, limit, describe)
-	if room := limit - len(direct); limit == 0 || room > 0 {
-		answer.Indirect = listOf(indirect, max(room, 0), describe)
-	} else {
-		answer.Indirect = List[Use]{[]Use{}, len(indirect), len(indirect) > 0}
-	}
+	answer.List, answer.Indirect = listsOf(direct, indirect, limit, describe)
 	answer.Unresolved = g.unresolvedAround(n)
 	return answer
+}
+
+// listsOf gives the second list what the first leaves of the limit.
+func listsOf(first, second []edge, limit int, describe func(edge) Use) (List[Use], List[Use]) {
+	room := limit - len(first)
+	if limit > 0 && room <= 0 {
+		return listOf(first, limit, describe), List[Use]{[]Use{}, len(second), len(second) > 0}
+	}
+	return listOf(first, limit, describe), listOf(second, max(room, 0), describe)
 }
 
 // Lines implements Answer.
@@ -145,7 +149,9 @@ func (g *Graph) unresolvedAround(n Node) (u Unresolved) {
 type Callees struct {
 	Symbol Symbol `json:"symbol"`
 	List[Use]
-	UnresolvedCalls int `json:"unresolved_calls"`
+	// Values lists the functions that it passes on or is another name for.
+	Values          List[Use] `json:"values"`
+	UnresolvedCalls int       `json:"unresolved_calls"`
 }
 
 // Callees answers `compass callees`.
@@ -159,14 +165,25 @@ func (g *Graph) Callees(n Node, limit int) *Callees {
 		inside[source] = true
 		answer.UnresolvedCalls += g.index.Brief(source).UnresolvedCalls
 	}
-	var calls []edge
+	var calls, values []edge
 	g.outgoing(sources, func(e edge) {
-		if e.Relation == graphdoc.Calls && (e.Source == n || !inside[e.Target]) {
+		switch {
+		case e.Source != n && inside[e.Target]:
+		case e.Relation == graphdoc.Calls:
 			calls = append(calls, e)
+		case e.Relation == graphdoc.References && e.Context == "value":
+			values = append(values, e)
 		}
 	})
+	// With no call at all, a constant is likely an alias, and its target a function too.
+	mayAlias := len(calls) == 0 && !isCallable(answer.Symbol.Kind)
+	values = slices.DeleteFunc(values, func(e edge) bool {
+		kind := g.index.Traits(e.Target).Kind
+		return !isCallable(kind) && (!mayAlias || kind != answer.Symbol.Kind)
+	})
 	sortBySite(calls)
-	answer.List = listOf(calls, limit, g.targetUse)
+	sortBySite(values)
+	answer.List, answer.Values = listsOf(calls, values, limit, g.targetUse)
 	return answer
 }
 
@@ -178,6 +195,7 @@ func (a *Callees) Lines() []string {
 		u.targetRow(&p)
 	}
 	a.noteCut(&p)
+	section(&p, "Uses as a value", a.Values, Use.targetRow)
 	if a.UnresolvedCalls > 0 {
 		p.add("It also makes %s, which may hide more.", count(a.UnresolvedCalls, "unresolved call"))
 	}

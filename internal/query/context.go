@@ -105,7 +105,8 @@ func takeWithin[T any](items []T, room *int, share int, heading string, row func
 	return items
 }
 
-// excerpts shares the room by score. Short declarations go first, so that what they leave goes to the long.
+// excerpts shares the room by score. Short declarations go first, so that what they
+// leave goes to the long, and a method has its lines before its class does.
 func (g *Graph) excerpts(q *question, matches []match, edges []connection, room int) []Excerpt {
 	reader := sourceReader{g.root, cmp.Or(g.manifest.Options.MaxSourceBytes, detect.DefaultMaxSourceBytes), map[string][]string{}}
 	results := []Excerpt{}
@@ -123,18 +124,23 @@ func (g *Graph) excerpts(q *question, matches []match, edges []connection, room 
 	for i := range order {
 		order[i], total = i, total+weights[i]
 	}
-	demand := func(i int) float64 { return float64(results[i].Symbol.EndLine-results[i].Symbol.Line+1) / weights[i] }
+	demand := func(i int) int { return results[i].Symbol.EndLine - results[i].Symbol.Line }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(demand(a), demand(b)) })
 
-	for _, i := range order {
-		e, n := &results[i], matches[i].node
-		cutter := excerpter{question: q, symbol: e.Symbol, file: reader.lines(e.Symbol.Path), outline: g.outline(n)}
+	shown := map[string]map[int]bool{}
+	for done, i := range order {
+		e, n, path := &results[i], matches[i].node, results[i].Symbol.Path
+		if shown[path] == nil {
+			shown[path] = map[int]bool{}
+		}
+		cutter := excerpter{question: q, symbol: e.Symbol, file: reader.lines(path), outline: g.outline(n), shown: shown[path]}
 		for _, link := range edges {
 			if link.Source == n {
 				cutter.marked = append(cutter.marked, link.siteLines()...)
 			}
 		}
-		share := min(int(float64(room)*weights[i]/total), room)
+		least := min(room/(len(order)-done)*2/3, bytesPerSymbol)
+		share := min(max(int(float64(room)*weights[i]/total), least), room)
 		if len(cutter.outline) > 0 || i > 0 && !isCallable(e.Symbol.Kind) {
 			share = min(share, bytesPerSymbol) // a type's methods speak for themselves
 		}
@@ -143,6 +149,9 @@ func (g *Graph) excerpts(q *question, matches []match, edges []connection, room 
 			if e.Source = lines; repeatsDoc(lines, e.Symbol.Doc) {
 				e.Symbol.Doc = ""
 			}
+		}
+		for _, line := range e.Source[min(1, len(e.Source)):] {
+			shown[path][line.Line] = true
 		}
 		room, total = room+before-e.size(), total-weights[i]
 	}

@@ -72,6 +72,8 @@ type excerpter struct {
 	marked []int
 	// outline has, for a type, the first lines of its members, which stand for their bodies.
 	outline []int
+	// shown has the lines of the file that another excerpt holds.
+	shown map[int]bool
 }
 
 // within returns lines that take at most so many bytes to print. A declaration
@@ -91,7 +93,11 @@ func (e *excerpter) within(room int) []SourceLine {
 		body[i] = SourceLine{first + i, text}
 	}
 
-	interest := e.interest(body)
+	size := 0
+	for _, line := range body {
+		size += len(line.String()) + 1
+	}
+	fits, interest := size <= room, e.interest(body)
 	order := make([]int, len(body))
 	for i := range order {
 		order[i] = i
@@ -100,6 +106,9 @@ func (e *excerpter) within(room int) []SourceLine {
 	kept := make([]bool, len(body)+1)
 	kept[len(body)] = true
 	for _, i := range order {
+		if i > 0 && (e.shown[first+i] || !fits && isDocLine(body[i].Text)) {
+			continue
+		}
 		cost := len(body[i].String()) + 1
 		if !kept[i+1] {
 			cost += len(gapMark) + 1
@@ -118,11 +127,21 @@ func (e *excerpter) within(room int) []SourceLine {
 	return slices.DeleteFunc(body, func(l SourceLine) bool { return !kept[l.Line-first] })
 }
 
+// isDocLine reports whether a line is in a /** */ comment. Those on a
+// declaration's members repeat its words, and would crowd out its code.
+func isDocLine(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == "*" || strings.HasPrefix(text, "* ") || strings.HasPrefix(text, "/**") || text == "*/"
+}
+
 // interest rates each line. It fades with distance, so that what is kept comes in runs.
 func (e *excerpter) interest(body []SourceLine) []float64 {
 	interest := make([]float64, len(body))
 	var scratch words.Scratch
 	for i, line := range body {
+		if isDocLine(line.Text) {
+			continue
+		}
 		words.Each(line.Text, &scratch, func(word []byte) {
 			if at := slices.Index(e.question.terms, index.TermOf(words.Stem(word))); at >= 0 {
 				interest[i] = min(interest[i]+e.question.weightOf(at), 4)

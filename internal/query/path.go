@@ -35,11 +35,15 @@ func (g *Graph) Path(from, to Node, limit int) *Path {
 	} else if slices.Contains(targets, from) {
 		targets = without(targets, sources)
 	}
+	detour := int32(4)
+	if !isSymbol(answer.From.Kind) && !isSymbol(answer.To.Kind) {
+		detour = 0 // between files, an import is as good as a call
+	}
 	var hops []Hop
 	if from != to {
-		if hops = g.chain(sources, targets); hops == nil {
+		if hops = g.chain(sources, targets, detour); hops == nil {
 			answer.Direction, answer.UnresolvedCalls = "backward", g.unresolvedAround(from).Total
-			hops = g.chain(targets, sources)
+			hops = g.chain(targets, sources, detour)
 		}
 		if hops == nil {
 			answer.Direction, hops = "mixed", g.anyChain(from, to)
@@ -58,9 +62,9 @@ func without(nodes, unwanted []Node) []Node {
 }
 
 // chain walks back from the targets until it meets a source.
-func (g *Graph) chain(sources, targets []Node) (hops []Hop) {
+func (g *Graph) chain(sources, targets []Node, detour int32) (hops []Hop) {
 	w := g.newWalk(targets, true)
-	w.within = g.reachable(sources)
+	w.within, w.detour = g.reachable(sources), detour
 	var best *step
 	for best == nil && w.advance() {
 		for _, source := range sources {

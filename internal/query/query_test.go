@@ -101,12 +101,15 @@ func TestLongWalks(t *testing.T) {
 
 func TestCallsInAnInitialiserBelongToItsConstant(t *testing.T) {
 	g, _ := build(t, map[string]string{
-		"lib.ts":       "declare function wrap<T>(f: T): T\nfunction work() {}\nexport const run = wrap(() => {\n  work()\n})\nexport const idle = wrap(() => {})\n",
+		"lib.ts":       "declare function wrap<T>(f: T): T\nfunction work() {}\nexport const run = wrap(() => {\n  work()\n})\nexport const idle = wrap(() => {})\nexport const alias = run\n",
 		"run.test.ts":  "import { run } from './lib'\nit('runs', () => {\n  run()\n})\n",
 		"idle.test.ts": "import { idle } from './lib'\nit('idles', () => {\n  idle()\n})\n",
 	})
 	if got := text(g.Callers(g.node("work"), 0)); !strings.Contains(got, "has 1 caller\n  lib.ts:4  run  ") {
 		t.Errorf("callers:\n%s", got)
+	}
+	if got := text(g.Callees(g.node("alias"), 0)); !strings.Contains(got, "Uses as a value (1)\n  lib.ts:7  run ") {
+		t.Errorf("callees:\n%s", got)
 	}
 	if got := text(g.Impact(g.node("work"), 0, true, 0)); !strings.Contains(got, "run.test.ts:3  (whole file)") || strings.Contains(got, "idle") {
 		t.Errorf("tests:\n%s", got)

@@ -131,7 +131,9 @@ func (g *Graph) prior(n Node, wantTests bool) float64 {
 	prior := 1.0
 	switch t.Kind {
 	case "variable", "constant":
-		prior = 0.8
+		if b := g.index.Brief(n); b.Line == b.EndLine {
+			prior = 0.8 // a longer one is often a function
+		}
 	case kindExternal:
 		prior = 0.5
 	}

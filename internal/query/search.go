@@ -68,6 +68,18 @@ func (g *Graph) search(text, kind string) (nodes []Node, missing []string) {
 		top[i].score *= popularity(uses[top[i].node])
 	}
 	sortMatches(top)
+	// One file's dozen methods of one name should not fill the screen.
+	type namesake struct {
+		file Node
+		name string
+	}
+	seen := map[namesake]float64{}
+	for i, m := range top {
+		key := namesake{g.fileOf(m.node), string(g.ownName(m.node))}
+		top[i].score *= max(1-seen[key]/10, 0.6)
+		seen[key]++
+	}
+	sortMatches(top)
 	return nodesOf(matches), q.missing
 }
 

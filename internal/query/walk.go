@@ -12,6 +12,8 @@ type walk struct {
 	*Graph
 	// weighed makes a link count for more levels the less it explains.
 	weighed bool
+	// detour is how many more calls it then prefers to one link of another kind.
+	detour  int32
 	within  map[Node]bool // if not nil, the only nodes worth reaching
 	steps   []step
 	level   int     // where the last level starts in steps
@@ -37,9 +39,6 @@ type step struct {
 	indirect bool  // the way here goes through an interface or a base type
 	edge     edge  // to the previous node, or to a stand-in for it
 }
-
-// useWeight is how many calls a weighed walk prefers to one link of another kind.
-const useWeight = 4
 
 func (g *Graph) newWalk(start []Node, weighed bool) *walk {
 	w := &walk{
@@ -114,7 +113,7 @@ func (w *walk) follow(e edge, to standIn) {
 		// A call of io.Closer.Close says little about any one of its 200 implementations.
 		s.depth += int32(bits.Len(uint(to.width)))
 		if e.Relation != graphdoc.Calls {
-			s.depth += useWeight
+			s.depth += w.detour
 		}
 	}
 	if s.depth > w.depth {

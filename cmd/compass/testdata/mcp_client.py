@@ -1,6 +1,7 @@
 """Drives `compass mcp` with the protocol's own Python client, in an empty folder."""
 
 import asyncio
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,18 @@ from typing import Any
 from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
 
-TOOLS = {"overview", "context", "search", "explain", "callers", "callees", "path", "impact"}
+TOOLS = {
+    "overview",
+    "context",
+    "search",
+    "explain",
+    "callers",
+    "callees",
+    "path",
+    "impact",
+    "diff",
+    "status",
+}
 LIBRARY = '''def work():
     """Grinds the coffee."""
 
@@ -20,7 +32,9 @@ def start():
 
 async def call(client: Client, tool: str, fails: bool = False, **arguments: Any) -> str:
     result = await client.call_tool(tool, arguments)
-    text = "".join(part.text for part in result.content if isinstance(part, TextContent))
+    text = "".join(
+        part.text for part in result.content if isinstance(part, TextContent)
+    )
     assert bool(result.is_error) == fails, (tool, arguments, text)
     return text
 
@@ -35,14 +49,21 @@ async def check_queries(client: Client) -> None:
     expect(await call(client, "callees", symbol="start"), "work (lib.py:1)")
     expect(await call(client, "explain", symbol="lib.py#work"), "Grinds the coffee.")
     expect(await call(client, "search", text="grinding"), "function work")
-    expect(await call(client, "path", symbol="start", target="work"), "start calls work")
+    expect(
+        await call(client, "path", symbol="start", target="work"), "start calls work"
+    )
     expect(await call(client, "impact", symbol="work", depth=1), "start  calls work")
-    expect(await call(client, "context", question="how is coffee ground", budget=500), "1\tdef work():")
+    expect(
+        await call(client, "context", question="how is coffee ground", budget=500),
+        "1\tdef work():",
+    )
     expect(await call(client, "overview"), "# ")
 
 
 async def check_freshness_and_bounds(client: Client, root: Path) -> None:
-    callers = "".join(f"def caller_{'x' * 200}_{i}():\n    work()\n" for i in range(600))
+    callers = "".join(
+        f"def caller_{'x' * 200}_{i}():\n    work()\n" for i in range(600)
+    )
     (root / "many.py").write_text("from lib import work\n" + callers)
     few, many = await asyncio.gather(
         call(client, "callers", symbol="work", limit=2),
@@ -54,13 +75,33 @@ async def check_freshness_and_bounds(client: Client, root: Path) -> None:
     (root / "many.py").unlink()
 
 
+async def check_changes(client: Client, root: Path) -> None:
+    expect(await call(client, "diff", fails=True), "git")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for arguments in (["init", "-q"], ["add", "lib.py"], ["commit", "-qm", "Start"]):
+        subprocess.run(git + arguments, cwd=root, check=True)
+    (root / "new.py").write_text("def fresh():\n    pass\n")
+    expect(await call(client, "status"), "new.py")
+    expect(await call(client, "diff"), "function new.py#fresh")
+    expect(await call(client, "diff", staged=True), "No change")
+    expect(await call(client, "diff", fails=True, to="--all"), "--all")
+
+
 async def check_errors(client: Client, outside: Path) -> None:
-    expect(await call(client, "callers", fails=True, symbol="wrok"), "did you mean", "lib.py#work")
+    expect(
+        await call(client, "callers", fails=True, symbol="wrok"),
+        "did you mean",
+        "lib.py#work",
+    )
     expect(await call(client, "callers", fails=True), "symbol")
-    expect(await call(client, "callers", fails=True, symbol="work", limit="ten"), "limit")
+    expect(
+        await call(client, "callers", fails=True, symbol="work", limit="ten"), "limit"
+    )
     expect(await call(client, "callers", fails=True, symbol="work", limit=-1), "limit")
     expect(await call(client, "search", fails=True, text=" "), "empty")
-    expect(await call(client, "context", fails=True, question="work", budget=1), "budget")
+    expect(
+        await call(client, "context", fails=True, question="work", budget=1), "budget"
+    )
     for path in (str(outside), "../outside.py", "link.py"):
         assert "hidden" not in await call(client, "explain", fails=True, symbol=path)
         assert "hidden" not in await call(client, "context", question=f"{path} private")
@@ -73,12 +114,15 @@ async def main(program: str) -> None:
     outside.write_text("def private():\n    hidden()\n")
     (root / "link.py").symlink_to(outside)
 
-    async with Client(StdioServerParameters(command=program, args=["mcp"], cwd=root)) as client:
+    async with Client(
+        StdioServerParameters(command=program, args=["mcp"], cwd=root)
+    ) as client:
         assert {tool.name for tool in (await client.list_tools()).tools} == TOOLS
         assert not (root / "compass-out").exists()
         await check_queries(client)
         await check_freshness_and_bounds(client, root)
         await check_errors(client, outside)
+        await check_changes(client, root)
 
 
 if __name__ == "__main__":

@@ -63,6 +63,17 @@ func readDirectory(dir string) (*directory, error) {
 	return d, nil
 }
 
+// IsCurrent reports, without reading the pack, whether dir has the index of the
+// graph.json with this digest, as its writer left it.
+func IsCurrent(dir, generation string) bool {
+	d, err := readDirectory(dir)
+	if err != nil || d.generation != generation {
+		return false
+	}
+	now, err := stamp.Of(filepath.Join(dir, packName))
+	return err == nil && now == d.pack
+}
+
 // write stamps the pack, which must be complete, and replaces the directory.
 func (d *directory) write(dir string) (err error) {
 	stamp.Backdate(filepath.Join(dir, packName))
