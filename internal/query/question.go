@@ -28,6 +28,7 @@ type form struct {
 	words    uint32
 	weight   float64
 	nameOnly bool
+	tail     bool // it is the end of a word that may be two
 }
 
 func parseQuestion(text string) *question {
@@ -53,7 +54,7 @@ func parseQuestion(text string) *question {
 		for size := 3; size <= len(word)-3 && size <= 6; size++ {
 			q.add(word[:size], form{words: 1 << i, weight: 0.15 * float64(size), nameOnly: true})
 			if len(word)-size > 4 {
-				q.add(word[size:], form{words: 1 << i, weight: 0.6, nameOnly: true})
+				q.add(word[size:], form{words: 1 << i, weight: 0.6, nameOnly: true, tail: true})
 			}
 		}
 	}
@@ -69,6 +70,18 @@ func (q *question) add(word string, f form) {
 		at, q.terms, q.forms = len(q.terms), append(q.terms, term), append(q.forms, nil)
 	}
 	q.forms[at] = append(q.forms[at], f)
+}
+
+// trustWhole plays down the tails of the words that the code has in its names as
+// they are: where there is an argparse, a question about it is not about parse.
+func (q *question) trustWhole(named uint32) {
+	for _, forms := range q.forms {
+		for i := range forms {
+			if forms[i].tail && forms[i].words&named != 0 {
+				forms[i].weight /= 3
+			}
+		}
+	}
 }
 
 // emphasis is low for a word that is more likely the grammar of a question than its subject.

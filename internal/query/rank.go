@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/compass-graph/compass/internal/query/index"
@@ -47,7 +48,7 @@ func (g *Graph) rank(q *question) []match {
 	var candidates []candidate
 	var kept, fileHits []index.Hit
 	frequency := make([]int, len(q.words))
-	file := noNode
+	file, inNames := noNode, uint32(0)
 	g.index.Match(q.terms, func(n Node, hits []index.Hit, nameWords int) {
 		kept = append(kept, hits...)
 		c := candidate{node: n, nameWords: nameWords, own: kept[len(kept)-len(hits):]}
@@ -60,14 +61,19 @@ func (g *Graph) rank(q *question) []match {
 		candidates = append(candidates, c)
 		for _, hit := range hits {
 			for _, f := range q.forms[hit.Term] {
-				for i := range q.words {
-					if f.words>>i&1 != 0 && !f.nameOnly {
-						frequency[i]++
-					}
+				if f.nameOnly {
+					continue
+				}
+				if hit.Field != index.InDoc {
+					inNames |= f.words
+				}
+				for rest := f.words; rest != 0; rest &= rest - 1 {
+					frequency[bits.TrailingZeros32(rest)]++
 				}
 			}
 		}
 	})
+	q.trustWhole(inNames)
 	rarity, total := make([]float64, len(q.words)), 0.0
 	for i, seen := range frequency {
 		if rarity[i] = q.emphasis(i) * math.Log(2+float64(g.index.Len())/float64(seen+10)); seen > 0 {
