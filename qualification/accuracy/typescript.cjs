@@ -290,6 +290,7 @@ class Oracle {
   /** @param {TS.Node} callee */
   shapeOf(callee) {
     if (!ts.isPropertyAccessExpression(callee)) return ts.isIdentifier(callee) ? "name" : "other callee";
+    /** @type {TS.Expression} */
     let receiver = callee.expression;
     while (ts.isParenthesizedExpression(receiver) || ts.isNonNullExpression(receiver)) receiver = receiver.expression;
     if (ts.isPropertyAccessExpression(receiver)) return "method of a property";

@@ -12,8 +12,8 @@ import { viewOf } from "./views.js";
 /** @import { Scene } from "./scene.js" */
 /** @import { View } from "./views.js" */
 
-/** More bubbles than this can't all be labelled on a laptop's screen. */
-const BUBBLES_AT_FIRST = 60;
+/** The pixels that a bubble and its label need, so that a map starts with all labels shown. */
+const AREA_PER_BUBBLE = 12500;
 /** Layout is quadratic. The panel lists every item. */
 const BUBBLES_AT_MOST = 960;
 
@@ -28,7 +28,8 @@ function legendOf({ items, families, noun }, route, shown) {
 /** @param {View} view @param {Route} route @returns {Camera | undefined} */
 function drawPicture({ scene, flow }, route) {
   const stage = byID("stage");
-  const shown = Math.min(BUBBLES_AT_MOST, Math.max(1, Math.floor(Number(route.params.get("limit"))) || BUBBLES_AT_FIRST));
+  const fitting = 10 * Math.max(1, Math.round((stage.clientWidth * stage.clientHeight) / AREA_PER_BUBBLE / 10));
+  const shown = Math.min(BUBBLES_AT_MOST, Math.max(1, Math.floor(Number(route.params.get("limit"))) || fitting));
   byID("tip").hidden = true;
   byID("legend").replaceChildren(...(scene ? legendOf(scene, route, shown) : []));
   if (scene?.items.length) return drawBubbles(stage, scene.items.slice(0, shown), scene.edges);
