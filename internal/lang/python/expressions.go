@@ -160,6 +160,7 @@ func (e *extractor) call(n *node) expr {
 		first = nil
 	}
 	body, skipped := e.calledHere(function)
+	passesObject := false
 	var call expr // reserved once a lambda needs it
 	for c := first; c != nil; c = c.Next() {
 		value := c
@@ -184,7 +185,8 @@ func (e *extractor) call(n *node) expr {
 		if value != c {
 			keyword = e.text(c.First())
 		}
-		if body != nil && value.Kind() != kString && value.Kind() != kInteger && value.Kind() != kBool {
+		if kind := value.Kind(); kind != kString && kind != kInteger && kind != kBool && kind != kNone && argument != facts.Unknown {
+			passesObject = true
 			body.pass(len(e.operands)-base-skipped, keyword, argument)
 		}
 		if keyword != "" {
@@ -194,7 +196,15 @@ func (e *extractor) call(n *node) expr {
 	}
 	args := e.operands[base:]
 	e.operands = e.operands[:base]
-	result := e.Call(callee, 0, args...)
+	// What these make is known to be external if they are; other outside calls may return anything.
+	var mode facts.Mode
+	if isClassName(name) || name == "open" || name == "getLogger" {
+		mode = facts.New
+	}
+	result := e.Call(callee, mode, args...)
+	if body == nil && passesObject && callee != facts.Unknown && isClassName(name) {
+		e.noteConstruction(name, result)
+	}
 	if call != facts.None {
 		e.Bind(call, result)
 	}

@@ -47,6 +47,7 @@ const (
 	opItem     = "item"     // the Pick x, which may be of a named tuple
 	opNarrow   = "narrow"   // x, known to be an instance of the operand
 	opOr       = "or"       // the first operand, or either of the class x and the second
+	opPassed   = "passed"   // what other files pass for the Param x
 	opSource   = "source"   // the module that importing the member x loads
 	opWithout  = "without"  // x, known not to be an instance of the operand
 )
@@ -65,9 +66,10 @@ type extractor struct {
 
 	module, scope *scope
 	flow
-	bodies    []func() // function bodies yet to be lowered
-	functions []*scope
-	variables []*variable // those with something to settle once every body is lowered
+	bodies        []func() // function bodies yet to be lowered
+	constructions facts.DeclID
+	functions     []*scope
+	variables     []*variable // those with something to settle once every body is lowered
 
 	exports      exportList
 	imports      []moduleImport
@@ -105,9 +107,7 @@ func extract(text []byte) *facts.File {
 		e.flow = flow{trail: e.trail[:0]}
 		e.bodies[i]()
 	}
-	for _, body := range e.functions {
-		e.settleParameters(body)
-	}
+	e.settleParameters()
 	for _, v := range e.variables {
 		e.settle(v)
 	}

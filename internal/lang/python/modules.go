@@ -20,6 +20,7 @@ func holdsPython(folder string) eval.Space { return eval.SpaceOf("python folder"
 func holdersOf(name string) eval.Space { return eval.SpaceOf("python module", name) }
 
 func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
+	offerConstructions(u, offers)
 	if !isPackage(u) {
 		offers.Tag(holdersOf(strings.TrimSuffix(path.Base(u.Path), path.Ext(u.Path))), path.Dir(u.Path))
 	}

@@ -9,14 +9,15 @@ import (
 
 // Where a parameter has no annotation, its type is taken from its docstring, or
 // from the pytest fixture of its name, or else from its default and from what
-// the same file passes for it. Other files may pass anything, so that last kind
-// always includes Unknown, and its links are never EXTRACTED.
+// known callers pass for it. Others may pass anything, so that last kind always
+// includes Unknown, and its links are never EXTRACTED.
 
 // A parameter gathers the arguments that its file passes for it.
 type parameter struct {
 	facts.Param
-	value  expr // reserved, or None if the parameter has a type
-	passed alternatives
+	value  expr         // reserved, or None if the parameter has a type
+	passed alternatives // its default too
+	called bool         // whether a call is among those
 }
 
 // parameters gives a function its Params, and binds them in its body.
@@ -179,22 +180,49 @@ func (s *scope) method(name string) *scope {
 
 // pass notes an argument for a position or, unless it is empty, for a keyword.
 func (s *scope) pass(position int, keyword string, argument expr) {
-	for i := range s.parameters {
+	for i := 0; s != nil && i < len(s.parameters); i++ {
 		p := &s.parameters[i]
 		if keyword != "" && p.Name == keyword ||
 			keyword == "" && p.Flags&facts.KeywordOnly == 0 && (i == position || p.Flags&facts.Variadic != 0 && position > i) {
 			p.passed.add(argument)
+			p.called = true
 			return
 		}
 	}
 }
 
-// settleParameters binds a function's untyped parameters, once every call is known.
-func (e *extractor) settleParameters(body *scope) {
-	for _, p := range body.parameters {
-		passed := slices.DeleteFunc(p.passed, func(x expr) bool { return x == e.nothing || x == facts.Unknown })
-		if p.value != facts.None && len(passed) > 0 {
-			e.Bind(p.value, e.Value(e.Union(append(passed, facts.Unknown)...)))
+// settleParameters binds the untyped parameters, once every call is known.
+func (e *extractor) settleParameters() {
+	passed := map[expr]alternatives{}
+	var untyped []expr
+	for _, body := range e.functions {
+		d := e.Decl(body.decl)
+		isConstructor := d.Name == "__init__" && d.Kind == facts.Method
+		for i, p := range body.parameters {
+			if p.value == facts.None {
+				continue
+			}
+			if isConstructor && !p.called && p.Flags&facts.Variadic == 0 {
+				p.passed.add(e.Custom(opPassed, e.Param(body.decl, i)))
+			}
+			passed[p.value], untyped = p.passed, append(untyped, p.value)
+		}
+	}
+	for _, param := range untyped {
+		// Parameters that are passed on are followed here, as recursion would make a cycle of them.
+		var values alternatives
+		reached := alternatives{param}
+		for i := 0; i < len(reached); i++ {
+			for _, x := range passed[reached[i]] {
+				if _, isParameter := passed[x]; isParameter {
+					reached.add(x)
+				} else if x != e.nothing && x != facts.Unknown {
+					values.add(x)
+				}
+			}
+		}
+		if len(values) > 0 {
+			e.Bind(param, e.Value(e.Union(append(values, facts.Unknown)...)))
 		}
 	}
 }

@@ -71,6 +71,8 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 	switch operator {
 	case opSource:
 		return importSource(e, u, x.X)
+	case opPassed:
+		return passedElsewhere(e, u, u.Facts.Expr(x.X))
 	case opItem:
 		return item(e, u, x.X)
 	case opFixture:
