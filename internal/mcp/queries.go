@@ -27,8 +27,9 @@ type symbolArguments struct {
 }
 
 type searchArguments struct {
-	Text string `json:"text" jsonschema:"part of a name, or a few words"`
-	Kind string `json:"kind,omitempty" jsonschema:"only this kind, such as function, method, class or file"`
+	Symbol string `json:"symbol,omitempty" jsonschema:"a name, or part of one"`
+	Text   string `json:"text,omitempty" jsonschema:"a few words; this or symbol is required"`
+	Kind   string `json:"kind,omitempty" jsonschema:"only this kind, such as function, method, class or file"`
 	limited
 }
 
@@ -45,7 +46,8 @@ type impactArguments struct {
 }
 
 type contextArguments struct {
-	Question string `json:"question" jsonschema:"a question or a task, in the words that the code would use"`
+	Question string `json:"question,omitempty" jsonschema:"a question or a task, in the words that the code would use"`
+	Symbol   string `json:"symbol,omitempty" jsonschema:"a symbol or a file to start from; this or question is required"`
 	Budget   uint   `json:"budget,omitempty" jsonschema:"about how many tokens to answer with, from 100 to 20000; by default 4000"`
 	limited
 }
@@ -57,11 +59,21 @@ func (s *server) addQueries() {
 				return nil, fmt.Errorf("budget is %d, and must be at least %d", a.Budget, query.MinBudget)
 			}
 			budget := cmp.Or(int(min(a.Budget, maxBudget)), query.DefaultBudget)
-			return g.Context(a.Question, budget, a.or(0)), require("question", a.Question)
+			if a.Symbol != "" {
+				a.Question += " `" + a.Symbol + "`"
+			}
+			if strings.TrimSpace(a.Question) == "" {
+				return nil, errors.New("question and symbol are both empty")
+			}
+			return g.Context(a.Question, budget, a.or(0)), nil
 		})
 	addQuery(s, "search", "Find symbols and files by name, or by words of their names, doc comments and paths.",
 		func(g *query.Graph, a searchArguments) (query.Answer, error) {
-			return g.Search(a.Text, a.Kind, a.or(query.DefaultSearchLimit)), require("text", a.Text)
+			text := strings.TrimSpace(a.Symbol + " " + a.Text)
+			if text == "" {
+				return nil, errors.New("text and symbol are both empty")
+			}
+			return g.Search(text, a.Kind, a.or(query.DefaultSearchLimit)), nil
 		})
 	addQuery(s, "explain", "Show a symbol's or a file's place, signature and doc, what it contains and uses, and what uses it.",
 		about(query.DefaultExplainLimit, (*query.Graph).Explain))
@@ -86,13 +98,6 @@ func (s *server) addQueries() {
 				return g.Impact(n, int(min(a.Depth, maxLimit)), a.Tests, limit)
 			})(g, a.symbolArguments)
 		})
-}
-
-func require(name, value string) error {
-	if strings.TrimSpace(value) == "" {
-		return errors.New(name + " is empty")
-	}
-	return nil
 }
 
 // about answers with a query on the node that the symbol argument names.

@@ -95,6 +95,9 @@ func (a *Callers) Lines() []string {
 		}
 		a.Indirect.noteCut(&p)
 	}
+	if a.Symbol.Kind == kindExternal {
+		p.add("Calls into an outside package have no links; explain lists its importers.")
+	}
 	if a.References > 0 {
 		p.add("It has %s besides calls; explain lists them.", count(a.References, "use"))
 	}

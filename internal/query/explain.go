@@ -31,15 +31,17 @@ func (g *Graph) Explain(n Node, limit int) *Explanation {
 	from, into := map[string][]edge{}, map[string][]edge{}
 	g.outgoing([]Node{n}, func(e edge) { from[e.Relation] = append(from[e.Relation], e) })
 	g.incoming([]Node{n}, func(e edge) { into[e.Relation] = append(into[e.Relation], e) })
-	for _, p := range g.standIns([]Node{n}) {
-		if g.index.Traits(p.other).Kind == kindMethod {
-			g.addOverride(from, n, p.other, p.confidence)
+	// These include the overrides links, and go on along them.
+	if traits.Kind == kindMethod && !isConstructor(g.ownName(n)) {
+		delete(from, graphdoc.Overrides)
+		for _, p := range g.standIns([]Node{n}) {
+			from[graphdoc.Overrides] = append(from[graphdoc.Overrides], g.override(n, p.other, p.confidence))
+		}
+		delete(into, graphdoc.Overrides)
+		for _, p := range g.implementations([]Node{n}) {
+			into[graphdoc.Overrides] = append(into[graphdoc.Overrides], g.override(p.other, n, p.confidence))
 		}
 	}
-	for _, p := range g.implementations([]Node{n}) {
-		g.addOverride(into, p.other, n, p.confidence)
-	}
-
 	if traits.Kind == kindPackage {
 		for _, file := range g.filesOf(n) {
 			contains := &index.LinkTraits{Relation: graphdoc.Contains, Confidence: graphdoc.Extracted, Path: g.index.Traits(file).Path}
@@ -72,12 +74,6 @@ func (g *Graph) Explain(n Node, limit int) *Explanation {
 func (g *Graph) override(method, base Node, confidence string) edge {
 	traits := &index.LinkTraits{Relation: graphdoc.Overrides, Confidence: confidence, Path: g.index.Traits(method).Path}
 	return edge{index.Link{Source: method, Target: base, LinkTraits: traits}, []int{g.index.Brief(method).Line}}
-}
-
-func (g *Graph) addOverride(edges map[string][]edge, method, base Node, confidence string) {
-	if !slices.ContainsFunc(edges[graphdoc.Overrides], func(e edge) bool { return e.Source == method && e.Target == base }) {
-		edges[graphdoc.Overrides] = append(edges[graphdoc.Overrides], g.override(method, base, confidence))
-	}
 }
 
 // sortByUse puts first the members that a reader should not miss in a list that is cut.

@@ -32,7 +32,7 @@ type Affected struct {
 }
 
 // countedExactly is how far a walk goes on only to count what won't be shown. In
-// Go's standard library, 500 nodes take about 5 ms and the longest walk 200.
+// Go's standard library, a walk to the end can take ten times a whole query.
 const countedExactly = 500
 
 // Impact answers `compass impact`. A depth of zero is any.
@@ -49,11 +49,11 @@ func (g *Graph) Impact(n Node, depth int, tests bool, limit int) *Impact {
 		}
 		return results
 	}
-	for !answer.Deeper && w.advance() {
+	for nextCount := countedExactly; !answer.Deeper && w.advance(); {
 		if depth > 0 && int(w.depth) > depth {
 			answer.Deeper, w.steps = true, w.steps[:w.level]
-		} else if limit > 0 && len(w.steps) > countedExactly {
-			answer.Deeper = len(gather()) > limit
+		} else if limit > 0 && len(w.steps) > nextCount {
+			answer.Deeper, nextCount = len(gather()) > limit, len(w.steps)+len(w.steps)/4
 		}
 	}
 

@@ -156,12 +156,13 @@ func (g *Graph) named(name string) (matches []Node) {
 			if fit > best {
 				best, matches = fit, nil
 			}
-			if fit == best && fit != noFit && !slices.Contains(matches, n) {
+			if fit == best && fit != noFit {
 				matches = append(matches, n)
 			}
 		}
 	}
-	return matches
+	slices.Sort(matches)
+	return slices.Compact(matches)
 }
 
 type fit int

@@ -105,9 +105,8 @@ func (g *Graph) rank(q *question) []match {
 		}
 		m := match{node: c.node}
 		for i, s := range strength {
-			if m.score += s * rarity[i]; s > 0 {
-				m.coverage += rarity[i] / max(total, rarity[i])
-			}
+			m.score += s * rarity[i]
+			m.coverage += min(s/fieldWeight(index.InDoc), 1) * rarity[i] / max(total, rarity[i])
 		}
 		m.score *= (0.3 + min(m.coverage, 1)) * (1 + 0.5*named/float64(max(c.nameWords, 1)))
 		matches = append(matches, m)

@@ -75,6 +75,7 @@ func (g *Graph) attribute(l index.Link, visit func(edge)) {
 		visit(edge{Link: l})
 	}
 	var parts []edge
+	partOf := map[Node]int{}
 	for _, line := range lines {
 		at, found := slices.BinarySearchFunc(spans, line, func(s span, line int) int { return cmp.Compare(s.line, line) })
 		if !found {
@@ -83,9 +84,10 @@ func (g *Graph) attribute(l index.Link, visit func(edge)) {
 		if l.Source = spans[at].holder; l.Source == l.Target {
 			l.Source = spans[0].holder // a use on the line of its own declaration
 		}
-		if i := slices.IndexFunc(parts, func(e edge) bool { return e.Source == l.Source }); i >= 0 {
+		if i, known := partOf[l.Source]; known {
 			parts[i].lines = append(parts[i].lines, line)
 		} else {
+			partOf[l.Source] = len(parts)
 			parts = append(parts, edge{l, []int{line}})
 		}
 	}

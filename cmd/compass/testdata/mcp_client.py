@@ -57,6 +57,8 @@ async def check_queries(client: Client) -> None:
         await call(client, "context", question="how is coffee ground", budget=500),
         "1\tdef work():",
     )
+    expect(await call(client, "search", symbol="sta", limit=1), "function start")
+    expect(await call(client, "context", symbol="start"), "## function start")
     expect(await call(client, "overview"), "# ")
 
 

@@ -236,9 +236,12 @@ func (e *encoder) addTerms(n *graphdoc.Node) {
 	e.addWords(n.Doc, InDoc)
 }
 
+// maxTerms is more than the name and the start of the doc comment of any node written by hand.
+const maxTerms = 128
+
 func (e *encoder) addWords(text string, field Field) {
 	words.Each(text, &e.scratch, func(word []byte) {
-		if words.IsFiller(word) {
+		if words.IsFiller(word) || len(e.terms)-e.termsFrom > maxTerms {
 			return
 		}
 		term := TermOf(words.Stem(word))
