@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/compass-graph/compass/internal/facts"
+import (
+	"slices"
+
+	"github.com/compass-graph/compass/internal/facts"
+)
 
 // A callSite is a Call expression. Its arguments are evaluated only on demand,
 // so that a caller depends on no more than it needs.
@@ -26,6 +30,11 @@ func (c callSite) argument(i int) (id facts.ExprID, keyword string) {
 // expects of it, as that of a lambda with unannotated parameters does.
 func (e *Evaluator) needsContext(u *Unit, id facts.ExprID) bool {
 	x := u.Facts.Expr(id)
+	if x.Op == facts.OpCall && e.traits.Structural { // as in pipe(list, map(x => x.name))
+		return slices.ContainsFunc(u.Facts.Args(x), func(arg facts.ExprID) bool {
+			return u.Facts.Expr(arg).Op != facts.OpCall && e.needsContext(u, arg)
+		})
+	}
 	if x.Op == facts.OpInstance || x.Op == facts.OpValue {
 		x = u.Facts.Expr(x.X)
 	}
@@ -57,10 +66,12 @@ func (e *Evaluator) callResult(c callSite) *Type {
 	})
 }
 
-// expectedArgument returns the type that a call expects of argument index, as far
-// as the other arguments tell.
-func (e *Evaluator) expectedArgument(c callSite, index int) *Type {
-	if c.expr.Op != facts.OpCall || index >= len(c.args()) {
+// ExpectedArgument evaluates an Expected expression: the type that a call expects
+// of an argument, as far as the other arguments tell, and then the expression
+// result, which is what is expected of the call, or None.
+func (e *Evaluator) ExpectedArgument(u *Unit, x facts.Expr, result facts.ExprID) *Type {
+	c, index := callSite{u, u.Facts.Expr(x.X)}, x.Index()
+	if x.Op != facts.OpExpected || c.expr.Op != facts.OpCall || index >= len(c.args()) {
 		return Unknown
 	}
 	return Distribute(e.Type(c.unit, c.expr.X), func(callee *Type) *Type {
@@ -76,10 +87,13 @@ func (e *Evaluator) expectedArgument(c callSite, index int) *Type {
 		case !expected.generic:
 			return expected
 		}
-		if expected.Kind == Param && expected.Sym.Decl().Type != facts.None {
-			expected = e.Widen(expected)
+		args := e.inferTypeArgs(s, c, index)
+		if result != facts.None && slices.Contains(args, nil) {
+			in := e.newInference(s.TypeParams, args)
+			in.learn(e.Result(s), e.Type(u, result))
+			args = in.fixed
 		}
-		return e.Substitute(expected, e.Bind(s, e.inferTypeArgs(s, c, index)))
+		return e.Substitute(expected, e.Bind(s, args))
 	})
 }
 

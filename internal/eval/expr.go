@@ -58,7 +58,7 @@ func (e *Evaluator) evaluate(u *Unit, id facts.ExprID) *Type {
 	case facts.OpParam:
 		return e.contextualParam(e.operandDecl(u, x), x.Index())
 	case facts.OpExpected:
-		return e.expectedArgument(callSite{u, u.Facts.Expr(x.X)}, x.Index())
+		return e.ExpectedArgument(u, x, facts.None)
 	case facts.OpNarrow:
 		if len(args) == 1 {
 			return e.Narrow(e.Type(u, x.X), e.Type(u, args[0]))

@@ -13,6 +13,8 @@ type inference struct {
 	params []Symbol
 	fixed  []*Type   // nil while open
 	found  [][]*Type // the candidates from the current argument
+	// outer is what the signature is seen through, for the defaults of params.
+	outer *Env
 	// nesting counts the members and signatures that the match is inside of.
 	nesting int
 }
@@ -38,21 +40,28 @@ func (e *Evaluator) Infer(params []Symbol, pattern, actual *Type) []*Type {
 	return in.fixed
 }
 
-// inferTypeArgs infers a signature's type arguments from a call. Arguments that
-// need a context come last, and only those before position upTo take part.
+// inferTypeArgs infers a signature's type arguments from a call, leaving out the
+// argument at position upTo. Arguments that need a context come last, as do the
+// functions after one, and only those before upTo take part.
 func (e *Evaluator) inferTypeArgs(s Signature, c callSite, upTo int) []*Type {
 	if len(s.TypeArgs) >= len(s.TypeParams) {
 		return s.TypeArgs
 	}
 	in := e.newInference(s.TypeParams, s.TypeArgs)
-	for _, contextual := range [...]bool{false, true} {
+	in.outer = s.Env
+	for _, late := range [...]bool{false, true} {
+		afterContextual := false
 		for i := range c.args() {
 			if !slices.Contains(in.fixed, nil) {
 				return in.fixed
 			}
 			arg, keyword := c.argument(i)
 			pattern := e.ParamType(s, i, keyword)
-			if pattern == nil || !pattern.generic || e.needsContext(c.unit, arg) != contextual || contextual && i >= upTo {
+			if pattern == nil || !pattern.generic {
+				continue
+			}
+			isLate := i == upTo || afterContextual && pattern.Kind == Function || e.needsContext(c.unit, arg)
+			if afterContextual = afterContextual || isLate; isLate != late || late && i >= upTo {
 				continue
 			}
 			if s.constructs != nil {
@@ -171,7 +180,7 @@ func (in *inference) matchSignatures(pattern, actual *Type, construct bool) {
 	in.nesting++
 	defer func() { in.nesting-- }()
 	p, a := patterns[0], actuals[len(actuals)-1]
-	actualEnv := in.Bind(a, a.TypeArgs)
+	actualEnv := in.Bind(a, in.argumentsFor(a, p))
 	if result := in.Substitute(in.Result(p), p.Env); result.generic {
 		in.match(result, in.Substitute(in.Result(a), actualEnv))
 	}
@@ -179,6 +188,22 @@ func (in *inference) matchSignatures(pattern, actual *Type, construct bool) {
 		declared := in.Type(a.Sym.Unit, a.Params()[i].Type)
 		in.match(in.Substitute(in.Type(p.Sym.Unit, p.Params()[i].Type), p.Env), in.Substitute(declared, actualEnv))
 	}
+}
+
+// argumentsFor infers the type arguments of a generic function that is passed
+// where pattern is expected, from what is known of pattern's parameters so far.
+func (in *inference) argumentsFor(passed, pattern Signature) []*Type {
+	if len(passed.TypeArgs) >= len(passed.TypeParams) || passed.constructs != nil {
+		return passed.TypeArgs
+	}
+	known := pattern.Env.Then(in.outer.With(in.params, in.complete(in.params, in.fixed, in.outer)))
+	inner := in.newInference(passed.TypeParams, passed.TypeArgs)
+	inner.nesting = in.nesting
+	for i := range min(len(pattern.Params()), len(passed.Params())) {
+		given := in.Substitute(in.Type(pattern.Sym.Unit, pattern.Params()[i].Type), known)
+		inner.learn(in.Type(passed.Sym.Unit, passed.Params()[i].Type), given)
+	}
+	return inner.fixed
 }
 
 func (in *inference) matchMembers(pattern, actual *Type) {

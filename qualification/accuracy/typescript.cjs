@@ -152,8 +152,9 @@ class Oracle {
     if (ts.isBinaryExpression(holder) && isAssignment(holder) && ts.isPropertyAccessExpression(holder.left)) {
       const { left } = holder;
       if (left.getText() === "module.exports") return this.place(node, own ? textOf(own) : "default");
-      const declarations = this.checker.getSymbolAtLocation(left)?.declarations ?? [];
-      if (declarations[0] === left || declarations[0] === holder || declarations[0] === node) return this.place(node, left.name.text);
+      // The binder leaves a symbol on an assignment that declares something.
+      const symbol = /** @type {any} */ (left).symbol ?? /** @type {any} */ (holder).symbol;
+      if (symbol?.declarations[0] === left || symbol?.declarations[0] === holder) return this.place(node, left.name.text);
     }
     if (own) return this.place(own, textOf(own));
     return ts.isExportAssignment(holder) ? this.place(node, "default") : undefined;
@@ -282,8 +283,9 @@ class Oracle {
     if (declarations.length === 0 && this.isAny(callee)) targets.undecided = true;
     const at = access || isKeyword || ts.isIdentifier(callee) ? name : site;
     const endLine = at === site || ts.isElementAccessExpression(callee) ? site.getSourceFile().getLineAndCharacterOfPosition(callee.end).line + 1 : undefined;
-    // An import may rename its target, so only a member's name limits what an undecided site may mean.
-    const written = ts.isPropertyAccessExpression(callee) || (ts.isIdentifier(callee) && !targets.undecided) ? name.getText() : undefined;
+    // An export may rename its target, so a name from an unknown module says nothing of it.
+    const isRenamable = targets.undecided && (!access || Boolean((this.checker.getSymbolAtLocation(access.expression)?.flags ?? 0) & ts.SymbolFlags.Alias));
+    const written = ts.isMemberName(name) && !isRenamable ? name.getText() : undefined;
     return { kind: "calls", line: lineOf(at), end_line: endLine, name: written, from: this.callerOf(site), cause: this.shapeOf(callee), ...targets };
   }
 

@@ -11,8 +11,8 @@ import (
 // Types can compute anything, and those that compute much rarely end in a
 // receiver. Past these bounds a type is unknown, which is no fault of the source.
 const (
-	maxReducing   = 10
-	maxReductions = 200
+	maxReducing   = 14
+	maxReductions = 100
 )
 
 // spend reports whether one more operator may be evaluated inside those under

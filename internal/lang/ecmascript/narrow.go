@@ -10,10 +10,7 @@ import (
 
 // narrow returns what is left of t where a test holds, or fails. The test's
 // operands are evaluated only if they can matter.
-func (c *checker) narrow(t *eval.Type, test string, holds bool, count int, arg func(int) *eval.Type) *eval.Type {
-	if count == 0 {
-		return eval.Unknown // an operator of someone else's prelude
-	}
+func (c *checker) narrow(t *eval.Type, test string, holds bool, arg func(int) *eval.Type) *eval.Type {
 	whole := t
 	if isOpen(t) {
 		if bound := c.closed(t); bound.Kind == eval.Union {

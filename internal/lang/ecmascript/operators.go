@@ -12,9 +12,9 @@ import (
 
 // The operators that only the prelude uses.
 const (
-	opAwaitEach = "AwaitedEach"
-	opValues    = "Values"
-	opNoInfer   = "NoInfer"
+	opAwaitEach = lower.Intrinsic + "__AwaitedEach"
+	opValues    = lower.Intrinsic + "__Values"
+	opNoInfer   = lower.Intrinsic + "NoInfer"
 )
 
 // The prelude's members for what an iteration yields and returns.
@@ -25,8 +25,11 @@ const (
 
 func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meaning {
 	c, operator, args := checkerOf(e), u.Facts.Text(x), u.Facts.Args(x)
-	t := e.Type(u, x.X)
 	arg := func(i int) *eval.Type { return e.Type(u, args[i]) }
+	if operator == lower.OpExpected {
+		return eval.Just(e.ExpectedArgument(u, u.Facts.Expr(x.X), args[0]))
+	}
+	t := e.Type(u, x.X)
 	switch operator {
 	case lower.OpRequire:
 		return c.required(t)
@@ -58,8 +61,11 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 	case lower.OpKeyof, lower.OpAwait, lower.OpItem, lower.OpDelegate, opAwaitEach, opValues, opNoInfer:
 		t = c.apply(operator, t)
 	default:
+		if len(args) == 0 { // an intrinsic type that a copy of the compiler's library declares
+			return eval.Just(eval.Unknown)
+		}
 		test, fails := strings.CutPrefix(operator, lower.Not)
-		t = c.narrow(t, test, !fails, len(args), arg)
+		t = c.narrow(t, test, !fails, arg)
 	}
 	return eval.Just(t)
 }
@@ -247,6 +253,10 @@ func (c *checker) index(object, keys *eval.Type) *eval.Type {
 	if isOpen(object) || isOpen(keys) {
 		return eval.DeferredOf(lower.OpIndex, eval.Symbol{}, object, keys)
 	}
+	if !c.spend() {
+		return eval.Unknown
+	}
+	defer c.refund()
 	return eval.Distribute(object, func(t *eval.Type) *eval.Type {
 		return eval.Distribute(keys, func(key *eval.Type) *eval.Type {
 			if position, err := strconv.Atoi(key.Text); t.Kind == eval.Tuple && err == nil && position >= 0 && position < len(t.Args) {
@@ -293,57 +303,4 @@ func (c *checker) values(t *eval.Type) *eval.Type {
 		}
 	}
 	return eval.UnionOf(types...)
-}
-
-// expectedResult returns what a function must return to be of the type wanted.
-func (c *checker) expectedResult(wanted *eval.Type) *eval.Type {
-	return eval.Distribute(wanted, func(part *eval.Type) *eval.Type {
-		for _, s := range c.Signatures(part, false) {
-			return c.Substitute(c.Result(s), s.Env)
-		}
-		return eval.Nothing
-	})
-}
-
-func (c *checker) expectedThis(wanted, otherwise *eval.Type) *eval.Type {
-	for _, part := range wanted.Parts() {
-		for _, s := range c.Signatures(part, false) {
-			if s.Sym.Unit == nil {
-				continue
-			}
-			for _, this := range c.Named(s.Sym, lower.ThisMember) {
-				return c.TypeOfSymbol(this, s.Env)
-			}
-		}
-	}
-	return otherwise
-}
-
-// mostGeneral drops the alternatives that another one covers, as the compiler
-// does where it joins values.
-func (c *checker) mostGeneral(t *eval.Type) *eval.Type {
-	if t.Kind != eval.Union || len(t.Args) > maxValues {
-		return t
-	}
-	kept := slices.Clone(t.Args)
-	for i := len(kept) - 1; i >= 0; i-- {
-		if slices.ContainsFunc(kept, func(other *eval.Type) bool { return other != kept[i] && c.covers(other, kept[i]) }) {
-			kept = slices.Delete(kept, i, i+1)
-		}
-	}
-	return eval.UnionOf(kept...)
-}
-
-func (c *checker) covers(general, t *eval.Type) bool {
-	switch {
-	case general.Kind != eval.Instance || general.Sym.Decl().Name == "":
-		return false
-	case t.Kind == eval.Instance && t.Sym == general.Sym:
-		return len(t.Args) == 0 || !slices.ContainsFunc(t.Args, func(arg *eval.Type) bool { return arg != eval.Nothing && arg != eval.Unknown })
-	case general.Sym.Unit.IsPrelude():
-		return t.Kind == eval.Literal && t.Args[0].Sym == general.Sym
-	case t.Kind == eval.Instance && t.Sym.Decl().Name == "":
-		return general.Sym.Decl().Kind == facts.Interface && c.assignable(t, general, 0) == yes
-	}
-	return c.AsInstanceOf(t, general.Sym) != nil
 }

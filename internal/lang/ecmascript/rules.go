@@ -46,10 +46,12 @@ func (rules) Admits(d *facts.Decl, mode facts.Mode) bool {
 // A checker holds what the rules remember while one file is resolved.
 type checker struct {
 	*eval.Evaluator
-	finder *modules.Finder
+	finder   *modules.Finder
+	builtins map[string]*eval.Type
+	mappings map[mappingKey]*mapping
 	// searching holds the lookups under way that could lead back to themselves.
 	searching []search
-	// reducing is the nesting of conditional types, and fuel what the outermost has left.
+	// reducing is the nesting of type operators, and fuel what the outermost has left.
 	reducing, fuel int
 }
 
@@ -62,13 +64,22 @@ func checkerOf(e *eval.Evaluator) *checker {
 	c := eval.Local[checker](e)
 	if c.Evaluator == nil {
 		c.Evaluator, c.finder = e, modules.NewFinder(tree{e})
+		c.builtins, c.mappings = map[string]*eval.Type{}, map[mappingKey]*mapping{}
 	}
 	return c
 }
 
-// builtin returns a value of one of the prelude's types.
+// builtin returns a value of one of the prelude's classes.
 func (c *checker) builtin(name string, args ...*eval.Type) *eval.Type {
-	return c.Instance(c.TypeOf(c.Builtin(name, facts.AsType)), args...)
+	t := c.builtins[name]
+	if t == nil {
+		t = eval.InstanceOf(c.Named(rules{}.Prelude().Root(), name)[0])
+		c.builtins[name] = t
+	}
+	if len(args) > 0 {
+		return eval.InstanceOf(t.Sym, args...)
+	}
+	return t
 }
 
 // isBuiltin reports whether t is a value of the prelude's type of that name.

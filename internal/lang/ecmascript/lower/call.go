@@ -18,6 +18,8 @@ func (l *lowerer) callee(n *node) exprID {
 			return l.current(inner, x)
 		}
 		return x
+	case inner.Kind() == js.Call && l.isImport(inner):
+		return l.expr(inner)
 	case inner.Kind() == js.Subscript:
 		return l.subscript(inner)
 	case inner.Kind() == js.Super:
@@ -108,8 +110,11 @@ func (l *lowerer) arguments(list *node, call, wanted exprID, t *test) []exprID {
 }
 
 // expected is what a call expects of an argument, where wanted is expected of the call.
-func (l *lowerer) expected(call exprID, index int, _ exprID) exprID {
-	return l.b.Expected(call, index)
+func (l *lowerer) expected(call exprID, index int, wanted exprID) exprID {
+	if wanted == facts.None {
+		return l.b.Expected(call, index)
+	}
+	return l.b.Custom(OpExpected, l.b.Expected(call, index), wanted)
 }
 
 // collect types an array that started empty by what is pushed onto it.

@@ -110,7 +110,11 @@ func (l *lowerer) field(d facts.Decl, start, value *node, wanted exprID) declID 
 		return id
 	}
 	id := l.b.Declare(d)
-	outer := l.within(id)
+	outer := l.owner
+	// The value of f.x = g() is no part of f, as that of {x: g()} is of its object.
+	if parent := l.b.Decl(d.Parent); parent.Kind == facts.Interface && parent.Parent == outer {
+		l.owner = id
+	}
 	declared, x := l.annotation(nil, start), facts.None
 	switch {
 	case declared != facts.None:

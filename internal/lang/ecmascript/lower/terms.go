@@ -45,17 +45,18 @@ const (
 
 // The operators of Custom expressions, with their operands.
 const (
-	OpRequire  = "require"  // module: what require() returns
-	OpIndex    = "index"    // x, key, perhaps the name of a computed member: x[key], of a value or a type
-	OpKeyof    = "keyof"    // type
-	OpAwait    = "Awaited"  // x
-	OpItem     = "item"     // x: what iterating over it yields
-	OpDelegate = "yield*"   // x: what iterating over it returns
-	OpResult   = "result"   // function: what it must return
-	OpThis     = "this"     // function, otherwise: its `this` parameter
-	OpContext  = "context"  // expected type, otherwise: the first if anything is known of it
-	OpProperty = "property" // expected type, name: what is expected of that property
-	OpEither   = "either"   // union of values: without those that descend from another
+	OpRequire  = "require"             // module: what require() returns
+	OpIndex    = "index"               // x, key, perhaps the name of a computed member: x[key], of a value or a type
+	OpKeyof    = "keyof"               // type
+	OpAwait    = Intrinsic + "Awaited" // x
+	OpItem     = "item"                // x: what iterating over it yields
+	OpDelegate = "yield*"              // x: what iterating over it returns
+	OpResult   = "result"              // function: what it must return
+	OpThis     = "this"                // function, otherwise: its `this` parameter
+	OpContext  = "context"             // expected type, otherwise: the first if anything is known of it
+	OpProperty = "property"            // expected type, name: what is expected of that property
+	OpExpected = "expected"            // an Expected, and what is expected of its call
+	OpEither   = "either"              // union of values: without those that descend from another
 
 	// OpConditional takes the checked type and a function whose type parameters are
 	// those to infer, and whose parameters are the checked type, the pattern and the
@@ -72,6 +73,9 @@ const (
 	OpAssigned   = "assigned"   // x, value
 	Not          = "!"
 )
+
+// Intrinsic starts the operator that `type Name<T> = intrinsic` applies to T.
+const Intrinsic = "intrinsic "
 
 // Guard is the prelude's type for the result `x is T`. Its arguments are T and
 // the position of x, as a literal: a number or "this".

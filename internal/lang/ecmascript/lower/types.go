@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"strings"
-
 	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
 )
@@ -270,7 +268,7 @@ func (l *lowerer) typeAlias(n *node, h head) {
 	value := n.Child(js.FieldValue)
 	var target exprID
 	if d := l.b.Decl(id); l.text(value) == "intrinsic" && len(d.TypeParams) > 0 { // the rules define it
-		target = l.b.Custom(strings.TrimPrefix(d.Name, "__"), d.TypeParams[0])
+		target = l.b.Custom(Intrinsic+d.Name, d.TypeParams[0])
 	} else {
 		target = l.typ(value)
 	}

@@ -93,16 +93,16 @@ func (f *Finder) folder(dir string) *folder {
 func (f *Finder) relative(importer, specifier string) string {
 	target := path.Join(path.Dir(importer), specifier)
 	if last := specifier[strings.LastIndexByte(specifier, '/')+1:]; last == "" || last == "." || last == ".." {
-		return f.directory(importer, target)
+		return f.directory(target)
 	}
-	if file := f.module(importer, target); file != "" {
+	if file := f.module(target); file != "" {
 		return file
 	}
 	if c := f.config(importer); c != nil {
 		for _, root := range c.rootDirs {
 			rest, ok := below(root, target)
 			for i := 0; ok && i < len(c.rootDirs); i++ {
-				if file := f.module(importer, path.Join(c.rootDirs[i], rest)); file != "" {
+				if file := f.module(path.Join(c.rootDirs[i], rest)); file != "" {
 					return file
 				}
 			}
@@ -145,14 +145,14 @@ func (f *Finder) configured(importer, specifier string) string {
 		return ""
 	}
 	for _, target := range match(c.paths, specifier) {
-		if file := f.module(importer, path.Clean(target)); file != "" {
+		if file := f.module(path.Clean(target)); file != "" {
 			return file
 		}
 	}
 	if c.baseURL == "" {
 		return ""
 	}
-	return f.module(importer, path.Join(c.baseURL, specifier))
+	return f.module(path.Join(c.baseURL, specifier))
 }
 
 // private looks a specifier up in the `imports` of the importer's package.
@@ -209,7 +209,7 @@ func (f *Finder) enter(dir, subpath string) string {
 	}
 	switch {
 	case subpath == ".":
-		return f.directory("", dir)
+		return f.directory(dir)
 	case len(p.exports) > 0:
 		return ""
 	}
@@ -221,46 +221,41 @@ func (f *Finder) entry(p *folder, target string) string {
 	for _, output := range p.outputs {
 		rest, ok := below(output.pattern, target)
 		for i := 0; ok && i < len(output.targets); i++ {
-			if file := f.fileOrIndex("", path.Join(output.targets[i], rest)); file != "" {
+			if file := f.fileOrIndex(path.Join(output.targets[i], rest)); file != "" {
 				return file
 			}
 		}
 	}
-	return f.fileOrIndex("", target)
+	return f.fileOrIndex(target)
 }
 
-func (f *Finder) module(importer, target string) string {
-	if file := f.file(importer, target); file != "" {
+func (f *Finder) module(target string) string {
+	if file := f.file(target); file != "" {
 		return file
 	}
-	return f.directory(importer, target)
+	return f.directory(target)
 }
 
-func (f *Finder) directory(importer, dir string) string {
+func (f *Finder) directory(dir string) string {
 	p := f.folder(dir)
 	for _, target := range p.entries {
-		// JavaScript runs the main file, whatever declarations stand beside it.
-		if isJavaScript(importer) && strings.HasSuffix(target, ".d.ts") {
-			continue
-		}
 		if file := f.entry(p, target); file != "" {
 			return file
 		}
 	}
-	return f.file(importer, path.Join(dir, "index"))
+	return f.file(path.Join(dir, "index"))
 }
 
-func (f *Finder) fileOrIndex(importer, target string) string {
-	if file := f.file(importer, target); file != "" {
+func (f *Finder) fileOrIndex(target string) string {
+	if file := f.file(target); file != "" {
 		return file
 	}
-	return f.file(importer, path.Join(target, "index"))
+	return f.file(path.Join(target, "index"))
 }
 
 // file tries the extensions that may stand for the target's own, in the
-// compiler's order. From JavaScript, a declaration file comes last: the code that
-// runs is the better end of a link.
-func (f *Finder) file(importer, target string) string {
+// compiler's order.
+func (f *Finder) file(target string) string {
 	if strings.HasPrefix(target, "../") {
 		return ""
 	}
@@ -286,17 +281,12 @@ func (f *Finder) file(importer, target string) string {
 	default:
 		stem, tries = target, []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", "", ".mjs", ".cjs", ".json"}
 	}
-	declarations := ""
 	for _, try := range tries {
-		switch {
-		case try == "" && extension == "" || !f.tree.Exists(stem+try):
-		case isJavaScript(importer) && strings.HasPrefix(try, ".d."):
-			declarations = stem + try
-		default:
+		if (try != "" || extension != "") && f.tree.Exists(stem+try) {
 			return stem + try
 		}
 	}
-	return declarations
+	return ""
 }
 
 // match returns the targets of the mapping that fits a name best: an exact one,

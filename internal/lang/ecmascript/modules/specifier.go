@@ -1,17 +1,9 @@
 package modules
 
-import (
-	"path"
-	"strings"
-)
+import "strings"
 
 func isRelative(specifier string) bool {
 	return specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../")
-}
-
-func isJavaScript(file string) bool {
-	extension := path.Ext(file)
-	return extension == ".js" || extension == ".jsx" || extension == ".mjs" || extension == ".cjs"
 }
 
 // splitPackage turns "@scope/name/sub" into "@scope/name" and "./sub".

@@ -52,6 +52,9 @@ func condense(source string, dialect Dialect) (string, []Doc) {
 				continue
 			}
 			at = c.slash(at)
+		case '!':
+			c.nonNull(at)
+			at++
 		case '{', '(', '[':
 			c.open = append(c.open, b)
 			at++

@@ -18,6 +18,13 @@ func (c *condenser) typedTag(backtick int) {
 	}
 }
 
+// nonNull drops the '!' of a - b!.c, which the grammar reads as (a - b)!.c.
+func (c *condenser) nonNull(at int) {
+	if c.dialect != JavaScript && c.last == at && at+1 < len(c.source) && strings.IndexByte(".[(", c.source[at+1]) >= 0 && c.followsOperand() {
+		c.replace(at, at+1, "")
+	}
+}
+
 // genericSignature ends the member before a line that opens with type
 // parameters, which would be read as that member's type arguments.
 func (c *condenser) genericSignature(at int) {
