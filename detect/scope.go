@@ -127,6 +127,9 @@ func (w *walker) enter(f *folder, entries []fs.DirEntry) (entered bool, err erro
 		case rules.VirtualEnvName:
 			if f.prefix != "" && !entry.IsDir() {
 				w.leaveOut(f.prefix, "a Python virtual environment")
+				w.mutex.Lock()
+				w.tree.Inputs = append(w.tree.Inputs, w.onDisk(f.prefix+name))
+				w.mutex.Unlock()
 				return false, nil
 			}
 		case rules.GitName:

@@ -26,8 +26,8 @@ type Tree struct {
 	// Warnings name what could not be scanned although no rule leaves it out.
 	Warnings []Note
 	// Inputs lists the files that steer the scan from outside Folders, present or
-	// not: git's index and info/exclude, and ignore files above the root. Their
-	// paths are absolute.
+	// not: git's index and info/exclude, ignore files above the root, and the marks
+	// of virtual environments. Their paths are absolute.
 	Inputs []string
 
 	options  Options

@@ -39,6 +39,7 @@ type host struct {
 	before    func(operation, path string) error // see publish.Request
 	// generated lists folders to leave out besides the output folder.
 	generated []string
+	ran       func(*run) // if set, sees each run as it ends, failed or not
 }
 
 func (h host) build(ctx context.Context, options Options) (*Result, error) {

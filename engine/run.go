@@ -52,6 +52,9 @@ func newRun(h host, options Options, cache cacheFolder) *run {
 func (r *run) run(ctx context.Context) error {
 	// Whatever had to last was committed, and the next open undoes the rest.
 	defer func() { _ = r.store.Close() }()
+	if r.ran != nil {
+		defer r.ran(r)
+	}
 	start := []step{{StageDetect, r.loadState}, {StageDetect, r.scan}}
 	if r.options.Staged {
 		done, err := r.openIndex(ctx)

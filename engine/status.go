@@ -74,21 +74,16 @@ func (h host) inspect(ctx context.Context, options Options) (*Status, error) {
 	i := inspection{run: newRun(h, options, cache)}
 	i.store = store.InMemory()
 	i.facts = &extract.Cache{Store: i.store}
-	var err error
-	if i.manifest, err = graphdoc.ReadManifest(options.Out); errors.Is(err, fs.ErrNotExist) {
+	if !i.checkArtifacts() {
 		return &i.status, nil
-	} else if err != nil {
-		return &Status{Built: true, Damaged: []string{graphdoc.ManifestName}}, nil
 	}
-	i.status = Status{Built: true, Files: len(i.manifest.Files), Nodes: i.manifest.Nodes, Links: i.manifest.Links}
-	err = i.stages(ctx, step{StagePublish, i.checkArtifacts}, step{StageDetect, i.scan}, step{StageDetect, i.compareFiles})
+	err := i.stages(ctx, step{StageDetect, i.compareFiles})
 	if err == nil && i.status.Current {
 		err = i.checkOtherInputs(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	i.status.Whole = len(i.status.Damaged) == 0
 	i.status.Current = i.status.Current && len(i.status.Other) == 0
 	return &i.status, nil
 }
@@ -109,33 +104,44 @@ func (c cacheFolder) share(ctx context.Context, notice func(string)) (release fu
 // An inspection is a run that has no store on disk, and stops short of publishing.
 type inspection struct {
 	*run
-	manifest *graphdoc.Manifest
 	// vouched says that the previous state is that of the manifest.
 	vouched bool
 	status  Status
 }
 
-// checkArtifacts also chooses the state to compare the tree with.
-func (i *inspection) checkArtifacts(context.Context) error {
+// checkArtifacts also chooses the state to compare the tree with, if there is any.
+func (i *inspection) checkArtifacts() (chosen bool) {
+	s := &i.status
+	defer func() { s.Whole = s.Built && len(s.Damaged) == 0 }()
 	if saved, err := state.Load(string(i.cache), state.WorkingTree); err == nil && saved.Layout.Has(graphdoc.ManifestName) {
 		if damaged, _ := saved.Layout.Check(i.options.Out); !slices.Contains(damaged, graphdoc.ManifestName) {
-			i.previous, i.vouched, i.status.Damaged = saved, true, slices.Sorted(slices.Values(damaged))
-			return nil
+			i.previous, i.vouched = saved, true
+			*s = Status{Built: true, Files: len(saved.Snapshot.Files), Nodes: saved.Nodes, Links: saved.Links}
+			s.Damaged = slices.Sorted(slices.Values(damaged))
+			return true
 		}
 	}
-	i.previous = &state.State{Snapshot: snapshotOf(i.manifest)}
-	for _, name := range slices.Sorted(maps.Keys(i.manifest.Artifacts)) {
+	manifest, err := graphdoc.ReadManifest(i.options.Out)
+	if err != nil {
+		if s.Built = !errors.Is(err, fs.ErrNotExist); s.Built {
+			s.Damaged = []string{graphdoc.ManifestName}
+		}
+		return false
+	}
+	*s = Status{Built: true, Files: len(manifest.Files), Nodes: manifest.Nodes, Links: manifest.Links}
+	i.previous = &state.State{Snapshot: snapshotOf(manifest)}
+	for _, name := range slices.Sorted(maps.Keys(manifest.Artifacts)) {
 		if !filepath.IsLocal(name) {
-			i.status.Damaged = []string{graphdoc.ManifestName}
+			s.Damaged = []string{graphdoc.ManifestName}
 			break
 		}
-		if file, err := i.manifest.Open(i.options.Out, name); err != nil {
-			i.status.Damaged = append(i.status.Damaged, name)
+		if file, err := manifest.Open(i.options.Out, name); err != nil {
+			s.Damaged = append(s.Damaged, name)
 		} else {
 			_ = file.Close()
 		}
 	}
-	return nil
+	return true
 }
 
 // snapshotOf returns a snapshot that vouches for no file, but can be compared with.
@@ -154,16 +160,28 @@ func snapshotOf(manifest *graphdoc.Manifest) *detect.Snapshot {
 	return &detect.Snapshot{Files: files}
 }
 
-func (i *inspection) compareFiles(ctx context.Context) error {
-	for _, index := range i.tree.Pending() {
-		if err := ctx.Err(); err != nil {
-			return err
+// rescan finds what changed since the previous snapshot, and parses nothing.
+func (r *run) rescan(ctx context.Context) (*detect.Snapshot, detect.Changes, error) {
+	if err := r.scan(ctx); err != nil {
+		return nil, detect.Changes{}, err
+	}
+	for _, index := range r.tree.Pending() {
+		if _, err := r.tree.Read(index); err != nil {
+			return nil, detect.Changes{}, &Error{StageDetect, r.tree.Files[index].Path, withoutPath(err)}
 		}
-		if _, err := i.tree.Read(index); err != nil {
-			return &Error{StageDetect, i.tree.Files[index].Path, withoutPath(err)}
+		if err := ctx.Err(); err != nil {
+			return nil, detect.Changes{}, err
 		}
 	}
-	_, changes := i.tree.Finish()
+	snapshot, changes := r.tree.Finish()
+	return snapshot, changes, nil
+}
+
+func (i *inspection) compareFiles(ctx context.Context) error {
+	_, changes, err := i.rescan(ctx)
+	if err != nil {
+		return err
+	}
 	s := &i.status
 	s.Current, s.Added, s.Changed, s.Deleted = changes.None(), changes.Added, changes.Changed, changes.Deleted
 	for _, rename := range changes.Renamed {

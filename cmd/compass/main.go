@@ -59,6 +59,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newUpdateCommand(),
+		newWatchCommand(),
 		newStatusCommand(),
 		newSearchCommand(),
 		newExplainCommand(),

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -21,18 +22,19 @@ const (
 // From its default start at 4 MB, it would run many times during a small update.
 // A very high GOGC stops that, but multiplies the peak of a large build; a ballast
 // costs a collection, about 2 ms, at every start. So the first one is put off.
+// Calling it again puts off the next.
 func tuneCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	debug.SetGCPercent(-1)
-	noLimit := debug.SetMemoryLimit(firstCollection)
+	debug.SetMemoryLimit(firstCollection)
 	// The first collection finds this object dead. Holding a pointer keeps it from
 	// sharing an allocation with a live one.
 	runtime.AddCleanup(new(*byte), func(limit int64) {
 		debug.SetGCPercent(laterGrowth)
 		debug.SetMemoryLimit(limit)
-	}, noLimit)
+	}, int64(math.MaxInt64))
 }
 
 // startProfiles starts the pprof profiles whose files COMPASS_CPU_PROFILE and
