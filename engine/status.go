@@ -19,6 +19,7 @@ import (
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/export"
 	"github.com/compass-graph/compass/internal/lang/all"
 	"github.com/compass-graph/compass/output"
 	"github.com/compass-graph/compass/output/publish"
@@ -219,6 +220,11 @@ func (i *inspection) compareRendered(context.Context) error {
 	if err != nil {
 		return err
 	}
+	sidecars, err := export.Sidecars(g)
+	if err != nil {
+		return err
+	}
+	artifacts = append(artifacts, sidecars...)
 	summaries := make([]publish.Summary, len(artifacts))
 	for at, artifact := range artifacts {
 		if summaries[at], err = summarise(artifact); err != nil {

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/watch"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/export"
 	"github.com/compass-graph/compass/internal/lang/all"
 )
 
@@ -229,6 +231,11 @@ func (w *watcher) View() watch.View {
 	}
 	for _, name := range [...]string{graphdoc.GraphName, graphdoc.ReportName, graphdoc.ViewerName, graphdoc.ManifestName, gitignoreName} {
 		view.Outputs = append(view.Outputs, filepath.Join(w.options.Out, name))
+	}
+	// A vault of notes counts as one: it has too many files to check at each turn.
+	sidecars, _ := os.ReadDir(filepath.Join(w.options.Out, export.SidecarFolder)) // usually there are none
+	for _, entry := range sidecars {
+		view.Outputs = append(view.Outputs, filepath.Join(w.options.Out, export.SidecarFolder, entry.Name()))
 	}
 	return view
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
@@ -17,24 +18,36 @@ const SidecarFolder = "exports"
 
 const vaultFolder = SidecarFolder + "/obsidian"
 
-// AddSidecars adds to a request the exports that the graph's options list, makes
-// their folders, and marks as obsolete those that it finds and that are not listed.
-func AddSidecars(request *publish.Request, g *model.Graph) error {
-	wanted := map[string]bool{}
+// Sidecars returns the exports that the graph's options list, named from the output folder.
+func Sidecars(g *model.Graph) (all []publish.Artifact, _ error) {
 	for _, format := range g.Options.Exports {
 		files, err := sidecar(Format(format), g)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		folder := SidecarFolder
 		if Format(format) == Obsidian {
 			folder = vaultFolder
 		}
-		wanted[SidecarFolder], wanted[folder] = true, true
 		for _, file := range files {
 			file.Name = folder + "/" + file.Name
-			request.Artifacts, wanted[file.Name] = append(request.Artifacts, file), true
+			all = append(all, file)
 		}
+	}
+	return all, nil
+}
+
+// AddSidecars adds the graph's Sidecars to a request, makes their folders, and
+// marks as obsolete those that it finds and that are not listed.
+func AddSidecars(request *publish.Request, g *model.Graph) error {
+	files, err := Sidecars(g)
+	if err != nil {
+		return err
+	}
+	request.Artifacts = append(request.Artifacts, files...)
+	wanted := map[string]bool{SidecarFolder: len(files) > 0, vaultFolder: slices.Contains(g.Options.Exports, string(Obsidian))}
+	for _, file := range files {
+		wanted[file.Name] = true
 	}
 	for _, folder := range []string{SidecarFolder, vaultFolder} {
 		dir := filepath.Join(request.Dir, folder)

@@ -27,6 +27,7 @@ type bench struct {
 	runs     int
 	peerRuns int
 	edits    int
+	switched int
 	missed   []string
 }
 
@@ -36,9 +37,10 @@ func main() {
 	flag.StringVar(&b.cache, "cache", "", "where to keep the corpora and the peer (default: the user's cache folder)")
 	flag.IntVar(&b.runs, "runs", 5, "runs of Compass a scenario")
 	flag.IntVar(&b.peerRuns, "peer-runs", 1, "runs of the peer a scenario")
-	flag.IntVar(&b.edits, "edits", 1000, "edits in the part `churn`")
-	corpora := flag.String("corpora", "go-std,py-std,effect", "the corpora of the parts `peer` and `baselines`")
-	parts := flag.String("parts", "peer,scale,churn,commit", "what to run: any of peer, scale, churn, commit, baselines and save-baselines")
+	flag.IntVar(&b.edits, "edits", 1000, "edits in the parts `churn` and `watch`")
+	flag.IntVar(&b.switched, "checkout-files", 2000, "files that the checkout changes in the part `watch`")
+	corpora := flag.String("corpora", "go-std,py-std,effect", "the corpora of the parts `peer`, `watch` and `baselines`")
+	parts := flag.String("parts", "peer,scale,churn,commit,watch", "what to run: any of peer, scale, churn, commit, watch, baselines and save-baselines")
 	flag.Parse()
 
 	if err := b.run(strings.Split(*parts, ","), strings.Split(*corpora, ",")); err != nil {
@@ -81,6 +83,8 @@ func (b *bench) run(parts, corpora []string) (err error) {
 			err = b.scale()
 		case "commit":
 			err = b.commit()
+		case "watch":
+			err = b.watch(corpora)
 		case "churn":
 			err = b.churn()
 		default:

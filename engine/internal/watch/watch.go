@@ -68,7 +68,7 @@ const (
 	maxLead = 500 * time.Millisecond
 	// A failure's cause, such as a full disk, may pass without any event.
 	firstRetry, lastRetry = time.Second, time.Minute
-	idleAfter             = 2 * time.Second
+	idleAfter             = 3 * time.Second
 )
 
 // A need is the work that hints call for.
