@@ -129,8 +129,8 @@ func (e *encoder) writeNode(n, first *graphdoc.Node) {
 		w.Int(0)
 		w.Text(n.Name)
 	}
-	if n.ID == usualID(n.SourceFile, n.Label) {
-		w.Text("")
+	if rest, ok := strings.CutPrefix(n.ID, n.SourceFile); ok && rest != "" && rest[0] == '#' && rest[1:] == n.Label {
+		w.Text("") // the usual ID
 	} else {
 		w.Text(n.ID)
 	}

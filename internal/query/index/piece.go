@@ -6,7 +6,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/wire"
 )
 
@@ -98,9 +97,6 @@ type Symbol struct {
 	Line, EndLine, UnresolvedCalls  int
 }
 
-// usualID is the ID of most nodes, which therefore don't store one.
-func usualID(path, label string) string { return graphdoc.SymbolID(path, label) }
-
 func (p *piece) symbol(i int) Symbol {
 	r := wire.NewReader(p.record(i))
 	s := Symbol{NodeTraits: &p.shared().nodes[r.Int()], UnresolvedCalls: r.Int(), Line: r.Int(), EndLine: r.Int(), Label: string(p.label(r.Int()))}
@@ -110,7 +106,7 @@ func (p *piece) symbol(i int) Symbol {
 		s.Name = r.Text()
 	}
 	if s.ID = r.Text(); s.ID == "" {
-		s.ID = usualID(s.Path, s.Label)
+		s.ID = s.Path + "#" + s.Label
 	}
 	s.Signature, s.Doc = r.Text(), r.Text()
 	return s
