@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -66,9 +67,22 @@ func TestNoLinkLeadsOutOfTheCache(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(elsewhere, "precious"), nil, 0o666))
 		must(t, os.MkdirAll(filepath.Dir(f.out(link)), 0o777))
 		must(t, os.Symlink(elsewhere, f.out(link)))
+		must(t, os.WriteFile(f.out(".gitignore"), []byte("# Written by Compass.\n"), 0o666))
 		f.MatchClean("linking " + link)
 		if entries, err := os.ReadDir(elsewhere); err != nil || len(entries) != 1 || entries[0].Name() != "precious" {
 			t.Errorf("through %s, the other folder came to hold %v (%v)", link, entries, err)
+		}
+	}
+}
+
+func TestAnotherProgramsFilesAreNotReplaced(t *testing.T) {
+	for _, name := range []string{"manifest.json", "graph.html", "cache/values/mine"} {
+		f := newFixture(t)
+		must(t, os.MkdirAll(filepath.Dir(f.out(name)), 0o777))
+		must(t, os.WriteFile(f.out(name), []byte("{}"), 0o666))
+		_, err := engine.Build(t.Context(), f.Options)
+		if kept, _ := os.ReadFile(f.out(name)); !errors.Is(err, engine.ErrOptions) || string(kept) != "{}" {
+			t.Errorf("%s became %q, with the error %v", name, kept, err)
 		}
 	}
 }

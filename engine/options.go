@@ -104,6 +104,9 @@ func (o *Options) complete() (err error) {
 			return invalid("the output folder %s holds the files to read; give it a folder of its own", o.Out)
 		}
 	}
+	if name := foreignFile(o.Out); name != "" {
+		return invalid("the output folder %s has a %s that Compass did not write; give it a folder of its own", o.Out, name)
+	}
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -117,5 +116,5 @@ func (r *run) ownsGitignore() bool {
 		return true
 	}
 	text, err := os.ReadFile(filepath.Join(r.options.Out, gitignoreName))
-	return errors.Is(err, fs.ErrNotExist) || bytes.HasPrefix(text, bytes.TrimSpace([]byte(gitignoreHeader)))
+	return errors.Is(err, fs.ErrNotExist) || isOurGitignore(text)
 }
