@@ -77,11 +77,15 @@ async def check_freshness_and_bounds(client: Client, root: Path) -> None:
     (root / "many.py").unlink()
 
 
-async def check_changes(client: Client, root: Path) -> None:
-    expect(await call(client, "diff", fails=True), "git")
+def commit_library(root: Path) -> None:
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for arguments in (["init", "-q"], ["add", "lib.py"], ["commit", "-qm", "Start"]):
         subprocess.run(git + arguments, cwd=root, check=True)
+
+
+async def check_changes(client: Client, root: Path) -> None:
+    expect(await call(client, "diff", fails=True), "git")
+    commit_library(root)
     (root / "new.py").write_text("def fresh():\n    pass\n")
     expect(await call(client, "status"), "new.py")
     expect(await call(client, "diff"), "function new.py#fresh")
