@@ -74,6 +74,7 @@ type judge struct {
 	settings   config.Settings
 	pair       *resolved.Pair
 	texts      map[string]string
+	doubts     map[doubt]bool
 }
 
 type rule struct {
@@ -98,7 +99,7 @@ func Run(ctx context.Context, repository *gitsource.Repository, options engine.O
 	if err != nil {
 		return nil, err
 	}
-	j := &judge{repository: repository, options: options, texts: map[string]string{}}
+	j := &judge{repository: repository, options: options, texts: map[string]string{}, doubts: map[doubt]bool{}}
 	if j.settings, err = settingsOf(repository, request.After, options.Root); err != nil {
 		return nil, err
 	}

@@ -22,8 +22,19 @@ func (j *judge) inDoubt(file string, site *eval.Site, lost []string) bool {
 	return j.isPartial(file) || j.isGuarded(file, site) ||
 		site.Outcome == eval.Elsewhere && j.isProvided(file, site) ||
 		slices.ContainsFunc(lost, func(target string) bool {
-			return j.mayBeUnseen(target) || site.Outcome == eval.Undeclared && j.mayBeSupplied(target)
+			return j.once(doubt{"unseen", target}, j.mayBeUnseen) ||
+				site.Outcome == eval.Undeclared && j.once(doubt{"supplied", target}, j.mayBeSupplied)
 		})
+}
+
+// A doubt is a question whose answer is the same for every site.
+type doubt struct{ question, subject string }
+
+func (j *judge) once(d doubt, answer func(subject string) bool) bool {
+	if _, known := j.doubts[d]; !known {
+		j.doubts[d] = answer(d.subject)
+	}
+	return j.doubts[d]
 }
 
 func (j *judge) isPartial(file string) bool {
@@ -164,11 +175,12 @@ func (j *judge) mayBeSupplied(target string) bool {
 func (j *judge) isProvided(file string, site *eval.Site) bool {
 	for _, placeholder := range site.Targets {
 		ecosystem, name, _ := strings.Cut(strings.TrimPrefix(placeholder, "external:"), "/")
-		if ecosystem == "python" || ecosystem == "node" || ecosystem == "bun" || j.isDependency(name) {
+		if ecosystem == "python" || ecosystem == "node" || ecosystem == "bun" || j.once(doubt{"dependency", name}, j.isDependency) {
 			return true
 		}
 	}
-	return len(site.Targets) == 0 || j.anyMatches(append(j.edited(), file), `sys\.path\b`)
+	editedMention := func(pattern string) bool { return j.anyMatches(j.edited(), pattern) }
+	return len(site.Targets) == 0 || strings.Contains(j.text(file), "sys.path") || j.once(doubt{"edited", `sys\.path\b`}, editedMention)
 }
 
 func (j *judge) isDependency(name string) bool {

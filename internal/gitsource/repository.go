@@ -46,7 +46,9 @@ var emptyTrees = [...]struct{ format, id string }{
 // Open finds the repository that holds the folder root.
 func Open(ctx context.Context, root string) (*Repository, error) {
 	// In a hook, git may export GIT_DIR alone, which makes any current folder the top.
-	env := without(os.Environ(), "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+	// Some editors set how pathspecs are read.
+	env := without(os.Environ(), "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+		"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 	if gitDir, workTree := os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE"); gitDir != "" && workTree != "" {
 		if r, err := open(ctx, root, env); err == nil {
 			return r.withIndex(), nil
