@@ -17,7 +17,7 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, _ fa
 		if onClass {
 			return found
 		}
-		return described(e, found)
+		return described(e, found, t)
 	}
 	if onClass {
 		if metaclass := attribute(e, t, receiver, metaclassField); len(metaclass) > 0 && len(metaclass[0].Syms) > 0 {
@@ -89,7 +89,7 @@ func mayHave(class *facts.Decl, name string) bool {
 }
 
 // described replaces the type of a field that holds a descriptor by what reading it gives.
-func described(e *eval.Evaluator, found []eval.Meaning) []eval.Meaning {
+func described(e *eval.Evaluator, found []eval.Meaning, owner *eval.Type) []eval.Meaning {
 	for i, m := range found {
 		if len(m.Syms) == 0 || !m.Syms[0].Decl().Is(mayDescribe) {
 			continue
@@ -106,7 +106,7 @@ func described(e *eval.Evaluator, found []eval.Meaning) []eval.Meaning {
 		switch {
 		case len(get) == 0 || len(get[0].Syms) == 0:
 		case held == declared:
-			found[i].Type = resultOf(e, e.TypeOf(get))
+			found[i].Type = resultOf(e, e.TypeOf(get), owner)
 		case len(e.Signatures(held, false)) == 0 && len(m.Syms[0].Decl().Params) == 0:
 			// A descriptor that wraps a method and can't be called is a kind of property.
 			found[i].Type = eval.UnionOf(resultOf(e, declared), declared)
@@ -127,15 +127,22 @@ func decoratedObject(e *eval.Evaluator, function eval.Symbol) *eval.Type {
 	return nil
 }
 
-// resultOf returns what calling t gives, by its last and so most general signature.
-func resultOf(e *eval.Evaluator, t *eval.Type) *eval.Type {
+// resultOf returns what calling t gives, by the first signature that these leading arguments fit.
+func resultOf(e *eval.Evaluator, t *eval.Type, arguments ...*eval.Type) *eval.Type {
 	return eval.Distribute(t, func(callee *eval.Type) *eval.Type {
 		signatures := e.Signatures(callee, false)
 		if len(signatures) == 0 {
 			return eval.Unknown
 		}
-		last := signatures[len(signatures)-1]
-		return e.Substitute(e.Result(last), e.Bind(last, nil))
+		chosen := signatures[max(0, slices.IndexFunc(signatures, func(s eval.Signature) bool {
+			for i, argument := range arguments {
+				if wanted := e.ParamType(s, i, ""); wanted != nil && !e.MayFit(argument, wanted) {
+					return false
+				}
+			}
+			return true
+		}))]
+		return e.Substitute(e.Result(chosen), e.Bind(chosen, nil))
 	})
 }
 
