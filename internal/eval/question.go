@@ -60,7 +60,7 @@ func Surface(u *Unit) map[Question]Answer {
 	headers := make([]uint64, len(file.Decls))
 	for i := range file.Decls {
 		s, d := Symbol{u, facts.DeclID(i)}, &file.Decls[i]
-		headers[i] = facts.Mix(facts.Mix(whole, file.Key(s.ID)), digestHeader(d, exprs))
+		headers[i] = facts.Mix(facts.Mix(whole+file.Key(d.Parent), file.Key(s.ID)), digestHeader(d, exprs))
 		add(askAbout(aboutHeader, s), headers[i], d.Name)
 		add(askAbout(aboutInferred, s), facts.Mix(exprs[d.Value], exprs[d.Context]), d.Name)
 		if s.ID == facts.Root {

@@ -94,6 +94,26 @@ func TestKeysSurviveEditsElsewhere(t *testing.T) {
 	}
 }
 
+func TestAReturnedClosureKeepsItsKey(t *testing.T) {
+	build := func(callbacks int) uint64 {
+		b := NewBuilder()
+		outer := b.Declare(Decl{Name: "outer", Kind: Function})
+		var closure DeclID
+		for range callbacks + 1 {
+			closure = b.Declare(Decl{Kind: Function, Parent: outer})
+		}
+		b.Decl(outer).Value = b.Declared(closure)
+		f := b.Finish()
+		if distinct := slices.Compact(slices.Sorted(slices.Values(f.members().keys))); len(distinct) != len(f.Decls) {
+			t.Errorf("%d keys for %d declarations", len(distinct), len(f.Decls))
+		}
+		return f.Key(closure)
+	}
+	if build(0) != build(2) {
+		t.Error("adding callbacks changed the closure's key")
+	}
+}
+
 func TestDescribe(t *testing.T) {
 	b := NewBuilder()
 	b.Describe(Root, "f(\n\ta,  b)", " First\nparagraph.\n\nSecond.")

@@ -21,9 +21,7 @@ func Mix(a, b uint64) uint64 {
 
 // A memberIndex finds declarations by parent and name.
 type memberIndex struct {
-	// keys identify declarations by their chain of names, so that they stay the
-	// same when the file is edited elsewhere.
-	keys []uint64
+	keys []uint64 // see keyer
 	// byName holds the children of each declaration, ordered by name hash and then
 	// as written; those of d are at start[d]:start[d+1], in inOrder too.
 	byName, inOrder []DeclID
@@ -32,7 +30,10 @@ type memberIndex struct {
 }
 
 func (f *File) members() *memberIndex {
-	f.indexOnce.Do(func() { f.index = newMemberIndex(f.Decls) })
+	f.indexOnce.Do(func() {
+		f.index = newMemberIndex(f.Decls)
+		assignKeys(f)
+	})
 	return &f.index
 }
 
@@ -66,7 +67,7 @@ func newMemberIndex(decls []Decl) memberIndex {
 				rank = 1
 			}
 			x.hashes[int(x.start[parent])+i] = names[child]
-			x.keys[child] = Mix(Mix(x.keys[parent], names[child]), rank)
+			x.keys[child] = Mix(names[child], rank)
 		}
 	}
 	return x
@@ -77,7 +78,10 @@ func (f *File) Key(id DeclID) uint64 { return f.members().keys[id] }
 
 // Children returns the declarations directly inside parent, as written.
 func (f *File) Children(parent DeclID) []DeclID {
-	x := f.members()
+	return f.members().children(parent)
+}
+
+func (x *memberIndex) children(parent DeclID) []DeclID {
 	return x.inOrder[x.start[parent]:x.start[parent+1]]
 }
 
