@@ -87,6 +87,9 @@ func runQualify(command *cobra.Command, root string, flags qualifyFlags) (err er
 		err = errors.Join(err, os.WriteFile(flags.save, append(data, '\n'), 0o666))
 	}
 	if baseline != nil {
+		if baseline.Files != report.Files || baseline.Target != report.Target {
+			stderr.line("compass: warning: the baseline is of another tree, with %s and the changes to %s", count(baseline.Files, "file"), baseline.Target)
+		}
 		report.Compare(baseline)
 	}
 	if flags.json {

@@ -74,30 +74,26 @@ type Scenario struct {
 func (t Tree) Scenarios(target Target) []Scenario {
 	file := t.Path(target.Path)
 	renamed := t.Path(path.Join(path.Dir(target.Path), "renamed_"+path.Base(target.Path)))
-	var deleted []byte
-	return []Scenario{
-		{Name: "unchanged", Do: func(int) error { return nil }},
-		{Name: "edit", Do: func(n int) error {
-			data, err := os.ReadFile(file)
-			if err != nil {
+	var original []byte
+	keepAnd := func(change func(n int) error) func(int) error {
+		return func(n int) (err error) {
+			if original, err = os.ReadFile(file); err != nil {
 				return err
 			}
-			return t.Write(target.Path, append(detect.Text(data), target.Probe(n)...))
-		}},
+			return change(n)
+		}
+	}
+	restore := func(int) error { return t.Write(target.Path, original) }
+	return []Scenario{
+		{Name: "unchanged", Do: func(int) error { return nil }},
+		{Name: "edit", Undo: restore, Do: keepAnd(func(n int) error {
+			return t.Write(target.Path, slices.Concat(detect.Text(original), target.Probe(n)))
+		})},
 		{
 			Name: "rename",
 			Do:   func(int) error { return os.Rename(file, renamed) },
 			Undo: func(int) error { return os.Rename(renamed, file) },
 		},
-		{
-			Name: "delete",
-			Do: func(int) (err error) {
-				if deleted, err = os.ReadFile(file); err != nil {
-					return err
-				}
-				return os.Remove(file)
-			},
-			Undo: func(int) error { return t.Write(target.Path, deleted) },
-		},
+		{Name: "delete", Undo: restore, Do: keepAnd(func(int) error { return os.Remove(file) })},
 	}
 }
