@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -29,11 +30,12 @@ const (
 
 // A database is Badger, open on files that matched their seal.
 type database struct {
-	dir    string
-	seal   seal
-	badger *badger.DB // nil while there is no table
-	dirty  bool
-	failed bool
+	dir     string
+	seal    seal
+	badger  *badger.DB   // nil while there is no table
+	release func() error // ends the guard of an open Badger
+	dirty   bool
+	failed  bool
 }
 
 func openSealed(dir string) (*database, error) {
@@ -75,6 +77,7 @@ func (d *database) start(memtable int64) (err error) {
 		}
 		return &fs.PathError{Op: "open", Path: d.dir, Err: err}
 	}
+	d.release = guard(d.dir)
 	return nil
 }
 
@@ -180,6 +183,7 @@ func (d *database) close() error {
 		return nil
 	}
 	err := d.badger.Close()
+	err = cmp.Or(d.release(), err)
 	if d.badger = nil; err != nil {
 		return &fs.PathError{Op: "close", Path: d.dir, Err: err}
 	}
