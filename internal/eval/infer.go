@@ -49,6 +49,8 @@ func (e *Evaluator) inferTypeArgs(s Signature, c callSite, upTo int) []*Type {
 	}
 	in := e.newInference(s.TypeParams, s.TypeArgs)
 	in.outer = s.Env
+	// A parameter that stands for an unknown argument is unknown, and not its bound.
+	var opaque []Symbol
 	for _, late := range [...]bool{false, true} {
 		afterContextual := false
 		for i := range c.args() {
@@ -67,9 +69,17 @@ func (e *Evaluator) inferTypeArgs(s Signature, c callSite, upTo int) []*Type {
 			if s.constructs != nil {
 				pattern = e.Substitute(pattern, s.Env)
 			}
-			in.learn(pattern, e.Type(c.unit, arg))
+			actual := e.Type(c.unit, arg)
+			if in.learn(pattern, actual); actual == Unknown && pattern.Kind == Param {
+				opaque = append(opaque, pattern.Sym)
+			}
 		}
 		in.learnFromBounds()
+	}
+	for i, param := range in.params {
+		if in.fixed[i] == nil && slices.Contains(opaque, param) {
+			in.fixed[i] = Unknown
+		}
 	}
 	return in.fixed
 }

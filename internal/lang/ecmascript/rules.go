@@ -36,7 +36,7 @@ func (r rules) Prelude() *eval.Unit {
 func (rules) Admits(d *facts.Decl, mode facts.Mode) bool {
 	switch {
 	case mode&facts.AsType != 0:
-		return d.Kind.IsType() || d.Is(lower.Constructs)
+		return d.Kind.IsType() && !d.Is(lower.ValueOnly) || d.Is(lower.Constructs)
 	case mode&facts.AsQualifier != 0:
 		return d.Kind == facts.Namespace || d.Kind == facts.Enum
 	}

@@ -30,10 +30,9 @@ func (l *lowerer) class(id declID, n, start *node) {
 	l.typeParameters(id, n.Child(js.FieldTypeParameters), tags)
 	base := l.heritage(id, n.Find(js.Heritage), tags)
 	instance := receiver{this: l.b.Self(id), super: l.b.Super(id), base: base, class: id}
-	static := receiver{this: l.b.Value(l.b.Declared(id)), super: base, base: base, class: id}
+	static := receiver{this: l.b.Declared(id), super: base, base: base, class: id}
 	if l.isJS {
 		instance.holder, static.holder = holder{id, false}, holder{id, true}
-		static.this = l.b.Declared(id) // so that `new this()` calls the class
 	}
 	body := n.Child(js.FieldBody)
 	l.reserveMembers(id, body)

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
 )
@@ -118,6 +120,16 @@ func (l *lowerer) equality(subject *node, value exprID) test {
 		return l.narrow(subject.Child(js.FieldObject), OpEquals, l.b.Literal(l.str, l.text(subject.Last())), value)
 	}
 	return test{}
+}
+
+// looksLikeGuard reports whether a call is worth remembering as a test, in case
+// the constant that holds its result is tested later. The rules decide if it is one.
+func (l *lowerer) looksLikeGuard(n *node) bool {
+	name := n.Child(js.FieldFunction)
+	if name.Kind() == js.Member {
+		name = name.Last()
+	}
+	return n.Kind() == js.Call && strings.HasPrefix(l.text(name), "is")
 }
 
 // maxGuarded is how many leading arguments of a call a type guard is taken to be about.

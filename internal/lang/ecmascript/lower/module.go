@@ -154,10 +154,10 @@ func (l *lowerer) exportValue(as string, value, start *node) {
 	switch kind := inner.Kind(); {
 	case kind == js.FunctionDeclaration || kind == js.ClassDeclaration || kind == js.Interface:
 		l.statement(value, head{start: start})
-		if kind == js.FunctionDeclaration && value.Child(js.FieldBody) == nil && l.lookUp(values, l.text(value.Child(js.FieldName))).decl != facts.Root {
+		inner = value.Child(js.FieldName)
+		if v := l.lookUp(values, l.text(inner)); kind == js.FunctionDeclaration && value.Child(js.FieldBody) == nil && v != nil && v.decl != facts.Root {
 			return // the implementation exports it
 		}
-		inner = value.Child(js.FieldName)
 		fallthrough
 	case kind == js.Identifier:
 		l.public = append(l.public, l.text(inner))

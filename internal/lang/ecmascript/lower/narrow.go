@@ -45,11 +45,14 @@ const (
 // pathOf returns the key under which an expression is narrowed, if it can be.
 func (l *lowerer) pathOf(n *node) (path narrowing, ok bool) {
 	n = bare(n)
+	if n.End()-n.Start() > maxLiteral {
+		return path, false
+	}
 	root := n
 	for root.Kind() == js.Member || root.Kind() == js.NonNull || root.Kind() == js.Subscript {
 		root = root.First()
 	}
-	if path.path = l.text(n); root.Kind() != js.Identifier && root.Kind() != js.This || len(path.path) > maxLiteral {
+	if path.path = l.text(n); root.Kind() != js.Identifier && root.Kind() != js.This {
 		return path, false
 	}
 	if root != n && strings.ContainsAny(path.path, "?!\n") {

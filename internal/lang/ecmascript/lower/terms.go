@@ -41,6 +41,8 @@ const (
 	Assigned
 	// Constructs marks a function with a prototype, which is also a type.
 	Constructs
+	// ValueOnly marks a class whose name is no type.
+	ValueOnly
 )
 
 // The operators of Custom expressions, with their operands.

@@ -66,13 +66,7 @@ func (l *lowerer) variable(n *node, kind facts.Kind, h head) {
 	case functionIn(value) != nil:
 		l.boundFunction(l.declaration(v, facts.Function, h), h.start, annotation, value, plainReceiver(), v)
 	case value.Kind() == js.ClassExpression:
-		id := l.b.Declare(l.declaration(v, facts.Class, h))
-		l.name(v, id)
-		if t := l.lookUp(types, v.name); l.isJS && t != nil && t.function == l.function {
-			l.name(t, id)
-		}
-		l.place(id, h.start, value)
-		l.class(id, value, h.start)
+		l.boundClass(v, annotation, value, h)
 	case v.isMember:
 		v.decl = l.b.Declare(l.declaration(v, kind, h))
 		l.place(v.decl, h.start, n)
@@ -101,6 +95,24 @@ func (l *lowerer) variable(n *node, kind facts.Kind, h head) {
 	}
 }
 
+// boundClass declares a variable whose value is a class. Only in JavaScript is it a type too.
+func (l *lowerer) boundClass(v *local, annotation, value *node, h head) {
+	d := l.declaration(v, facts.Class, h)
+	if annotation != nil {
+		l.b.Declare(facts.Decl{Name: d.Name, Kind: facts.Field, Parent: d.Parent, Flags: d.Flags, Type: l.typ(annotation)})
+	}
+	if !l.isJS {
+		d.Flags |= ValueOnly
+	}
+	id := l.b.Declare(d)
+	l.name(v, id)
+	if t := l.lookUp(types, v.name); l.isJS && t != nil && t.function == l.function {
+		l.name(t, id)
+	}
+	l.place(id, h.start, value)
+	l.class(id, value, h.start)
+}
+
 // annotation returns the declared type, from the source or a doc comment, or None.
 func (l *lowerer) annotation(n, documented *node) exprID {
 	if n != nil {
@@ -125,7 +137,7 @@ func (l *lowerer) initialiser(v *local, value *node, declared exprID, kind facts
 		return l.builtin("Array", v.union)
 	case kind == facts.Constant && v.isMember && inner.Kind() == js.String:
 		return l.literal(inner)
-	case kind == facts.Constant && (inner.Kind() == js.Binary || inner.Kind() == js.Unary):
+	case kind == facts.Constant && (inner.Kind() == js.Binary || inner.Kind() == js.Unary || l.looksLikeGuard(inner)):
 		x, t := l.condition(value)
 		if len(t.whenTrue)+len(t.whenFalse) > 0 {
 			v.holds = &t
