@@ -102,7 +102,7 @@ func extract(text []byte) *facts.File {
 	e.block(tree.Root())
 	e.markSuperseded(e.module)
 	e.referToImports()
-	e.File.Traits = e.exports.encode()
+	e.declareExports()
 	for i := 0; i < len(e.bodies); i++ {
 		e.flow = flow{trail: e.trail[:0]}
 		e.bodies[i]()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/facts"
 )
 
@@ -22,21 +23,31 @@ type exportList struct {
 	names    []string
 }
 
-// encode gives File.Traits: nothing, or '=' or '+' (open) and the names between spaces.
-func (l exportList) encode() string {
-	if !l.declared {
-		return ""
+// The namespace that holds __all__ has one field a name, so that a new name
+// concerns only the files that looked for it. Its own name says whether it is open.
+const closedExports, openExports = "<all>", "<all, and more>"
+
+func (e *extractor) declareExports() {
+	if !e.exports.declared {
+		return
 	}
-	mark := "= "
-	if l.open {
-		mark = "+ "
+	list := facts.Decl{Name: closedExports, Kind: facts.Namespace}
+	if e.exports.open {
+		list.Name = openExports
 	}
-	return mark + strings.Join(l.names, " ") + " "
+	parent := e.Declare(list)
+	for _, name := range e.exports.names {
+		e.Declare(facts.Decl{Name: name, Kind: facts.Field, Parent: parent})
+	}
 }
 
-// starExports reports whether "import *" takes a name from a module with these traits.
-func starExports(traits, name string) bool {
-	return listed(traits, name) || !strings.HasPrefix(traits, "=") && !strings.HasPrefix(name, "_")
+// starExports reports whether "import *" takes a name from a module, and whether __all__ lists it.
+func starExports(e *eval.Evaluator, module *eval.Unit, name string) (taken, inAll bool) {
+	closed := e.Named(module.Root(), closedExports)
+	for _, list := range append(e.Named(module.Root(), openExports), closed...) {
+		inAll = len(e.Named(list, name)) > 0
+	}
+	return inAll || len(closed) == 0 && !strings.HasPrefix(name, "_"), inAll
 }
 
 // export adds the names in n to __all__.

@@ -112,13 +112,14 @@ func (s *search) throughStar(module *eval.Type) []eval.Meaning {
 		}
 		return nil
 	}
-	if s.visited[u] || !starExports(u.Facts.Traits, s.name) || !s.Enter() {
+	taken, inAll := starExports(s.Evaluator, u, s.name)
+	if s.visited[u] || !taken || !s.Enter() {
 		return nil
 	}
 	defer s.Leave()
 	s.visited[u] = true
 	found := s.withStub(u)
-	if len(found) == 0 && listed(u.Facts.Traits, s.name) {
+	if len(found) == 0 && inAll {
 		if child := submodule(s.Evaluator, module, s.name); child != eval.Unknown {
 			return eval.Just(child)
 		}

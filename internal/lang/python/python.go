@@ -19,7 +19,7 @@ func Language() *lang.Language {
 		Name:       "python",
 		Dialect:    "python",
 		Extensions: []string{".py", ".pyi", ".pyw"},
-		Version:    "4",
+		Version:    "5",
 		Extract:    extract,
 		IsTest:     isTest,
 		Rules:      rules{},

@@ -70,6 +70,18 @@ func TestEditsThatKeepTheSurface(t *testing.T) {
 	}
 }
 
+func TestANameAddedToAllConcernsOnlyItsUsers(t *testing.T) {
+	p := casetest.NewProject(t)
+	p.Write("lib.py", "__all__ = ['a']\ndef a(): ...\ndef b(): ...\n")
+	p.Write("uses_a.py", "from lib import *\na()\n")
+	p.Write("uses_b.py", "from lib import *\nb()\n")
+	p.Update()
+	p.Write("lib.py", "__all__ = ['a', 'b']\ndef a(): ...\ndef b(): ...\n")
+	if resolved := p.MatchClean("exporting b").Receipt.Stages["resolve"].Computed; resolved != 2 {
+		t.Errorf("%d files were resolved, want lib.py and uses_b.py", resolved)
+	}
+}
+
 // Each text is extreme in one way, and is followed by a function that must still be read.
 func TestExtremeSources(t *testing.T) {
 	for name, test := range map[string]struct {
