@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/detect/internal/disk"
@@ -120,6 +121,12 @@ func slashFrom(base, target string) string {
 
 // enter adds the folder's own rules to its scope, unless it is to be left out.
 func (w *walker) enter(f *folder, entries []fs.DirEntry) (entered bool, err error) {
+	if f.prefix != "" && rules.IsOutputFolder(func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}) {
+		w.leaveOut(f.prefix, rules.Generated)
+		return false, nil
+	}
 	var ignoreFiles []string
 	hasGit := false
 	for _, entry := range entries {

@@ -78,6 +78,10 @@ func (w *walker) visitStored(prefix string, scope rules.Scope) error {
 		w.leaveOut(prefix[len(stored.Lead):], "a Python virtual environment")
 		return nil
 	}
+	if prefix != stored.Lead && rules.IsOutputFolder(func(name string) bool { return stored.At(prefix+name) != nil }) {
+		w.leaveOut(prefix[len(stored.Lead):], rules.Generated)
+		return nil
+	}
 	err := w.addStoredIgnoreFile(&scope, prefix)
 	for entries := stored.Below(prefix); len(entries) > 0 && err == nil; {
 		entry := &entries[0]

@@ -148,6 +148,19 @@ func TestTheOutputFoldersGitignore(t *testing.T) {
 	if f.Update(); f.Published()[".gitignore"] != "mine\n" {
 		t.Error("the user's own was overwritten")
 	}
+	if f.Options.Verify = true; f.Update().Differences != nil {
+		t.Error("the user's own counts as a difference")
+	}
+}
+
+func TestAnEarlierOutputFolderIsNotScanned(t *testing.T) {
+	f := built(t)
+	want, out := f.Published(), f.Options.Out
+	f.Options.Out, f.Options.CommitOutputs = f.path("docs/graph"), true
+	f.Update()
+	f.Options.Out, f.Options.CommitOutputs = out, false
+	f.Update()
+	f.Match("a build into docs/graph", want)
 }
 
 func TestVerify(t *testing.T) {

@@ -112,9 +112,10 @@ func gitignore(commitOutputs bool) publish.Artifact {
 
 // ownsGitignore is false where the output folder came with the user's own.
 func (r *run) ownsGitignore() bool {
-	if r.previous.Layout.Has(gitignoreName) {
-		return true
-	}
-	text, err := os.ReadFile(filepath.Join(r.options.Out, gitignoreName))
-	return errors.Is(err, fs.ErrNotExist) || isOurGitignore(text)
+	return r.previous.Layout.Has(gitignoreName) || !hasUsersGitignore(r.options.Out)
+}
+
+func hasUsersGitignore(out string) bool {
+	text, err := os.ReadFile(filepath.Join(out, gitignoreName))
+	return !errors.Is(err, fs.ErrNotExist) && !isOurGitignore(text)
 }

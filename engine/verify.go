@@ -26,7 +26,9 @@ func (h host) verify(ctx context.Context, options Options) (differences []Differ
 		return nil, failure(StagePublish, err)
 	}
 	for _, d := range found {
-		differences = append(differences, Difference(d))
+		if d.Artifact != gitignoreName || !hasUsersGitignore(options.Out) {
+			differences = append(differences, Difference(d))
+		}
 	}
 	return differences, nil
 }
