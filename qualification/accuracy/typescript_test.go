@@ -1,0 +1,90 @@
+package accuracy
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/graphdoc"
+)
+
+// typeScriptProject has one call that only the checker follows, in hidden.
+const typeScriptProject = `
+-- tsconfig.json --
+{ "compilerOptions": { "strict": true, "lib": ["es5"], "types": [], "paths": { "@/*": ["./*"] } } }
+-- cart.ts --
+export interface Sized { size(): number }
+class Base { größe() { return 0; } }
+export class Cart extends Base implements Sized { size = () => this.größe(); }
+-- main.ts --
+import { Cart } from "@/cart";
+
+export function run(unknown: any) { unknown.size(); return new Cart().size(); }
+type Named<T> = { [K in keyof T & string as ` + "`my${K}`" + `]: T[K] };
+export function hidden(carts: Named<{ cart: Cart }>) { carts.mycart.size(); }
+-- old.js --
+const { run } = require("./main");
+function Old() {}
+Old.prototype.start = function () { run(); };
+`
+
+func TestTypeScriptOracle(t *testing.T) {
+	compiler, err := filepath.Abs(cmp.Or(os.Getenv("COMPASS_TYPESCRIPT"), "../../tools/node_modules/typescript"))
+	if err == nil {
+		_, err = os.Stat(compiler)
+	}
+	if err == nil {
+		_, err = exec.LookPath("node")
+	}
+	if err != nil {
+		if os.Getenv("COMPASS_TEST_TOOLS") == "required" {
+			t.Fatalf("node and typescript are required: %v", err)
+		}
+		t.Skip("node and typescript are not installed: run `npm --prefix tools ci`")
+	}
+	root, out := t.TempDir(), t.TempDir()
+	files, err := txtar.FS(txtar.Parse([]byte(typeScriptProject)))
+	if err == nil {
+		err = os.CopyFS(root, files)
+	}
+	if err == nil {
+		_, err = engine.Build(t.Context(), engine.Options{Root: root, Out: out})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	graph, _, err := graphdoc.Read(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	t.Setenv("COMPASS_TYPESCRIPT", filepath.Join(root, "absent"))
+	if _, err := Measure(t.Context(), graph.Nodes, graph.Links, Options{Root: root}); err == nil || !strings.Contains(err.Error(), "npm install") {
+		t.Errorf("without the compiler, got %v", err)
+	}
+
+	t.Setenv("COMPASS_TYPESCRIPT", compiler)
+	report, err := Measure(t.Context(), graph.Nodes, graph.Links, Options{Root: root, Examples: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string][4]int{}
+	for _, s := range report.Scores {
+		got[s.Language+" "+s.Relation] = [4]int{s.Right, s.Claimed, s.Found, s.Expected}
+	}
+	one := [4]int{1, 1, 1, 1}
+	want := map[string][4]int{
+		"typescript calls": {3, 3, 3, 4}, "typescript imports": one, "typescript extends": one, "typescript implements": one,
+		"javascript calls": one, "javascript imports": one,
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v\n%s", got, want, report)
+	}
+}
