@@ -188,7 +188,8 @@ func (j *judge) isDependency(name string) bool {
 	mention := regexp.MustCompile(`(?i)(^|["'\s]|\bpy|python-)` + strings.ReplaceAll(regexp.QuoteMeta(name), "_", "[-_.]") + `($|[^\w./-])`)
 	notDependency := regexp.MustCompile(`^\s*(#|//|"?(name|module|description|packages|py_modules)\b)|"(workspace|file|link):`)
 	for _, file := range j.After.Snapshot.Files {
-		if !file.Class.Has(detect.Manifest) && !(strings.Contains(file.Path, "requirements") && path.Ext(file.Path) == ".txt") {
+		isRequirements := strings.Contains(file.Path, "requirements") && path.Ext(file.Path) == ".txt"
+		if !file.Class.Has(detect.Manifest) && !isRequirements {
 			continue
 		}
 		for line := range strings.Lines(j.text(file.Path)) {
