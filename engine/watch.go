@@ -114,7 +114,7 @@ func (w *watcher) load() (Options, error) {
 
 func (w *watcher) cache() cacheFolder { return cacheFolder(filepath.Join(w.options.Out, "cache")) }
 
-func (w *watcher) Build(ctx context.Context, proceed func() error, retry bool) bool {
+func (w *watcher) Build(ctx context.Context, proceed func() error, retry bool) watch.Outcome {
 	var last *run
 	var result *Result
 	options, err := w.load()
@@ -133,7 +133,7 @@ func (w *watcher) Build(ctx context.Context, proceed func() error, retry bool) b
 		result, err = h.build(ctx, unverified)
 	}
 	if proceed() != nil {
-		return false
+		return watch.Failed
 	}
 	if last != nil && last.tree != nil {
 		w.remember(last, options)
@@ -153,7 +153,13 @@ func (w *watcher) Build(ctx context.Context, proceed func() error, retry bool) b
 	if news && w.Built != nil && ctx.Err() == nil {
 		w.Built(result, err)
 	}
-	return err == nil
+	switch {
+	case err != nil:
+		return watch.Failed
+	case result.Receipt.Published:
+		return watch.Published
+	}
+	return watch.Unchanged
 }
 
 func (w *watcher) remember(r *run, options Options) {

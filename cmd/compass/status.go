@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -27,13 +28,14 @@ The exit code is 3 if the graph is stale, damaged or missing.`,
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		stdout, stderr := &printer{to: command.OutOrStdout()}, &printer{to: command.ErrOrStderr()}
 		start := append(arguments, ".")[0]
-		w, err := workspace.At(start, *out) // a mistyped PATH must not find the graph above it
-		if err != nil {
-			return withExitCode(err)
+		if _, err := os.Stat(start); err != nil { // or else the graph above it would answer
+			return misconfigured(err)
 		}
-		if nearest, err := workspace.Find(start, *out); err == nil {
-			w = nearest
-		} else if !errors.Is(err, workspace.ErrNoGraph) {
+		w, err := workspace.Find(start, *out)
+		if errors.Is(err, workspace.ErrNoGraph) {
+			w, err = workspace.At(start, *out)
+		}
+		if err != nil {
 			return withExitCode(err)
 		}
 		status, err := w.Status(command.Context(), func(message string) { stderr.line("compass: %s", message) })

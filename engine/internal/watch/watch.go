@@ -25,7 +25,7 @@ import (
 type Target interface {
 	// Build calls proceed before it publishes or reports anything, and gives up if
 	// that fails. retry says that nothing is known to have changed since a failure.
-	Build(ctx context.Context, proceed func() error, retry bool) (ok bool)
+	Build(ctx context.Context, proceed func() error, retry bool) Outcome
 	// Changed scans, and reports whether the files differ from the last scan's.
 	Changed(ctx context.Context) (bool, error)
 	// Whole reports whether the output is some build's, whoever made it.
@@ -33,6 +33,16 @@ type Target interface {
 	// View describes the last scan.
 	View() View
 }
+
+// An Outcome is how a build ended.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Failed Outcome = iota
+	Unchanged
+	Published
+)
 
 // A View says what to look at. Its paths are absolute.
 type View struct {
@@ -103,7 +113,7 @@ type loop struct {
 
 // Run builds, and then builds whenever that may be needed, until ctx is done.
 func Run(ctx context.Context, target Target, config Config) {
-	l := &loop{Config: config, target: target, view: target.View(), poll: stopped(), retry: stopped(), idle: stopped()}
+	l := &loop{Config: config, target: target, view: target.View(), lead: maxLead, poll: stopped(), retry: stopped(), idle: stopped()}
 	if l.Poll > 0 {
 		l.poll.Reset(l.Poll)
 	} else {
@@ -223,7 +233,7 @@ func (l *loop) build(ctx context.Context, due time.Time, retry bool) {
 		}
 	}()
 	started, prepared := time.Now(), time.Duration(0)
-	ok := l.target.Build(ctx, func() error {
+	outcome := l.target.Build(ctx, func() error {
 		if prepared == 0 {
 			prepared = time.Since(started)
 		}
@@ -237,9 +247,10 @@ func (l *loop) build(ctx context.Context, due time.Time, retry bool) {
 		return
 	}
 
-	// A build that found nothing says little about the next, so the lead falls slowly.
-	l.lead = min(max(2*prepared, l.lead*3/4), maxLead)
-	if l.retry.Stop(); ok {
+	if outcome == Published {
+		l.lead = min(2*prepared, maxLead)
+	}
+	if l.retry.Stop(); outcome != Failed {
 		l.backoff = 0
 	} else {
 		l.backoff = min(max(2*l.backoff, firstRetry), lastRetry)

@@ -33,18 +33,18 @@ type rig struct {
 
 func (r *rig) note(what string) { r.log <- fmt.Sprint(what, "@", time.Since(r.started).Milliseconds()) }
 
-func (r *rig) Build(_ context.Context, proceed func() error, _ bool) bool {
+func (r *rig) Build(_ context.Context, proceed func() error, _ bool) Outcome {
 	r.note("build")
 	time.Sleep(buildTime)
 	switch {
 	case proceed() != nil:
 		r.note("abandon")
-		return false
+		return Failed
 	case r.failing:
-		return false
+		return Failed
 	}
 	r.note("publish")
-	return true
+	return Published
 }
 
 func (r *rig) Changed(context.Context) (bool, error) { r.note("scan"); return false, nil }
