@@ -172,7 +172,7 @@ func (l *loop) hint(needs need, at time.Time, late bool) {
 	if at.After(b.last) {
 		b.last = at
 	}
-	b.needs, b.late = b.needs|needs, b.late || late
+	b.needs, b.late = b.needs|needs, b.late || late && needs&needBuild != 0
 }
 
 // dueTime is the end of the debounce.

@@ -112,9 +112,9 @@ func TestTiming(t *testing.T) {
 		{"a steady stream still builds", func(r *rig) {
 			for range 50 {
 				r.write("a.md")
-				time.Sleep(35 * ms)
+				time.Sleep(37 * ms)
 			}
-		}, "build@1400 abandon@1450 build@1500 publish@1550 build@1765 publish@1865 idle@4865"},
+		}, "build@1400 abandon@1450 build@1500 publish@1550 build@1863 publish@1963 idle@4963"},
 		{"what is ignored or unread is no hint", func(r *rig) { r.write("a.log"); r.write("a.bin") }, ""},
 		{"an overflow is followed by a scan, and so are the new watches", func(r *rig) {
 			r.errors <- fsnotify.ErrEventOverflow
