@@ -63,7 +63,7 @@ func parseTags(doc *js.Doc) (all tags) {
 			continue
 		}
 		if strings.HasPrefix(body, "{") {
-			size := bracketed(body, '{', '}')
+			size := bracketed(body)
 			if size == 0 {
 				return all
 			}
@@ -107,12 +107,13 @@ func wordSize(text, extra string) int {
 func isIdentifier(text string) bool { return wordSize(text, "") == len(text) && text[0] > '9' }
 
 // bracketed returns the size of the bracketed part that text starts with, or 0 if it is never closed.
-func bracketed(text string, open, close byte) int {
+func bracketed(text string) int {
 	depth := 0
 	for i := range len(text) {
-		if text[i] == open {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == close {
+		case '}':
 			if depth--; depth == 0 {
 				return i + 1
 			}
