@@ -165,6 +165,20 @@ func TestAFailedLoadIsNoAbsentFile(t *testing.T) {
 	}
 }
 
+func TestTooManyCandidatesAreNoAnswer(t *testing.T) {
+	b := newBench(t)
+	b.files["user.go"] = "func use() { twin() }"
+	for twins, want := range map[int]int{100: 100, 101: 0} {
+		delete(b.files, "twin100.go")
+		for i := range twins {
+			b.files[fmt.Sprintf("twin%d.go", i)] = "func twin() {}"
+		}
+		if _, err := b.update(); err != nil || len(b.calls["user.go"]) != want {
+			t.Errorf("%d twins give %d links and the error %v", twins, len(b.calls["user.go"]), err)
+		}
+	}
+}
+
 func TestALimitIsReported(t *testing.T) {
 	var chain strings.Builder
 	chain.WriteString("package p\nfunc use() { v0.M() }\n")

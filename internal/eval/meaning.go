@@ -25,6 +25,10 @@ func Just(t *Type) []Meaning { return []Meaning{{Type: t}} }
 // Meanings returns what an expression of u stands for.
 func (e *Evaluator) Meanings(u *Unit, id facts.ExprID) []Meaning { return e.meaningsIn(u, id, 0) }
 
+// maxCandidates is the most alternatives that are still an answer. A constant of
+// Go's syscall package has about 55, one for each platform.
+const maxCandidates = 100
+
 // lookupModes are those that an alias passes on to its target.
 const lookupModes = facts.AsType | facts.AsQualifier
 
@@ -36,7 +40,10 @@ func (e *Evaluator) meaningsIn(u *Unit, id facts.ExprID, inherited facts.Mode) [
 	case facts.OpName, facts.OpBuiltin, facts.OpMember, facts.OpDeclared, facts.OpUnion, facts.OpCustom:
 		return e.meanings.get(e, memoKey(u, uint8(inherited), int32(id)), func() []Meaning {
 			x.Mode |= inherited
-			return e.lookUpExpr(u, x)
+			if found := e.lookUpExpr(u, x); len(found) <= maxCandidates {
+				return found
+			}
+			return Just(Unknown)
 		})
 	}
 	return Just(e.Type(u, id))
