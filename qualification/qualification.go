@@ -38,6 +38,9 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 	if options.Root, err = filepath.Abs(options.Root); err != nil {
 		return nil, err
 	}
+	if options.Root, err = filepath.EvalSymlinks(options.Root); err != nil {
+		return nil, err
+	}
 	report = &Report{Schema: reportSchema}
 	for _, part := range []struct {
 		name  string
@@ -55,8 +58,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 		if err != nil {
 			return nil, err
 		}
-		// The copy keeps the root's name, on which a Python package's imports depend.
-		tree := trial.Tree(filepath.Join(scratch, "tree", filepath.Base(options.Root)))
+		tree := trial.Mirror(filepath.Join(scratch, "tree"), options.Root)
 		err = part.run(&session{ctx, options, report, scratch, tree})
 		if errors.Is(err, errDiffers) {
 			return report, os.RemoveAll(scratch)

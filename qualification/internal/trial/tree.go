@@ -9,7 +9,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/config"
 	"github.com/compass-graph/compass/internal/lang/all"
 )
 
@@ -19,15 +22,25 @@ type Tree string
 // Path returns where a file of the tree is.
 func (t Tree) Path(path string) string { return filepath.Join(string(t), filepath.FromSlash(path)) }
 
-// Scan lists what Compass would scan in a folder.
+// Scan lists what Compass would scan in a folder, by its config, excluded files included.
 func Scan(ctx context.Context, root string) (*detect.Tree, error) {
+	settings, err := config.Load(root, pflag.NewFlagSet("", pflag.ContinueOnError), os.Getenv)
+	if err != nil {
+		return nil, err
+	}
 	return detect.Scan(ctx, detect.Options{
-		Root: root, Generated: []string{filepath.Join(root, "compass-out")}, Languages: all.Languages(),
+		Root: root, Generated: []string{settings.Out}, NoGitignore: settings.NoGitignore, Languages: all.Languages(),
 	}, nil)
 }
 
-// Copy fills the tree with the files that Compass scans in root, and its config.
-// Links become files, so no edit can reach the original.
+// Mirror returns the tree at the same path below scratch as the absolute root has
+// on its volume. Imports can depend on the root's name and on what lies above it.
+func Mirror(scratch, root string) Tree {
+	return Tree(filepath.Join(scratch, root[len(filepath.VolumeName(root)):]))
+}
+
+// Copy fills a Mirror with the files that Compass scans in root, its config, and
+// the manifests above it. Links become files, so no edit can reach the original.
 func (t Tree) Copy(ctx context.Context, root string) error {
 	scanned, err := Scan(ctx, root)
 	if err != nil {
@@ -36,6 +49,15 @@ func (t Tree) Copy(ctx context.Context, root string) error {
 	paths := []string{".compass/config.toml"}
 	for _, file := range scanned.Files {
 		paths = append(paths, file.Path)
+	}
+	for folder, up := root, "../"; folder != filepath.Dir(folder); up += "../" {
+		folder = filepath.Dir(folder)
+		for _, pattern := range []string{"go.mod", "go.work", "tsconfig*.json"} {
+			names, _ := fs.Glob(os.DirFS(folder), pattern) // only a bad pattern fails
+			for _, name := range names {
+				paths = append(paths, up+name)
+			}
+		}
 	}
 	for _, path := range paths {
 		if err := ctx.Err(); err != nil {
