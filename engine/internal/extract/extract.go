@@ -39,6 +39,15 @@ func describe(recipe *fingerprint.Recipe, language *lang.Language) *fingerprint.
 // ErrBinary says that a file has a source's name, but is not text.
 var ErrBinary = errors.New("binary file")
 
+// isBinary lets a stray NUL pass, which a string literal may hold.
+func isBinary(text []byte) bool {
+	if bytes.IndexByte(text, 0) < 0 {
+		return false
+	}
+	odd := bytes.Count(text, []byte{0}) + bytes.Count(text, []byte("\uFFFD"))
+	return odd > 1+len(text)/100
+}
+
 // A Cache holds the facts that one build has met. It is safe for concurrent use.
 type Cache struct {
 	Store *store.Store
@@ -73,7 +82,7 @@ func (c *Cache) Facts(key fingerprint.Key, language *lang.Language, data []byte)
 			return
 		}
 		text := detect.Text(data)
-		if bytes.IndexByte(text, 0) >= 0 {
+		if isBinary(text) {
 			e.err = ErrBinary
 			return
 		}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/detect"
@@ -203,14 +204,15 @@ func (s *State) addRoots(roots *store.Roots) error {
 	for _, digest := range append(ofResolve, ofAnalysis...) {
 		roots.Live = append(roots.Live, digest)
 	}
-	for age, keys := range s.Retired {
-		list := &roots.Spare
-		if age < recentBuilds {
-			list = &roots.Recent
-		}
-		for _, key := range keys {
-			*list = append(*list, key)
-		}
+	// A build that retired many facts at once left a branch, to which a return is likely.
+	recent := min(recentBuilds, len(s.Retired))
+	older := slices.Clone(s.Retired[recent:])
+	slices.SortStableFunc(older, func(a, b []fingerprint.Key) int { return len(b) - len(a) })
+	for _, key := range slices.Concat(s.Retired[:recent]...) {
+		roots.Recent = append(roots.Recent, key)
+	}
+	for _, key := range slices.Concat(older...) {
+		roots.Spare = append(roots.Spare, key)
 	}
 	return nil
 }

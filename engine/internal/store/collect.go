@@ -15,7 +15,7 @@ const (
 	// or of the size that the last collection could reach, whichever is more.
 	maxOfLive, maxOfCollected = 180, 115
 	// spareOfLive is the percentage of the live size that may go to spare values.
-	spareOfLive = 25
+	spareOfLive = 40
 	// copyBytes bounds what a collection holds in memory.
 	copyBytes = 32 << 20
 )
