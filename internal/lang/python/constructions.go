@@ -56,7 +56,8 @@ func passedElsewhere(e *eval.Evaluator, u *eval.Unit, param facts.Expr) *eval.Ty
 	class, wanted := e.Parent(method), method.Decl().Params[param.Index()]
 	sites := e.Offered(constructionsSpace(), class.Decl().Name)
 	var types []*eval.Type
-	for _, site := range sites[:min(len(sites), maxConstructions)] {
+	asked := 0
+	for _, site := range sites {
 		value, _ := e.Inferred(site)
 		file := site.Unit.Facts
 		call := file.Expr(value)
@@ -64,6 +65,9 @@ func passedElsewhere(e *eval.Evaluator, u *eval.Unit, param facts.Expr) *eval.Ty
 			return slices.Contains(m.Syms, class)
 		}) {
 			continue
+		}
+		if asked++; asked > maxConstructions {
+			break
 		}
 		for i, argument := range file.Args(call) {
 			x := file.Expr(argument)

@@ -41,7 +41,8 @@ const (
 	opAssigned = "assigned" // x, assigned to a variable whose declared type is the operand
 	opAwait    = "await"    // the result of awaiting x
 	opClassOf  = "class"    // the class of x
-	opFixture  = "fixture"  // the value of the pytest fixture with the name x
+	opFixture  = "fixture"  // the pytest fixture with the name x
+	opSupplied = "supplied" // what the fixture x gives a test
 	opIndex    = "index"    // the first operand, or the class x with the others as its arguments
 	opInstance = "instance" // an instance of x, a class or a tuple of classes
 	opItem     = "item"     // the Pick x, which may be of a named tuple
@@ -77,6 +78,7 @@ type extractor struct {
 	stars        int
 	lastStar     facts.DeclID
 	typeChecking bool // inside "if TYPE_CHECKING:"
+	asScript     bool // inside "if __name__ == '__main__':"
 
 	selfVar  string   // the type variable that annotates the receiver of the method being declared
 	typeVars []string // met in annotations since the definition began

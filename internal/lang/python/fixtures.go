@@ -6,19 +6,19 @@ import (
 	"github.com/compass-graph/compass/internal/eval"
 )
 
-// fixtureValue returns what pytest passes for a parameter: the result of the fixture
-// of that name in the same module, or in the nearest conftest.py that has one.
-func fixtureValue(e *eval.Evaluator, from *eval.Unit, name string) *eval.Type {
+// fixtureNamed returns the fixture that pytest takes for a parameter: the one of
+// that name in the same module, or in the nearest conftest.py that has one.
+func fixtureNamed(e *eval.Evaluator, from *eval.Unit, name string) []eval.Meaning {
 	u := from
 	for folder := path.Dir(from.Path); ; folder = path.Join(folder, "..") {
 		if u != nil {
 			s := search{Evaluator: e, name: name}
 			if found := s.in(u); len(found) > 0 && len(found[0].Syms) > 0 && found[0].Syms[0].Decl().Is(fixture) {
-				return yielded(e, resultOf(e, e.TypeOf(found)))
+				return found
 			}
 		}
 		if folder == aboveRoot {
-			return eval.Unknown
+			return nil
 		}
 		u = e.File(path.Join(folder, "conftest.py"))
 	}

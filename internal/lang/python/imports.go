@@ -83,6 +83,8 @@ func (e *extractor) referToImport(name string, target expr, line int, reexport b
 		e.refer(facts.ImportsType, target, line)
 	case e.scope.frame != e.module:
 		e.refer(facts.ImportsInFunction, target, line)
+	case e.asScript:
+		e.refer(facts.ImportsDynamically, target, line)
 	case reexport:
 		e.refer(facts.ImportsToReexport, target, line)
 	default:

@@ -63,7 +63,9 @@ func (e *extractor) parameters(function *node, body *scope, decorators []string)
 		case function.Kind() == kLambda:
 			value = e.Union(append(param.passed, e.Param(id, len(params)))...)
 		case takesFixtures && param.Flags == 0:
-			value = e.Custom(opFixture, e.Name(param.Name, 0))
+			supplier := e.Custom(opFixture, e.Name(param.Name, 0))
+			e.Refer(facts.UsesValue, id, supplier, p.Line())
+			value = e.Custom(opSupplied, supplier)
 		default:
 			if value = e.documentedParameter(doc, param.Name); value == facts.None {
 				value = e.Reserve()

@@ -19,7 +19,7 @@ func Language() *lang.Language {
 		Name:       "python",
 		Dialect:    "python",
 		Extensions: []string{".py", ".pyi", ".pyw"},
-		Version:    "5",
+		Version:    "6",
 		Extract:    extract,
 		IsTest:     isTest,
 		Rules:      rules{},

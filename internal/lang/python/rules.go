@@ -63,6 +63,9 @@ func builtinInstance(e *eval.Evaluator, class string, args ...*eval.Type) *eval.
 }
 
 func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meaning {
+	if u.Facts.Text(x) == opFixture {
+		return fixtureNamed(e, u, u.Facts.Text(u.Facts.Expr(x.X)))
+	}
 	return eval.Just(operate(e, u, x))
 }
 
@@ -75,8 +78,8 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 		return passedElsewhere(e, u, u.Facts.Expr(x.X))
 	case opItem:
 		return item(e, u, x.X)
-	case opFixture:
-		return fixtureValue(e, u, u.Facts.Text(u.Facts.Expr(x.X)))
+	case opSupplied:
+		return yielded(e, resultOf(e, e.Type(u, x.X)))
 	}
 	t := e.Type(u, x.X)
 	switch operator {

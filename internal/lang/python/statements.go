@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/facts"
 )
@@ -88,12 +89,13 @@ func (e *extractor) ifStatement(n *node) {
 			verdict := e.test(condition)
 			failed = e.changesSince(mark, failed)
 			typeChecking := e.spelling(condition) == "TYPE_CHECKING"
+			asScript := condition != nil && e.text(condition.First()) == "__name__" && strings.Contains(e.text(condition), "==")
 			taken := e.branch(func() {
-				outer := e.typeChecking
-				e.typeChecking = outer || typeChecking
+				wasTypeChecking, wasScript := e.typeChecking, e.asScript
+				e.typeChecking, e.asScript = wasTypeChecking || typeChecking, wasScript || asScript
 				e.assume(verdict.yes)
 				e.block(clause.Child(fBody))
-				e.typeChecking = outer
+				e.typeChecking, e.asScript = wasTypeChecking, wasScript
 			})
 			for _, c := range failed {
 				if !slices.ContainsFunc(taken.changes, func(t change) bool { return t.variable == c.variable }) {
