@@ -10,12 +10,14 @@ build:
 test *flags:
     go test {{ flags }} ./...
 
-# Check formatting, then run go vet, golangci-lint, the boundary check, eslint and tsc.
+# Check formatting, then run the linters and type checkers of Go, Python and JavaScript.
 lint:
     @unformatted="$(gofmt -l .)"; test -z "$unformatted" || { echo "gofmt -w would change:"; echo "$unformatted"; exit 1; }
     go vet ./...
     golangci-lint run ./...
     go run ./cmd/compass check --all
+    ruff check --no-cache .
+    mypy --strict --cache-dir bin/mypy qualification/accuracy/python_oracle.py
     npm --prefix tools ci --no-audit --no-fund
     npm --prefix tools run --silent lint
 
