@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/compass-graph/compass/graphdoc"
@@ -28,7 +27,7 @@ type Evaluator struct {
 
 	steps, spent int
 	limited      bool
-	firstLimited int
+	diagnostics  []facts.Diagnostic
 
 	fragment fragmentBuilder
 	calls    CallCounts
@@ -69,12 +68,7 @@ func Resolve(u *Unit, world World) Resolution {
 	e.Budgeted(1, func() { e.rules.Finish(e) })
 
 	slices.Sort(e.questions)
-	result := Resolution{Fragment: e.fragment.finish(), Calls: e.calls, Questions: slices.Compact(e.questions)}
-	if e.firstLimited > 0 {
-		result.Diagnostics = []facts.Diagnostic{{Line: e.firstLimited, Message: fmt.Sprintf(
-			"inference reached its limit of %d levels or %d steps; some links may be missing", maxDepth, stepsPerRef)}}
-	}
-	return result
+	return Resolution{e.fragment.finish(), e.calls, e.diagnostics, slices.Compact(e.questions)}
 }
 
 // Own returns the file that is being resolved.

@@ -1,6 +1,12 @@
 package eval
 
-import "math"
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/compass-graph/compass/internal/facts"
+)
 
 // Limits on evaluation. They count work rather than time, so they trip at the
 // same place in every build.
@@ -35,13 +41,25 @@ func (e *Evaluator) Budgeted(line int, work func()) {
 		allowance = stepsWhenSpent
 	}
 	e.steps, e.limited = allowance, false
+	depth := e.depth
+	defer func() {
+		e.spent += allowance - max(e.steps, 0)
+		if fault := recover(); fault != nil { // a bug in some rule costs this site, not the graph
+			e.report(line, fmt.Sprintf("not resolved, because of a bug in Compass: %v", fault))
+		} else if e.limited {
+			e.report(line, fmt.Sprintf("inference reached its limit of %d levels or %d steps; some links may be missing", maxDepth, stepsPerRef))
+		}
+		e.forget(0)
+		e.depth, e.reliesOn, e.limited = depth, settled, false
+	}()
 	work()
-	e.spent += allowance - max(e.steps, 0)
-	if e.limited && e.firstLimited == 0 {
-		e.firstLimited = max(line, 1)
+}
+
+// report keeps the first diagnostic with each message.
+func (e *Evaluator) report(line int, message string) {
+	if !slices.ContainsFunc(e.diagnostics, func(d facts.Diagnostic) bool { return d.Message == message }) {
+		e.diagnostics = append(e.diagnostics, facts.Diagnostic{Line: line, Message: message})
 	}
-	e.forget(0)
-	e.reliesOn = settled
 }
 
 // A memo remembers results, and cuts cycles. A computation that meets itself

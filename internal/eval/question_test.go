@@ -14,6 +14,21 @@ type bareRules struct {
 
 func (bareRules) Offer(*Unit, *Offers) {}
 
+func (bareRules) Traits() Traits { return Traits{} }
+
+func (bareRules) Finish(*Evaluator) {}
+
+func TestABugInARuleCostsOneSite(t *testing.T) {
+	b := facts.NewBuilder()
+	callee := b.Declare(facts.Decl{Name: "f", Kind: facts.Function})
+	b.Refer(facts.Calls, facts.Root, b.Call(b.Name("bareRules has no Name", 0), 0), 2)
+	b.Refer(facts.Calls, facts.Root, b.Call(b.Declared(callee), 0), 3)
+	got := Resolve(NewUnit("a.x", "x", b.Finish(), bareRules{}), nil)
+	if len(got.Diagnostics) != 1 || got.Diagnostics[0].Line != 2 || got.Calls.Resolved != 1 {
+		t.Errorf("got %+v and %+v", got.Diagnostics, got.Calls)
+	}
+}
+
 // A field added to Decl must be digested, or be listed here as unobservable.
 func TestSurfaceCoversEveryObservableField(t *testing.T) {
 	unobservable := map[string]bool{"Line": true, "EndLine": true, "Signature": true, "Doc": true}

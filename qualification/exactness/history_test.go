@@ -44,7 +44,11 @@ func TestAnyHistoryGivesTheCleanBuild(t *testing.T) {
 				for range stepsPerHistory {
 					step := h.step()
 					h.project.Options.MaxWorkers = 1 + below(t, 4)
-					work := h.project.MatchClean(step).Receipt.Stages[engine.StageResolve]
+					result := h.project.MatchClean(step)
+					if reported := fmt.Sprint(result.Diagnostics); strings.Contains(reported, "bug in Compass") {
+						t.Fatal(reported)
+					}
+					work := result.Receipt.Stages[engine.StageResolve]
 					resolved, reused = resolved+work.Computed, reused+work.Reused
 				}
 			})
