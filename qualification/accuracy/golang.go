@@ -27,6 +27,8 @@ type goChecker struct {
 	link, linked string
 	// The defined types that can take part in `implements`.
 	concrete, interfaces []*types.Named
+	// inferred has the type parameters of the interface being compared, and their arguments so far.
+	inferred map[*types.TypeParam]types.Type
 }
 
 // relative returns the slash path of a scanned file.

@@ -1,6 +1,7 @@
 package accuracy
 
 import (
+	"cmp"
 	"go/types"
 	"path"
 	"strings"
@@ -9,7 +10,7 @@ import (
 )
 
 // collectType keeps concrete types, and the interfaces that say something by
-// methods alone: not empty ones, constraints or generic ones.
+// methods alone: not empty ones or constraints.
 func (c *goChecker) collectType(object types.Object) {
 	if object == nil || object.Name() == "_" {
 		return
@@ -21,7 +22,7 @@ func (c *goChecker) collectType(object types.Object) {
 	methods, isInterface := named.Underlying().(*types.Interface)
 	if !isInterface {
 		c.concrete = append(c.concrete, named)
-	} else if methods.NumMethods() > 0 && methods.IsMethodSet() && named.TypeParams().Len() == 0 {
+	} else if methods.NumMethods() > 0 && methods.IsMethodSet() {
 		c.interfaces = append(c.interfaces, named)
 	}
 }
@@ -36,14 +37,14 @@ func (c *goChecker) checkImplements() {
 	}
 	for _, named := range c.concrete {
 		from, _ := c.place(named.Obj())
-		methods := types.NewMethodSet(types.NewPointer(named))
+		methods := types.NewMethodSet(types.NewPointer(withOwnParameters(named)))
 		for method := range methods.Methods() {
 			for _, candidate := range byFirstMethod[method.Obj().Id()] {
 				to, _ := c.place(candidate.Obj())
 				if strings.HasSuffix(from.File, "_test.go") && strings.HasSuffix(to.File, "_test.go") && path.Dir(from.File) != path.Dir(to.File) {
 					continue
 				}
-				if cause, ok := c.satisfies(methods, candidate.Underlying().(*types.Interface)); ok {
+				if cause, ok := c.satisfiesInstance(methods, candidate); ok {
 					c.records = append(c.records, record{
 						Kind: graphdoc.Implements, File: from.File, Line: from.Line, From: from, To: []place{to}, Cause: cause,
 					})
@@ -51,6 +52,37 @@ func (c *goChecker) checkImplements() {
 			}
 		}
 	}
+}
+
+// withOwnParameters gives all the methods of a generic type the same type parameters.
+func withOwnParameters(named *types.Named) types.Type {
+	var own []types.Type
+	for parameter := range named.TypeParams().TypeParams() {
+		own = append(own, parameter)
+	}
+	if len(own) == 0 {
+		return named
+	}
+	instance, _ := types.Instantiate(nil, named, own, false) // only validation fails
+	return instance
+}
+
+// satisfiesInstance lets identical choose the type arguments of a generic
+// interface, and then holds them to their constraints.
+func (c *goChecker) satisfiesInstance(methods *types.MethodSet, wanted *types.Named) (cause string, ok bool) {
+	c.inferred = map[*types.TypeParam]types.Type{}
+	for parameter := range wanted.TypeParams().TypeParams() {
+		c.inferred[parameter] = nil
+	}
+	if cause, ok = c.satisfies(methods, wanted.Underlying().(*types.Interface)); !ok || len(c.inferred) == 0 {
+		return cause, ok
+	}
+	var arguments []types.Type
+	for parameter := range wanted.TypeParams().TypeParams() {
+		arguments = append(arguments, cmp.Or[types.Type](c.inferred[parameter], parameter))
+	}
+	_, err := types.Instantiate(nil, wanted, arguments, true)
+	return cause + ", generic interface", err == nil
 }
 
 func (c *goChecker) satisfies(methods *types.MethodSet, wanted *types.Interface) (cause string, ok bool) {
@@ -79,6 +111,13 @@ func (c *goChecker) satisfies(methods *types.MethodSet, wanted *types.Interface)
 // module, and the copies' types would differ.
 func (c *goChecker) identical(a, b types.Type) bool {
 	a, b = types.Unalias(a), types.Unalias(b)
+	if parameter, ok := b.(*types.TypeParam); ok {
+		if argument, open := c.inferred[parameter]; argument != nil {
+			b = argument
+		} else if open {
+			c.inferred[parameter], b = a, a
+		}
+	}
 	if types.Identical(a, b) {
 		return true
 	}

@@ -138,3 +138,40 @@ func TestGoOracle(t *testing.T) {
 		t.Errorf("with no toolchain: %v", err)
 	}
 }
+
+func TestGoOracleOnGenericInterfaces(t *testing.T) {
+	root, graph := buildGoProject(t, `
+-- go.mod --
+module example.com/m
+
+go 1.22
+-- a.go --
+package m
+
+type Box[T any] interface {
+	Get() T
+	Put([]T)
+}
+type Counter[T ~int] interface{ Get() T }
+
+type Ints struct{}
+type Mixed struct{}
+type Cell[V ~int] struct{}
+
+func (Ints) Get() int      { return 0 }
+func (Ints) Put([]int)     {}
+func (Mixed) Get() string  { return "" }
+func (Mixed) Put([]int)    {}
+func (Cell[A]) Get() (a A) { return }
+func (Cell[B]) Put([]B)    {}
+`)
+	report, err := Measure(t.Context(), graph.Nodes, graph.Links, Options{Root: root})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Only the oracle checks constraints, so the link from Mixed to Counter is an error.
+	s := report.Scores[len(report.Scores)-1]
+	if s.Relation != graphdoc.Implements || [4]int{s.Right, s.Claimed, s.Found, s.Expected} != [4]int{4, 5, 4, 4} {
+		t.Errorf("%+v\n%s", s, report)
+	}
+}

@@ -109,8 +109,8 @@ func hashType(e *eval.Evaluator, t typeExpr) typeHash {
 		return hashSignature(e, namedType{e.Declared(t.unit, x.Decl()), t.args})
 	case x.Op == facts.OpCustom:
 		return facts.Mix(facts.Hash(file.Text(x)), hashType(e, t.at(x.X)))
-	case x.Op == facts.OpPick: // unbound, and so identical to nothing that an interface can name
-		return facts.Hash(opTypeParams)
+	case x.Op == facts.OpPick: // a receiver's type parameter, unbound
+		return hashTypeParam(x.Index())
 	case len(twins) > 0:
 		hash = hashDeclared(e, twins[0])
 	case x.Op == facts.OpInstance:
@@ -121,6 +121,9 @@ func hashType(e *eval.Evaluator, t typeExpr) typeHash {
 	}
 	return hash
 }
+
+// hashTypeParam knows a type's parameter by its place, as each method names it anew.
+func hashTypeParam(at int) typeHash { return facts.Mix(facts.Hash(opTypeParams), uint64(at)) }
 
 func hashSignature(e *eval.Evaluator, function namedType) typeHash {
 	d := function.Decl()
@@ -135,6 +138,8 @@ func hashDeclared(e *eval.Evaluator, n namedType) typeHash {
 	switch d := n.Decl(); {
 	case d.Name == "" || d.Name == anonymousInterface || d.Is(aliasOfLiteral):
 		return hashLiteral(e, n)
+	case d.Kind == facts.TypeParam && e.Parent(n.Symbol).Decl().Kind.IsType():
+		return hashTypeParam(slices.Index(e.TypeParams(e.Parent(n.Symbol)), n.Symbol))
 	case n.Unit.IsPrelude():
 		return facts.Hash(d.Name)
 	case d.Parent != facts.Root:

@@ -141,8 +141,17 @@ func linkImplements(e *eval.Evaluator, s eval.Symbol, asserted []eval.Symbol) {
 		// By names alone, since the type arguments are the embedder's to give.
 		candidates = append(candidates, e.Offered(embedders(), memberName(candidate))...)
 		d := candidate.Decl()
-		if candidate.NodeID() == "" || d.Name == anonymousInterface || len(d.TypeParams) > 0 || d.Is(facts.Transparent|aliasOfLiteral) {
+		if candidate.NodeID() == "" || d.Name == anonymousInterface || d.Is(facts.Transparent|aliasOfLiteral) {
 			continue
+		}
+		link := graphdoc.Link{Source: s.NodeID(), Target: candidate.NodeID(), Relation: graphdoc.Implements, Confidence: graphdoc.Extracted}
+		if len(d.TypeParams) > 0 && !proven {
+			instance, ok := instanceFor(e, candidate, wanted, &set)
+			if !ok {
+				continue
+			}
+			wanted = demandsOf(e, instance)
+			link.Confidence, link.Rule = graphdoc.Inferred, "type-arguments" // their constraints are not checked
 		}
 		differs := func(method namedType) bool {
 			return !slices.ContainsFunc(set.byID[idOf(method.Symbol)], func(have namedType) bool {
@@ -150,9 +159,7 @@ func linkImplements(e *eval.Evaluator, s eval.Symbol, asserted []eval.Symbol) {
 			})
 		}
 		if proven || !slices.ContainsFunc(wanted.methods, differs) {
-			e.Link(graphdoc.Link{
-				Source: s.NodeID(), Target: candidate.NodeID(), Relation: graphdoc.Implements, Confidence: graphdoc.Extracted,
-			}, int(s.Decl().Line))
+			e.Link(link, int(s.Decl().Line))
 		}
 	}
 }
