@@ -39,6 +39,11 @@ func (b *bench) besidePeer(corpus string) error {
 	if err != nil {
 		return err
 	}
+	if corpus == queryCorpus {
+		if err := b.queries(compass, peer); err != nil {
+			return err
+		}
+	}
 	target, err := compass.target()
 	if err != nil {
 		return err

@@ -18,11 +18,13 @@ type tool struct {
 	state string // the folder whose removal makes the next run cold
 	runs  int
 	run   func(cold bool) (trial.Update, error)
+	ask   func(arguments ...string) (trial.Sample, error) // runs any command in the tree
 }
 
 func (b *bench) compassOn(tree trial.Tree) tool {
 	out := tree.Path("compass-out")
-	return tool{tree, out, b.runs, func(bool) (trial.Update, error) { return tree.Update(b.ctx, b.compass, out) }}
+	update := func(bool) (trial.Update, error) { return tree.Update(b.ctx, b.compass, out) }
+	return tool{tree, out, b.runs, update, b.runIn(tree, b.compass)}
 }
 
 func (b *bench) peerOn(tree trial.Tree) (tool, error) {
@@ -34,15 +36,26 @@ func (b *bench) peerOn(tree trial.Tree) (tool, error) {
 		}
 	}
 	home, err := os.MkdirTemp(b.scratch, "home")
+	ask := b.runIn(tree, program, "HOME="+home, "DO_NOT_TRACK=1", "CODEGRAPH_NO_DAEMON=1", "CODEGRAPH_NO_UPDATE_CHECK=1")
 	return tool{tree, tree.Path(".codegraph"), b.peerRuns, func(cold bool) (trial.Update, error) {
-		command := exec.CommandContext(b.ctx, program, "sync", string(tree))
+		arguments := []string{"sync", string(tree)}
 		if cold {
-			command = exec.CommandContext(b.ctx, program, "init", "-y", string(tree))
+			arguments = []string{"init", "-y", string(tree)}
 		}
-		command.Env = append(os.Environ(), "HOME="+home, "DO_NOT_TRACK=1", "CODEGRAPH_NO_DAEMON=1", "CODEGRAPH_NO_UPDATE_CHECK=1")
-		_, sample, err := trial.Measure(command)
+		sample, err := ask(arguments...)
 		return trial.Update{Sample: sample}, err
-	}}, err
+	}, ask}, err
+}
+
+// runIn returns a function that measures a program in a tree, with more in its environment.
+func (b *bench) runIn(tree trial.Tree, program string, environment ...string) func(...string) (trial.Sample, error) {
+	return func(arguments ...string) (trial.Sample, error) {
+		command := exec.CommandContext(b.ctx, program, arguments...)
+		command.Dir = string(tree)
+		command.Env = append(command.Environ(), environment...)
+		_, sample, err := trial.Measure(command)
+		return sample, err
+	}
 }
 
 // A measurement is the runs of one scenario, with the receipt of the first.
