@@ -24,7 +24,7 @@ func (f *graphFlags) declare(command *cobra.Command) {
 	command.Flags().BoolVar(&f.noRefresh, "no-refresh", false, "answer from the graph as it is, even if files have changed")
 }
 
-// current finds the graph and brings it up to date, or else warns that it has not.
+// current finds the graph and brings it up to date, or else warns if it may be stale.
 // Its error has an exit code.
 func (f *graphFlags) current(command *cobra.Command) (*workspace.Workspace, error) {
 	w, err := workspace.Find(".", f.out)
@@ -33,7 +33,9 @@ func (f *graphFlags) current(command *cobra.Command) (*workspace.Workspace, erro
 	}
 	stderr := &printer{to: command.ErrOrStderr()}
 	if f.noRefresh {
-		stderr.line("compass: warning: the graph was not refreshed, and may be stale")
+		if warning := w.Staleness(command.Context()); warning != "" {
+			stderr.line("compass: warning: %s", warning)
+		}
 		return w, nil
 	}
 	result, err := w.Refresh(command.Context(), func(message string) { stderr.line("compass: %s", message) })

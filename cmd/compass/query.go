@@ -89,9 +89,9 @@ func newSearchCommand() *cobra.Command {
 and paths have its words. Exact names come first, and tests last.`,
 		Example: `  compass search ParseHeader
   compass search retry backoff --kind function`,
-		Args: cobra.MinimumNArgs(1),
 	}
 	kind := command.Flags().String("kind", "", "show only nodes of this `KIND`, such as function, method, class or file")
+	command.Args = cobra.MatchAll(cobra.MinimumNArgs(1), func(*cobra.Command, []string) error { return query.CheckKind(*kind) })
 	return asQuery(command, query.DefaultSearchLimit, "results", func(r request) (query.Answer, error) {
 		return r.Search(strings.Join(r.arguments, " "), *kind, r.limit), nil
 	})

@@ -21,7 +21,7 @@ func (r *run) suggestQuestions() error {
 	if len(result.Communities) > 0 && result.Communities[0].Hub.ID != "" {
 		largest := result.Communities[0]
 		keyFiles = largest.KeyFiles
-		ask("What is the code around %s for?", []string{largest.Hub.Label}, "context", "how does "+largest.Hub.Label+" work")
+		ask("What is the code around %s for?", []string{largest.Hub.Label}, "context", largest.Hub.ID)
 	} else if len(result.Hubs) > 0 {
 		keyFiles = []int{result.Hubs[0].File}
 	}

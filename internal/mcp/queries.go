@@ -73,6 +73,9 @@ func (s *server) addQueries() {
 			if text == "" {
 				return nil, errors.New("text and symbol are both empty")
 			}
+			if err := query.CheckKind(a.Kind); err != nil {
+				return nil, err
+			}
 			return g.Search(text, a.Kind, a.or(query.DefaultSearchLimit)), nil
 		})
 	addQuery(s, "explain", "Show a symbol's or a file's place, signature and doc, what it contains and uses, and what uses it.",

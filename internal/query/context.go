@@ -44,6 +44,8 @@ type Context struct {
 type Excerpt struct {
 	Symbol Symbol       `json:"symbol"`
 	Source []SourceLine `json:"source"`
+	// Stale says that there is no source because the file has changed, or can't be read.
+	Stale bool `json:"stale,omitempty"`
 }
 
 // Context answers `compass context`. Its text stays within the budget.
@@ -108,14 +110,14 @@ func takeWithin[T any](items []T, room *int, share int, heading string, row func
 // excerpts shares the room by score. Short declarations go first, so that what they
 // leave goes to the long, and a method has its lines before its class does.
 func (g *Graph) excerpts(q *question, matches []match, edges []connection, room int) []Excerpt {
-	reader := sourceReader{g.root, cmp.Or(g.manifest.Options.MaxSourceBytes, detect.DefaultMaxSourceBytes), map[string][]string{}}
+	reader := sourceReader{g.tree, cmp.Or(g.manifest.Options.MaxSourceBytes, detect.DefaultMaxSourceBytes), map[string][]string{}}
 	results := []Excerpt{}
 	var weights []float64
 	for _, m := range matches {
 		// The heading is the least that is shown of a symbol.
 		e := Excerpt{Symbol: g.Describe(m.node), Source: []SourceLine{}}
 		e.Symbol.Doc, e.Symbol.Signature = firstLine(e.Symbol.Doc, min(longestDoc, room/4)), firstLine(e.Symbol.Signature, min(longestDoc, room/4))
-		if e.size() > room {
+		if e.Stale = reader.lines(e.Symbol.Path) == nil; e.size() > room {
 			break
 		}
 		room, results, weights = room-e.size(), append(results, e), append(weights, m.score*m.score)
@@ -230,6 +232,9 @@ func (e Excerpt) print(p *page) {
 	}
 	if len(e.Source) == 0 && s.Signature != "" {
 		p.add("%s", s.Signature)
+	}
+	if e.Stale {
+		p.add("(no source: the file has changed, or can't be read)")
 	}
 	for i, line := range e.Source {
 		p.add("%s", line)

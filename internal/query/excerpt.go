@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/query/index"
 	"github.com/compass-graph/compass/internal/query/words"
 )
@@ -29,16 +30,17 @@ const (
 
 // A sourceReader reads each file once, and never one outside the root.
 type sourceReader struct {
-	root     string
+	Tree
 	maxBytes int64
 	files    map[string][]string
 }
 
-// lines returns nothing for a file that can't be read, whose symbols then show their signatures.
+// lines returns nothing for a file that can't be read, or in which the graph's
+// lines may now be other code. Its symbols then show their signatures.
 func (r *sourceReader) lines(path string) []string {
 	lines, known := r.files[path]
 	if !known {
-		if data, err := r.read(filepath.FromSlash(path)); err == nil {
+		if data, err := r.read(filepath.FromSlash(path)); err == nil && r.Built(path, fingerprint.Of(data)) {
 			lines = strings.Split(string(detect.Text(data)), "\n")
 		}
 		r.files[path] = lines
@@ -47,7 +49,7 @@ func (r *sourceReader) lines(path string) []string {
 }
 
 func (r *sourceReader) read(path string) ([]byte, error) {
-	root, err := os.OpenRoot(r.root)
+	root, err := os.OpenRoot(r.Root)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,9 @@ type Impact struct {
 	// Deeper says that the walk ended early, so that the counts are only lower bounds.
 	Deeper     bool       `json:"deeper"`
 	Unresolved Unresolved `json:"unresolved_calls"`
+	// Implicit lists, where tests were asked for, the affected code that may be run
+	// with no link to it. The tests that reach the change in that way are missing.
+	Implicit List[Symbol] `json:"implicit,omitzero"`
 }
 
 // An Affected is a node and its first link on a shortest way to the change. Its
@@ -34,6 +37,9 @@ type Affected struct {
 // countedExactly is how far a walk goes on only to count what won't be shown. In
 // Go's standard library, a walk to the end can take ten times a whole query.
 const countedExactly = 500
+
+// shownImplicit keeps a caveat shorter than its answer.
+const shownImplicit = 5
 
 // Impact answers `compass impact`. A depth of zero is any.
 func (g *Graph) Impact(n Node, depth int, tests bool, limit int) *Impact {
@@ -71,6 +77,9 @@ func (g *Graph) Impact(n Node, depth int, tests bool, limit int) *Impact {
 	answer.Files = len(files)
 	w.sortShown(results, answer.ByDepth, n, limit)
 	answer.List = listOf(results, limit, w.affected)
+	if tests {
+		answer.Implicit = listOf(selector.implicit(), min(limit, shownImplicit), g.mention)
+	}
 	answer.Unresolved = g.unresolvedAround(n)
 	return answer
 }
@@ -144,6 +153,18 @@ func (a *Impact) Lines() []string {
 	a.noteCut(&p)
 	if a.Deeper {
 		p.add("The search was cut short by the depth or the limit; there may be more beyond.")
+	}
+	if a.Implicit.Total > 0 {
+		p.add("Tests may be missing: it affects code that a language, a library or a test runner calls implicitly (%d)", a.Implicit.Total)
+		for _, s := range a.Implicit.Results {
+			p.row(s.place(), s.name())
+		}
+		if a.Implicit.Truncated {
+			p.row("... a limit of 0 lists them all")
+		}
+		p.add("For a method, ask for the tests of its type; for a fixture, run those in its folder.")
+	} else if a.Tests && a.Total == 0 {
+		p.add("A test may still run it: implicit calls, reflection and the programs that a test starts have no links.")
 	}
 	a.Unresolved.note(&p)
 	return p

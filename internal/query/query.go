@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/query/index"
 )
@@ -27,14 +28,21 @@ type Graph struct {
 
 	index    *index.Index
 	manifest *graphdoc.Manifest
-	root     string
+	tree     Tree
 	spans    map[Node][]span // by file
 	family   family
 }
 
-// New takes over an index. Without a root there are no excerpts.
-func New(x *index.Index, manifest *graphdoc.Manifest, root string) *Graph {
-	return &Graph{index: x, manifest: manifest, root: root, spans: map[Node][]span{}}
+// A Tree is where excerpts come from. Without a root there are none.
+type Tree struct {
+	Root string
+	// Built reports whether the graph was built from this content of a file.
+	Built func(path string, content fingerprint.Digest) bool
+}
+
+// New takes over an index.
+func New(x *index.Index, manifest *graphdoc.Manifest, tree Tree) *Graph {
+	return &Graph{index: x, manifest: manifest, tree: tree, spans: map[Node][]span{}}
 }
 
 // Close releases the index. Answers stay valid.

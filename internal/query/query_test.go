@@ -115,3 +115,62 @@ func TestCallsInAnInitialiserBelongToItsConstant(t *testing.T) {
 		t.Errorf("tests:\n%s", got)
 	}
 }
+
+func TestAChangedFileHasNoExcerpt(t *testing.T) {
+	const greet, other = "def greet():\n    return 'hello'\n", "def greet_all():\n    return 'everyone'\n"
+	g, w := build(t, map[string]string{"a.py": greet, "b.py": other})
+	// The manifest has this digest, but for another path.
+	if err := os.WriteFile(filepath.Join(w.Root, "a.py"), []byte(other), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got := text(g.Context("greet", 500, 0))
+	if strings.Count(got, "everyone") != 1 || !strings.Contains(got, "def greet()\n(no source: the file has changed") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestContextOfAnIDLeadsWithIt(t *testing.T) {
+	g, _ := build(t, map[string]string{
+		"a b.py":  "class I:\n    pass\ndef node(): pass\n",
+		"node.py": "def node():\n    pass\n" + repeat(30, "def node%d():\n    node(%d)\n"),
+	})
+	for _, name := range []string{"a b.py#I", "a b.py#node"} {
+		id := g.Describe(g.node(name)).ID
+		if got := g.Context(id, 1000, 0); len(got.Results) == 0 || got.Results[0].Symbol.ID != id {
+			t.Errorf("%s gives:\n%s", id, text(got))
+		}
+	}
+}
+
+func TestCallsThroughAGenericInterface(t *testing.T) {
+	g, _ := build(t, map[string]string{
+		"go.mod":    "module p\n",
+		"p.go":      "package p\ntype G[T any] interface{ Get() T }\ntype D struct{}\nfunc (D) Get() int { return 0 }\nfunc use(g G[int]) { g.Get() }\n",
+		"p_test.go": "package p\nfunc TestUse() { use(nil) }\n",
+	})
+	if got := text(g.Callers(g.node("D.Get"), 0)); !strings.Contains(got, "p.go:5  use  INFERRED (via p.go#G.Get)") {
+		t.Errorf("callers:\n%s", got)
+	}
+	if got := text(g.Impact(g.node("D.Get"), 0, true, 0)); !strings.Contains(got, "TestUse") {
+		t.Errorf("tests:\n%s", got)
+	}
+}
+
+func TestImpactSaysWhichTestsItCannotSee(t *testing.T) {
+	g, _ := build(t, map[string]string{
+		"lib.py":            "class Lock:\n    def __enter__(self): acquire()\ndef acquire(): pass\ndef reset(): pass\ndef connect(): pass\ndef unused(): pass\n",
+		"tests/conftest.py": "import lib, pytest\n@pytest.fixture(autouse=True)\ndef clean(): lib.reset()\n@pytest.fixture\ndef db(): lib.connect()\n",
+		"tests/test_lib.py": "import conftest\ndef test_db(): print(conftest.db)\n",
+	})
+	for name, want := range map[string]string{
+		"acquire": "implicitly (1)\n  lib.py:2  Lock.__enter__\n",
+		"reset":   "  clean\n",
+		"unused":  "A test may still run it",
+		"connect": "tests/test_lib.py:2  test_db  references db",
+	} {
+		got := text(g.Impact(g.node(name), 0, true, 0))
+		if !strings.Contains(got, want) || name == "connect" && strings.Contains(got, "implicit") {
+			t.Errorf("%s gives:\n%s", name, got)
+		}
+	}
+}

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -21,6 +20,8 @@ const (
 	sameName = 0.55
 	// leastShare of the best score, or less, is not worth the reader's time.
 	leastShare = 0.2
+	// subjectLead keeps a symbol first when the question is its ID: links can triple another's score.
+	subjectLead = 3.5
 )
 
 // relevant ranks the symbols that bear on a question. Words find the candidates.
@@ -71,10 +72,10 @@ func (g *Graph) relevant(text string, q *question) []match {
 // shortlist ranks by words alone. A symbol that the question names outright comes first.
 func (g *Graph) shortlist(text string, q *question) []match {
 	matches := g.rank(q)
-	if len(matches) == 0 {
-		return nil
+	best := 1e-9 // a name may have no word that counts
+	for _, m := range matches {
+		best = max(best, m.score)
 	}
-	best := slices.MaxFunc(matches, func(a, b match) int { return cmp.Compare(a.score, b.score) }).score
 	matches = slices.DeleteFunc(matches, func(m match) bool { return m.score < best/8 })
 	scores := make(map[Node]float64, len(matches))
 	for _, m := range matches {
@@ -91,8 +92,13 @@ func (g *Graph) shortlist(text string, q *question) []match {
 			}
 		}
 	}
+	best = 1e-9
 	for n := range scores {
 		scores[n] *= g.worth(n, q)
+		best = max(best, scores[n])
+	}
+	if n, ok := g.index.ByID(strings.TrimSpace(text)); ok && isSymbol(g.index.Traits(n).Kind) {
+		scores[n] = subjectLead * best
 	}
 	return slices.DeleteFunc(ordered(scores), func(m match) bool { return m.score == 0 })
 }

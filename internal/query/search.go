@@ -1,6 +1,7 @@
 package query
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,18 @@ type Search struct {
 	List[Symbol]
 	// Missing has the words of the text that no name, doc comment or path has.
 	Missing []string `json:"missing_words,omitempty"`
+}
+
+// CheckKind refuses a kind that no node of any graph has. An empty one is any.
+func CheckKind(kind string) error {
+	kinds := []string{
+		kindFile, kindPackage, kindFunction, kindMethod, "class", "struct", "interface", "trait", "enum", "type",
+		"variable", "constant", kindExternal,
+	}
+	if kind != "" && !slices.Contains(kinds, kind) {
+		return fmt.Errorf("unknown kind %q; the kinds are %s", kind, strings.Join(kinds, ", "))
+	}
+	return nil
 }
 
 // Search answers `compass search`. An empty kind is any.

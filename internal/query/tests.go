@@ -21,7 +21,7 @@ type testSelector struct {
 // tests returns the steps that reach tests, by depth. Where a runner finds tests
 // by their names, those are listed. Elsewhere they are anonymous callbacks, and
 // the file is. So it is when the change reaches a file by another way than a
-// test: a fixture, say, which no link joins to the tests that it serves.
+// test: a setUp method, say, which no link joins to the tests that it serves.
 func (t *testSelector) tests() (results []*step) {
 	w := t.walk
 	type testFile struct {

@@ -18,6 +18,32 @@ func (w *Workspace) Status(ctx context.Context, notice func(string)) (*engine.St
 	return engine.Inspect(ctx, options)
 }
 
+// Staleness says why the graph should not be trusted, or nothing if it is current.
+// It costs a scan at most: where the answer would take a wait for an update, or a
+// build in memory, it says that the graph may be stale.
+func (w *Workspace) Staleness(ctx context.Context) string {
+	const unknown = "the graph was not refreshed, and may be stale"
+	options, err := w.Options()
+	if err != nil {
+		return unknown
+	}
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	options.Notice = func(string) { giveUp() }
+	options.Progress = func(p engine.Progress) {
+		if p.Stage != engine.StageDetect {
+			giveUp()
+		}
+	}
+	switch status, err := engine.Inspect(ctx, options); {
+	case err != nil:
+		return unknown
+	case !status.Current:
+		return "the graph is stale; `compass status` says why"
+	}
+	return ""
+}
+
 // StatusLines words a status: a verdict, and then at most limit reasons for it.
 func (w *Workspace) StatusLines(s *engine.Status, limit int) []string {
 	if !s.Built {
