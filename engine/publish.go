@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/export"
 	"github.com/compass-graph/compass/internal/model"
@@ -89,6 +90,13 @@ func (r *run) request(g *model.Graph) (publish.Request, error) {
 	if r.ownsGitignore() {
 		request.Artifacts = append(request.Artifacts, gitignore(r.options.CommitOutputs))
 	}
+	switch {
+	case hasUsersGitattributes(r.options.Out):
+	case r.options.CommitOutputs:
+		request.Artifacts = append(request.Artifacts, publish.Artifact{Name: gitattributesName, Pieces: []publish.Piece{publish.Literal(gitattributes)}})
+	default:
+		request.Obsolete = append(request.Obsolete, gitattributesName)
+	}
 	return request, nil
 }
 
@@ -118,4 +126,18 @@ func (r *run) ownsGitignore() bool {
 func hasUsersGitignore(out string) bool {
 	text, err := os.ReadFile(filepath.Join(out, gitignoreName))
 	return !errors.Is(err, fs.ErrNotExist) && !isOurGitignore(text)
+}
+
+// gitattributes keeps git from converting line ends, which the manifest would take for damage.
+const gitattributesName, gitattributes = ".gitattributes", gitignoreHeader + "* -text\n"
+
+// hasUsersGitattributes is true of ours too, once a user has added to it.
+func hasUsersGitattributes(out string) bool {
+	text, err := os.ReadFile(filepath.Join(out, gitattributesName))
+	return !errors.Is(err, fs.ErrNotExist) && string(detect.Text(text)) != gitattributes
+}
+
+// isUsers reports whether a file of the output folder stands in for one that Compass would write.
+func isUsers(out, name string) bool {
+	return name == gitignoreName && hasUsersGitignore(out) || name == gitattributesName && hasUsersGitattributes(out)
 }

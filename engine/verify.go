@@ -26,7 +26,7 @@ func (h host) verify(ctx context.Context, options Options) (differences []Differ
 		return nil, failure(StagePublish, err)
 	}
 	for _, d := range found {
-		if d.Artifact != gitignoreName || !hasUsersGitignore(options.Out) {
+		if !isUsers(options.Out, d.Artifact) {
 			differences = append(differences, Difference(d))
 		}
 	}

@@ -235,7 +235,7 @@ func (w *watcher) View() watch.View {
 	if w.tree != nil {
 		view.ScanInputs = append(view.ScanInputs, w.tree.Inputs...)
 	}
-	for _, name := range [...]string{graphdoc.GraphName, graphdoc.ReportName, graphdoc.ViewerName, graphdoc.ManifestName, gitignoreName} {
+	for _, name := range [...]string{graphdoc.GraphName, graphdoc.ReportName, graphdoc.ViewerName, graphdoc.ManifestName, gitignoreName, gitattributesName} {
 		view.Outputs = append(view.Outputs, filepath.Join(w.options.Out, name))
 	}
 	// A vault of notes counts as one: it has too many files to check at each turn.
