@@ -1,13 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/internal/check"
-	"github.com/compass-graph/compass/internal/gitsource"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -33,20 +31,14 @@ Errors exit 3.`,
 			if len(arguments) > 0 {
 				flags.root = arguments[0]
 			}
-			options, err := flags.options(command)
+			repository, options, err := flags.open(command)
 			if err != nil {
 				return err
-			}
-			repository, err := gitsource.Open(command.Context(), options.Root)
-			if err != nil {
-				return failed(err)
 			}
 			defer repository.Close()
 			scope.Staged = flags.staged
 			result, err := check.Run(command.Context(), repository, options, scope)
-			if _, badConfig := errors.AsType[check.ConfigError](err); badConfig {
-				return misconfigured(err)
-			} else if err != nil {
+			if err != nil {
 				return withGitExitCode(err)
 			}
 			return printFindings(command, result, flags.format)

@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/internal/check"
+	"github.com/compass-graph/compass/internal/config"
 	"github.com/compass-graph/compass/internal/diff"
 	"github.com/compass-graph/compass/internal/gitsource"
 	"github.com/compass-graph/compass/internal/workspace"
@@ -33,30 +37,82 @@ func (f *treeFlags) declare(command *cobra.Command, formats ...string) {
 	flags.StringVar(&f.out, "out", "", "use the cache and the options of the output folder `DIR`")
 }
 
-// options also settles the format. Its error has an exit code.
-func (f *treeFlags) options(command *cobra.Command) (engine.Options, error) {
+// open also settles the format. The caller closes the repository. Its error has an exit code.
+func (f *treeFlags) open(command *cobra.Command) (*gitsource.Repository, engine.Options, error) {
 	if f.json {
 		f.format = "json"
 	}
 	if !slices.Contains(f.formats, f.format) {
-		return engine.Options{}, misconfigured(fmt.Errorf("--format: %q is none of %s", f.format, strings.Join(f.formats, ", ")))
+		return nil, engine.Options{}, misconfigured(fmt.Errorf("--format: %q is none of %s", f.format, strings.Join(f.formats, ", ")))
 	}
-	w, err := workspace.InRepository(f.root, f.out)
+	root, err := workspace.RootInRepository(f.root, f.out)
 	if err != nil {
-		return engine.Options{}, withExitCode(err)
+		return nil, engine.Options{}, failed(err)
 	}
-	options, err := w.Options()
+	repository, err := openRepository(command, root)
 	if err != nil {
-		return options, withExitCode(err)
+		return nil, engine.Options{}, err
+	}
+	options, err := f.options(command, repository, root)
+	if err != nil {
+		repository.Close()
+		return nil, options, err
 	}
 	stderr := &printer{to: command.ErrOrStderr()}
 	options.Notice = func(message string) { stderr.line("compass: %s", message) }
+	return repository, options, nil
+}
+
+// options follow the config if the index is judged and has one, or if the graph is
+// committed. Elsewhere they follow the user's last update.
+func (f *treeFlags) options(command *cobra.Command, repository *gitsource.Repository, root string) (engine.Options, error) {
+	settings, fromGit, err := treeSettings(command, repository, root, f.staged)
+	if err != nil {
+		return engine.Options{}, err
+	}
+	if settings.Out, err = filepath.Abs(settings.Out); err != nil {
+		return engine.Options{}, failed(err)
+	}
+	_, noFile := os.Lstat(filepath.Join(root, config.FileName))
+	if fromGit || f.staged && noFile == nil || settings.CommitOutputs {
+		settings.Force, settings.Explain, settings.Verify = false, false, false // these are update's
+		return buildOptions(root, settings), nil
+	}
+	options, err := (&workspace.Workspace{Root: root, Out: settings.Out}).Options()
+	if err != nil {
+		return options, withExitCode(err)
+	}
+	options.CommitOutputs = false // the manifest may be from before it was turned off
 	return options, nil
+}
+
+// openRepository's error has an exit code.
+func openRepository(command *cobra.Command, root string) (*gitsource.Repository, error) {
+	if _, err := os.Stat(root); err != nil {
+		return nil, misconfigured(fmt.Errorf("can't scan %s: %w", root, errors.Unwrap(err)))
+	}
+	repository, err := gitsource.Open(command.Context(), root)
+	if err != nil {
+		return nil, failed(err)
+	}
+	return repository, nil
+}
+
+// treeSettings puts flags and variables over [check.Config]. Its error has an exit code.
+func treeSettings(command *cobra.Command, repository *gitsource.Repository, root string, staged bool) (settings config.Settings, fromGit bool, err error) {
+	if settings, fromGit, err = check.Config(repository, root, staged); err != nil {
+		return settings, fromGit, withGitExitCode(err)
+	}
+	if settings, err = config.Complete(settings, root, command.Flags(), os.Getenv); err != nil {
+		return settings, fromGit, misconfigured(err)
+	}
+	return settings, fromGit, nil
 }
 
 // withGitExitCode sorts an error from comparing two trees.
 func withGitExitCode(err error) error {
-	if errors.Is(err, gitsource.ErrRevision) || errors.Is(err, diff.ErrSides) {
+	_, badConfig := errors.AsType[check.ConfigError](err)
+	if badConfig || errors.Is(err, gitsource.ErrRevision) || errors.Is(err, diff.ErrSides) {
 		return misconfigured(err)
 	}
 	return withExitCode(err)
@@ -87,10 +143,11 @@ shifted are no change. Neither the working tree nor the published graph is touch
   compass diff v1.2.0 main --format markdown`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			options, err := flags.options(command)
+			repository, options, err := flags.open(command)
 			if err != nil {
 				return err
 			}
+			defer repository.Close()
 			arguments = append(arguments, "", "")
 			report, err := diff.Run(command.Context(), options, diff.Sides{From: arguments[0], To: arguments[1], Staged: flags.staged})
 			if err != nil {

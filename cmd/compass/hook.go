@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,12 +38,9 @@ during a merge or a rebase. If Compass is missing or fails, the hook warns.`,
 // hooksAction makes a command's work of an action on the hooks of the repository around [PATH].
 func hooksAction(action func(stdout *printer, repository *gitsource.Repository, folder string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, arguments []string) error {
-		root := append(arguments, "")[0]
-		if root == "" {
-			root = "." // a broken config must not keep anyone from uninstalling
-			if w, err := workspace.InRepository("", ""); err == nil {
-				root = w.Root
-			}
+		root, err := workspace.RootInRepository(append(arguments, "")[0], "")
+		if err != nil {
+			return failed(err)
 		}
 		repository, err := gitsource.Open(command.Context(), root)
 		if err != nil {
@@ -69,12 +67,11 @@ func newHookInstallCommand() *cobra.Command {
 		Example: "  compass hook install --refresh",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: hooksAction(func(stdout *printer, repository *gitsource.Repository, folder string) error {
-			call := hook.Command{Root: path.Clean(repository.Lead), Program: programOffPath()}
 			for _, name := range hook.Names() {
-				installed, err := hook.IsInstalled(folder, name)
-				if err == nil && (installed || refresh || name == hook.PreCommit) {
-					if err = hook.Install(folder, name, call); err == nil {
-						stdout.line("Installed in %s", filepath.Join(folder, name))
+				roots, err := hook.Roots(folder, name)
+				if err == nil && (len(roots) > 0 || refresh || name == hook.PreCommit) {
+					if roots, err = hook.Install(folder, name, path.Clean(repository.Lead), programOffPath()); err == nil {
+						stdout.line("Installed in %s, for %s", filepath.Join(folder, name), describeRoots(roots))
 					}
 				}
 				if err != nil {
@@ -86,6 +83,13 @@ func newHookInstallCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&refresh, "refresh", false, "also refresh the graph after each checkout and merge")
 	return command
+}
+
+func describeRoots(roots []string) string {
+	if len(roots) == 1 {
+		return "the root " + roots[0]
+	}
+	return "the roots " + strings.Join(roots, ", ")
 }
 
 // programOffPath returns this program's path, if the PATH has no compass.
@@ -125,23 +129,24 @@ func newHookStatusCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:     "status [PATH]",
-		Short:   "Say which hooks run Compass",
+		Short:   "Say which hooks run Compass, and for which roots",
 		Example: "  compass hook status --json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: hooksAction(func(stdout *printer, _ *gitsource.Repository, folder string) (err error) {
-			installed := map[string]bool{}
+			installed, roots := map[string]bool{}, map[string][]string{}
 			for _, name := range hook.Names() {
-				if installed[name], err = hook.IsInstalled(folder, name); err != nil {
+				if roots[name], err = hook.Roots(folder, name); err != nil {
 					return err
 				}
+				installed[name] = len(roots[name]) > 0
 			}
 			if asJSON {
-				stdout.json(map[string]any{"folder": folder, "installed": installed})
+				stdout.json(map[string]any{"folder": folder, "installed": installed, "roots": roots})
 				return nil
 			}
 			for _, name := range hook.Names() {
 				if installed[name] {
-					stdout.line("%s: installed in %s", name, filepath.Join(folder, name))
+					stdout.line("%s: installed in %s, for %s", name, filepath.Join(folder, name), describeRoots(roots[name]))
 				} else {
 					stdout.line("%s: not installed", name)
 				}
@@ -177,12 +182,8 @@ func newHookRunCommand() *cobra.Command {
 }
 
 func runHook(command *cobra.Command, name, root string) error {
-	flags := treeFlags{root: root, formats: []string{""}}
-	options, err := flags.options(command)
-	if err != nil {
-		return err
-	}
-	repository, err := gitsource.Open(command.Context(), options.Root)
+	flags := treeFlags{root: root, staged: name == hook.PreCommit, formats: []string{""}}
+	repository, options, err := flags.open(command)
 	if err != nil {
 		return err
 	}
@@ -203,7 +204,14 @@ func runHook(command *cobra.Command, name, root string) error {
 	if tracked, err := repository.Tracks(options.Out); err != nil || tracked || options.CommitOutputs || underway == "rebase" {
 		return err
 	}
-	result, err := engine.Build(command.Context(), options)
+	// The graph is of the working tree, and keeps the options that it was built with.
+	refresh, err := (&workspace.Workspace{Root: options.Root, Out: options.Out}).Options()
+	if err != nil {
+		printWarnings(command, []string{fmt.Sprintf("the graph was not refreshed: %v", err)})
+		return nil
+	}
+	refresh.Notice = options.Notice
+	result, err := engine.Build(command.Context(), refresh)
 	if err == nil {
 		printWarnings(command, result.Warnings)
 	}

@@ -39,15 +39,16 @@ func runUpdate(command *cobra.Command, arguments []string) error {
 	if len(arguments) > 0 {
 		root = arguments[0]
 	}
-	settings, err := config.Load(root, command.Flags(), os.Getenv)
+	staged, _ := command.Flags().GetBool("staged") // declared above
+	settings, err := updateSettings(command, root, staged)
 	if err != nil {
-		return misconfigured(err)
+		return err
 	}
 	stdout, stderr := &printer{to: command.OutOrStdout()}, &printer{to: command.ErrOrStderr()}
 
 	bar := newProgress(stderr.to)
 	options := buildOptions(root, settings)
-	options.Staged, _ = command.Flags().GetBool("staged") // declared above
+	options.Staged = staged
 	options.Progress = bar.show
 	options.Notice = func(message string) {
 		bar.clear()
@@ -61,6 +62,24 @@ func runUpdate(command *cobra.Command, arguments []string) error {
 		return failed(err)
 	}
 	return report(stdout, stderr, result, settings)
+}
+
+// updateSettings's error has an exit code.
+func updateSettings(command *cobra.Command, root string, staged bool) (config.Settings, error) {
+	if !staged {
+		settings, err := config.Load(root, command.Flags(), os.Getenv)
+		if err != nil {
+			return settings, misconfigured(err)
+		}
+		return settings, nil
+	}
+	repository, err := openRepository(command, root)
+	if err != nil {
+		return config.Settings{}, err
+	}
+	defer repository.Close()
+	settings, _, err := treeSettings(command, repository, root, true)
+	return settings, err
 }
 
 func buildOptions(root string, settings config.Settings) engine.Options {

@@ -63,9 +63,6 @@ type Result struct {
 	lead string // the root's path in the repository
 }
 
-// A ConfigError is a fault in the config file of the tree that is judged.
-type ConfigError struct{ error }
-
 // A judge applies the rules to one change.
 type judge struct {
 	*diff.Change
@@ -100,7 +97,7 @@ func Run(ctx context.Context, repository *gitsource.Repository, options engine.O
 		return nil, err
 	}
 	j := &judge{repository: repository, options: options, texts: map[string]string{}, doubts: map[doubt]bool{}}
-	if j.settings, err = settingsOf(repository, request.After, options.Root); err != nil {
+	if j.settings, _, err = Config(repository, options.Root, scope.Staged); err != nil {
 		return nil, err
 	}
 	var findings []Finding
@@ -141,23 +138,6 @@ func (s Scope) trees(repository *gitsource.Repository) (request resolved.Request
 		request.After, err = repository.Index()
 	}
 	return request, err
-}
-
-// settingsOf reads the config file as it is staged, if the index is judged and has one.
-func settingsOf(repository *gitsource.Repository, index *gitsource.Tree, root string) (settings config.Settings, err error) {
-	if index == nil || index.At(repository.Lead+config.FileName) == nil {
-		settings, err = config.Read(root)
-	} else {
-		data, _, readErr := index.ReadFile(config.FileName, config.MaxFileBytes)
-		if readErr != nil {
-			return settings, readErr
-		}
-		settings, err = config.Parse("the staged "+config.FileName, data)
-	}
-	if err != nil {
-		return settings, ConfigError{err}
-	}
-	return settings, nil
 }
 
 func (j *judge) findAll() ([]Finding, error) {

@@ -1,31 +1,36 @@
 package check
 
 import (
+	"errors"
 	"maps"
 	"math"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/config"
 )
 
 // outputs leaves out the manifest, whose digests change with line ends alone.
 func (j *judge) outputs() (findings []Finding, err error) {
-	if !j.settings.CommitOutputs && !j.options.CommitOutputs {
+	if !j.options.CommitOutputs {
 		return nil, nil
 	}
 	out, inside := j.repository.FromTop(j.options.Out)
 	if !inside {
 		return nil, nil
 	}
-	index := j.After.Stored
-	if index == nil {
-		if index, err = j.repository.Index(); err != nil {
-			return nil, err
-		}
+	if j.After.Stored == nil && !j.configIsStaged() {
+		j.pair.Warnings = append(j.pair.Warnings, config.FileName+" has unstaged changes, so only `check --staged` can judge the staged graph")
+		return nil, nil
+	}
+	index, err := j.repository.Index()
+	if err != nil {
+		return nil, err
 	}
 	expected, err := j.pair.Artifacts(index)
 	if err != nil {
@@ -49,4 +54,14 @@ func (j *judge) outputs() (findings []Finding, err error) {
 		}
 	}
 	return nil, nil
+}
+
+// configIsStaged reports whether the working tree's options are the index's too.
+func (j *judge) configIsStaged() bool {
+	staged, _, err := Config(j.repository, j.options.Root, true)
+	if _, malformed := errors.AsType[ConfigError](err); err != nil {
+		return !malformed // a fault of the index itself is reported when it is read
+	}
+	staged.Check = j.settings.Check
+	return reflect.DeepEqual(staged, j.settings)
 }

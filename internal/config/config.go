@@ -84,16 +84,21 @@ func Declare(flags *pflag.FlagSet) {
 
 // Load returns the settings for the tree at root. given holds the parsed flags.
 func Load(root string, given *pflag.FlagSet, getenv func(string) string) (Settings, error) {
+	settings, err := Read(root)
+	if err != nil {
+		return Settings{}, err
+	}
+	return Complete(settings, root, given, getenv)
+}
+
+// Complete is Load for the settings that [Read] or [Parse] gave.
+func Complete(settings Settings, root string, given *pflag.FlagSet, getenv func(string) string) (Settings, error) {
 	folder, err := os.OpenRoot(root)
 	if err != nil {
 		return Settings{}, fmt.Errorf("can't scan %s: %w", root, cause(err))
 	}
 	defer func() { _ = folder.Close() }()
 
-	settings := defaults()
-	if err := settings.readFile(folder); err != nil {
-		return Settings{}, err
-	}
 	repositoryOut := settings.Out
 	settings.Out = ""
 	if err := settings.override(given, getenv); err != nil {

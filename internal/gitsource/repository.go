@@ -31,6 +31,7 @@ type Repository struct {
 	env       []string
 	emptyTree string
 	blobs     batch
+	index     func() (*Tree, error)
 
 	mutex      sync.Mutex
 	submodules map[string]*Repository // nil where one is not checked out
@@ -66,6 +67,7 @@ func Open(ctx context.Context, root string) (*Repository, error) {
 
 func open(ctx context.Context, folder string, env []string) (*Repository, error) {
 	r := &Repository{Top: folder, ctx: ctx, env: env, submodules: map[string]*Repository{}, ignored: map[string]bool{}}
+	r.index = sync.OnceValues(r.readIndex)
 	out, err := r.git("rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-object-format", "--show-prefix")
 	if err != nil {
 		return nil, err
@@ -159,6 +161,15 @@ func (r *Repository) objectID(revision string) (string, error) {
 	return strings.TrimSpace(id), err
 }
 
+// IsCommitted reports whether HEAD has a slash path from the root.
+func (r *Repository) IsCommitted(path string) (bool, error) {
+	_, err := r.objectID("HEAD:" + r.Lead + path)
+	if errors.Is(err, ErrRevision) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // ForkPoint returns the last commit that HEAD shares with a revision, or else the revision.
 func (r *Repository) ForkPoint(revision string) string {
 	if id, err := r.git("merge-base", "--end-of-options", revision, "HEAD"); err == nil {
@@ -219,7 +230,7 @@ func (r *Repository) HooksFolder() (string, error) {
 // Underway names the merge or rebase that is in progress, or returns "".
 func (r *Repository) Underway() string {
 	for _, mark := range [...]struct{ file, operation string }{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"SQUASH_MSG", "merge"},
 	} {
 		if _, err := os.Lstat(filepath.Join(r.GitDir, mark.file)); err == nil {
 			return mark.operation

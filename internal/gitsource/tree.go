@@ -57,8 +57,10 @@ func (r *Repository) Commit(revision string) (*Tree, error) {
 	return t.sorted(), err
 }
 
-// Index returns what a commit made now would hold.
-func (r *Repository) Index() (*Tree, error) {
+// Index returns what a commit would hold. It is read once, so that all who ask see one tree.
+func (r *Repository) Index() (*Tree, error) { return r.index() }
+
+func (r *Repository) readIndex() (*Tree, error) {
 	// Unlike ls-files, this leaves out the files that are only intended to be added.
 	listing, err := r.git("diff-index", "--cached", "--ita-invisible-in-index", "--ignore-submodules=none", "--no-abbrev", "-z", r.emptyTree, "--")
 	if err != nil {

@@ -2,7 +2,8 @@
 //
 // A shell script gets a marked block after its first line, so that it keeps its
 // name and folder, by which hook managers find their work. Any other hook is set
-// aside and run from a new script. Uninstalling restores either byte for byte.
+// aside under its own name, and run from a new script. Uninstalling restores either
+// byte for byte.
 package hook
 
 import (
@@ -12,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -29,32 +32,32 @@ const (
 	blockStart = "# >>> compass: `compass hook uninstall` removes this block\n"
 	blockEnd   = "# <<< compass\n"
 	// madeHere starts a script that exists only for Compass's block.
-	madeHere    = "#!/bin/sh\n"
-	asideSuffix = ".before-compass"
-	runAside    = "if [ -x \"$0" + asideSuffix + "\" ]; then \"$0" + asideSuffix + "\" \"$@\" || exit; fi\n"
+	madeHere = "#!/bin/sh\n"
+	// rootMark starts a line of the block that records a root, in Go's quotes.
+	rootMark = "# root "
 )
-
-// A Command says how a hook calls Compass.
-type Command struct {
-	// Root is the folder to judge, as a slash path from the top of the working tree.
-	Root string
-	// Program, if set, is run where the PATH has no compass.
-	Program string
-}
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // block stops a commit only on exit code 3, which no crash gives. It holds under `sh -eu`.
-func (c Command) block(name, first string) string {
-	find := "compass_program=compass\n"
-	if c.Program != "" {
-		find += "command -v compass >/dev/null 2>&1 || compass_program=" + quote(filepath.ToSlash(c.Program)) + "\n"
+func block(name, first string, roots []string, program string) string {
+	var marks, words string
+	for _, root := range roots {
+		marks += rootMark + strconv.Quote(root) + "\n"
+		words += " " + quote(root)
 	}
-	return blockStart + first + find + `if command -v "$compass_program" >/dev/null 2>&1; then
-	"$compass_program" hook run ` + name + ` --root ` + quote(c.Root) + ` </dev/null || case $? in
-	3) exit 1 ;;
-	*) echo "compass: warning: the ` + name + ` hook failed, and is skipped" >&2 ;;
-	esac
+	find := "compass_program=compass compass_errors=\n"
+	if program != "" {
+		find += "command -v compass >/dev/null 2>&1 || compass_program=" + quote(filepath.ToSlash(program)) + "\n"
+	}
+	return blockStart + marks + first + find + `if command -v "$compass_program" >/dev/null 2>&1; then
+	for compass_root in` + words + `; do
+		"$compass_program" hook run ` + name + ` --root "$compass_root" </dev/null || case $? in
+		3) compass_errors=yes ;;
+		*) echo "compass: warning: the ` + name + ` hook failed, and is skipped" >&2 ;;
+		esac
+	done
+	[ -z "$compass_errors" ] || exit 1
 else
 	echo "compass: warning: compass is not on the PATH, so the ` + name + ` hook is skipped" >&2
 fi
@@ -68,6 +71,7 @@ type script struct {
 	mode      fs.FileMode
 	exists    bool
 	installed bool
+	roots     []string // those that the block served
 }
 
 func read(folder, name string) (s script, err error) {
@@ -83,11 +87,18 @@ func read(folder, name string) (s script, err error) {
 	}
 	data, err := os.ReadFile(s.path)
 	head, rest, found := strings.Cut(string(data), blockStart)
-	_, tail, whole := strings.Cut(rest, blockEnd)
+	own, tail, whole := strings.Cut(rest, blockEnd)
 	if found && !whole {
 		return s, fmt.Errorf("%s: Compass's block has lost its last line, %q; remove the block by hand", s.path, strings.TrimSpace(blockEnd))
 	}
 	s.text, s.installed = head+tail, found
+	for line := range strings.SplitSeq(own, "\n") {
+		if quoted, marked := strings.CutPrefix(line, rootMark); marked {
+			if root, err := strconv.Unquote(quoted); err == nil {
+				s.roots = append(s.roots, root)
+			}
+		}
+	}
 	return s, err
 }
 
@@ -119,22 +130,21 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Install adds Compass to the named hook in a folder, or brings its block up to date.
-func Install(folder, name string, command Command) error {
+// Install adds a root to those that the named hook in a folder serves, and returns
+// them all. A root is a slash path from the top of the working tree. program, if
+// set, is run where the PATH has no compass.
+func Install(folder, name, root, program string) (roots []string, err error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
+		return nil, err
 	}
 	s, err := read(folder, name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	aside := s.path + asideSuffix
+	aside := asidePath(folder, name)
 	if s.exists && !s.installed && (!s.isShell() || !s.isActive() || s.text == madeHere) {
-		if exists(aside) {
-			return fmt.Errorf("%s is in the way of setting %s aside; remove one of them", aside, name)
-		}
-		if err := os.Rename(s.path, aside); err != nil {
-			return err
+		if err := setAside(s.path, aside); err != nil {
+			return nil, err
 		}
 		s.exists = false
 	}
@@ -143,29 +153,33 @@ func Install(folder, name string, command Command) error {
 	}
 	first := ""
 	if s.text == madeHere && exists(aside) {
-		first = runAside
+		first = runAside(name)
 	}
 	s.mode |= 0o100
+	roots = slices.Compact(slices.Sorted(slices.Values(append(s.roots, root))))
 	interpreter, body, _ := strings.Cut(s.text, "\n")
-	return s.write(interpreter + "\n" + command.block(name, first) + body)
+	return roots, s.write(interpreter + "\n" + block(name, first, roots, program) + body)
 }
 
-// Uninstall undoes Install, and reports whether there was anything to undo.
+// Uninstall undoes every Install, and reports whether there was anything to undo.
 func Uninstall(folder, name string) (removed bool, err error) {
 	s, err := read(folder, name)
-	switch {
+	switch aside := asidePath(folder, name); {
 	case err != nil || !s.installed:
 		return false, err
 	case s.text != madeHere:
 		return true, s.write(s.text)
-	case exists(s.path + asideSuffix):
-		return true, os.Rename(s.path+asideSuffix, s.path)
+	case exists(aside):
+		return true, putBack(aside, s.path)
 	}
 	return true, os.Remove(s.path)
 }
 
-// IsInstalled reports whether git would run Compass from the named hook.
-func IsInstalled(folder, name string) (bool, error) {
+// Roots lists the roots for which git would run Compass from the named hook.
+func Roots(folder, name string) ([]string, error) {
 	s, err := read(folder, name)
-	return s.installed && s.isActive(), err
+	if len(s.roots) == 0 || !s.isActive() {
+		return []string{}, err
+	}
+	return s.roots, err
 }

@@ -8,29 +8,35 @@ import (
 	"github.com/compass-graph/compass/internal/config"
 )
 
-// InRepository returns the workspace for a command that needs git but no graph.
+// RootInRepository returns the absolute root for a command that needs git but no graph.
 // Unless root is given, that is the nearest folder with a graph or a config file,
 // from the current one up to the top of its repository, or else that top.
-func InRepository(root, out string) (*Workspace, error) {
-	if root != "" {
-		return At(root, out)
+// A broken config file does not keep it from being found.
+func RootInRepository(root, out string) (string, error) {
+	if root == "" {
+		root = nearestRoot(cmp.Or(out, os.Getenv("COMPASS_OUT")))
 	}
-	if out = cmp.Or(out, os.Getenv("COMPASS_OUT")); out != "" {
+	root, err := filepath.Abs(root)
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		root = resolved // otherwise, whatever reads it says why it can't
+	}
+	return root, err
+}
+
+func nearestRoot(out string) string {
+	if out != "" {
 		if w, err := named(out); err == nil && w.Root != "" {
-			return w, nil
+			return w.Root
 		}
 	}
-	here, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
+	here, _ := os.Getwd() // without it, "." has no absolute path either
 	for folder, below := here, ""; folder != below; folder, below = filepath.Dir(folder), folder {
 		if exists(filepath.Join(folder, ".git")) || exists(filepath.Join(folder, config.FileName)) {
-			return At(folder, out)
+			return folder
 		}
 		if w, err := At(folder, out); err == nil && out == "" && isOutput(w.Out) {
-			return w, nil
+			return folder
 		}
 	}
-	return At(here, out)
+	return "."
 }
