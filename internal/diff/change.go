@@ -23,10 +23,14 @@ type Change struct {
 	Paths []string
 	// Old and New hold the nodes of those sources, by ID.
 	Old, New map[string]*graphdoc.Node
-	// Moved gives the new ID of each file, package and symbol that is now elsewhere.
+	// Moved gives the new ID of each file, package and symbol that is now elsewhere,
+	// or that has another rank among its namesakes.
 	Moved map[string]string
 	// Renamed gives the likely new ID of a symbol that is counted as removed.
 	Renamed map[string]string
+
+	// displaced holds the symbols that left their files, and whose IDs have passed to a namesake.
+	displaced map[string]bool
 
 	oldFragments, newFragments []*graphdoc.Fragment // parallel to Paths
 }
@@ -35,7 +39,7 @@ type Change struct {
 func Match(before, after *resolved.Tree) (*Change, error) {
 	c := &Change{
 		Before: before, After: after, Paths: differingPaths(before.Sources, after.Sources),
-		Moved: map[string]string{}, Renamed: map[string]string{},
+		Moved: map[string]string{}, Renamed: map[string]string{}, displaced: map[string]bool{},
 	}
 	var err error
 	if c.oldFragments, c.Old, err = load(before, c.Paths); err != nil {
@@ -83,10 +87,17 @@ func load(tree *resolved.Tree, paths []string) (fragments []*graphdoc.Fragment, 
 }
 
 // Now returns the ID that a node of the earlier tree has in the later one, if it is still there.
-func (c *Change) Now(id string) string { return cmp.Or(c.Moved[id], id) }
+func (c *Change) Now(id string) string {
+	if c.displaced[id] {
+		return c.Moved[id]
+	}
+	return cmp.Or(c.Moved[id], id)
+}
 
 // Lost reports whether a file or symbol of the earlier tree no longer has its ID.
-func (c *Change) Lost(id string) bool { return c.Old[id] != nil && c.New[id] == nil }
+func (c *Change) Lost(id string) bool {
+	return c.Old[id] != nil && (c.New[id] == nil || c.displaced[id])
+}
 
 // Links returns those of the differing sources, in each tree.
 func (c *Change) Links() (before, after []*graphdoc.Link) {

@@ -64,6 +64,34 @@ func (c *Change) matchFiles() {
 	})
 	m.pass(false, func(n *graphdoc.Node, _ bool) string { return n.Name })
 	m.pass(false, func(n *graphdoc.Node, _ bool) string { return strings.TrimSuffix(n.ID, path.Ext(n.ID)) })
+	if len(m.gone) > 0 && len(m.came) > 0 {
+		before, after := c.Links()
+		places := map[bool]map[string]string{true: placesOf(before, c.Now), false: placesOf(after, func(id string) string { return id })}
+		m.pass(false, func(n *graphdoc.Node, isOld bool) string { return places[isOld][n.ID] })
+	}
+}
+
+// placesOf spells the neighbours of each file that both imports from the tree and is imported.
+func placesOf(links []*graphdoc.Link, now func(string) string) map[string]string {
+	imports, importers := map[string][]string{}, map[string][]string{}
+	for _, l := range links {
+		if target, _ := PathOf(l.Target); l.Relation == graphdoc.Imports && target != "" {
+			file := graphdoc.FileID(l.SourceFile)
+			imports[file], importers[l.Target] = append(imports[file], now(l.Target)), append(importers[l.Target], now(file))
+		}
+	}
+	places := map[string]string{}
+	for file := range imports {
+		if len(importers[file]) > 0 {
+			places[file] = join(spellSet(imports[file]), "", spellSet(importers[file]))
+		}
+	}
+	return places
+}
+
+func spellSet(items []string) string {
+	slices.Sort(items)
+	return join(slices.Compact(items)...)
 }
 
 // maxNamesakes is how many new files may declare a name before it tells nothing, as "main" doesn't.
@@ -129,7 +157,7 @@ func (c *Change) fileNow(n *graphdoc.Node, isOld bool) string {
 }
 
 func (c *Change) matchSymbols() {
-	m := matching{onlyIn(c.Old, c.New, false), onlyIn(c.New, c.Old, false), c.Moved}
+	m := c.matchNamesakes()
 	m.pass(true, func(n *graphdoc.Node, isOld bool) string {
 		return join(c.fileNow(n, isOld), n.Kind, n.Label, n.Signature)
 	})
