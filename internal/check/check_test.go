@@ -50,7 +50,7 @@ func runArchive(t *testing.T, archive *txtar.Archive) {
 		}
 	}
 	p.git(t, "init")
-	p.git(t, "add", "-A")
+	p.git(t, "add", "-A", "--force")
 	p.git(t, "commit", "-m", "base")
 	for _, name := range cases {
 		t.Run(name, func(t *testing.T) {

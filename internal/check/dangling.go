@@ -3,9 +3,10 @@ package check
 // A lost link proves little: its call may have gone too, or have become one that
 // can't be followed. So this rule judges sites. A finding needs all of these:
 //
-//   - the site resolved in the earlier tree, to targets that are all gone;
+//   - the site resolved in the earlier tree;
 //   - it is still there: the same name, in the same caller, wherever that now is;
-//   - its name is now looked for in a fully known scope, and is not there;
+//   - its name is now looked for in a fully known scope, and is not there. Where
+//     the language could still supply the name, its targets must all be gone too;
 //   - nothing in doubts.go suggests that the name may exist after all.
 
 import (
@@ -29,10 +30,20 @@ type siteKey struct {
 
 // A history is what became of the sites with one key in the earlier tree.
 type history struct {
-	// lost holds the targets, now gone, of the first one that resolved.
-	lost []string
+	// targets are those of the first one that resolved, or the first whose targets are gone.
+	targets []string
+	gone    bool
 	// unresolved holds the spelling of those that didn't resolve even then.
 	unresolved []string
+}
+
+// A dangler is a site of the later tree that has lost its targets.
+type dangler struct {
+	*eval.Site
+	file string
+	lost []string
+	// gone says that the targets lost their IDs. Otherwise only the way to them changed.
+	gone bool
 }
 
 func callerID(file string, site *eval.Site) string {
@@ -43,33 +54,45 @@ func callerID(file string, site *eval.Site) string {
 }
 
 func (j *judge) dangling() (findings []Finding, err error) {
-	gone := j.goneIDs()
-	suspects, err := j.suspects(gone)
-	if err != nil {
-		return nil, err
-	}
-	histories, files, err := j.histories(suspects, gone)
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		sites, err := j.After.Sites(file)
-		if err != nil {
-			return nil, err
-		}
-		for i := range sites {
-			site := &sites[i]
-			h := histories[siteKey{callerID(file, site), site.Kind, site.Name}]
-			if h != nil && h.lost != nil && dangles(site) && !slices.Contains(h.unresolved, site.Through) && !j.inDoubt(file, site, h.lost) {
-				findings = append(findings, finding(file, site.Line, "%s no longer resolves: %s", describeSite(site), j.fate(h.lost[0])))
-			}
+	danglers, err := j.danglers()
+	for _, d := range j.unguarded(danglers) {
+		if !j.inDoubt(d) {
+			findings = append(findings, finding(d.file, d.Line, "%s no longer resolves: %s", describeSite(d.Site), j.fate(d.lost[0])))
 		}
 	}
-	return findings, nil
+	return findings, err
 }
 
-func dangles(site *eval.Site) bool {
-	return site.Outcome == eval.Absent || site.Outcome == eval.Undeclared || site.Outcome == eval.Elsewhere && site.Kind == eval.ModuleSite
+func (j *judge) danglers() (danglers []dangler, err error) {
+	failing, err := j.failingSites()
+	if err != nil || len(failing) == 0 {
+		return nil, err
+	}
+	histories, err := j.histories(j.origins(failing))
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range failing {
+		h := histories[siteKey{callerID(d.file, d.Site), d.Kind, d.Name}]
+		if h == nil {
+			h = histories[orphanKey(d.file, d.Site)]
+		}
+		if h == nil || h.targets == nil || slices.Contains(h.unresolved, d.Through) {
+			continue
+		}
+		// Only a Go import path says for certain where it leads: other search paths may be set out of sight.
+		_, isPackage := diff.PathOf(h.targets[0])
+		if d.lost, d.gone = h.targets, h.gone; d.gone || d.Outcome == eval.Absent || d.Outcome == eval.Elsewhere && isPackage {
+			danglers = append(danglers, d)
+		}
+	}
+	return danglers, nil
+}
+
+// orphanKey stands for a site whose caller is not known to be anywhere now. It may
+// have been renamed and rewritten at once, so any caller in its file can be its heir.
+func orphanKey(file string, site *eval.Site) siteKey {
+	return siteKey{graphdoc.FileID(file) + "#", site.Kind, site.Through + "." + site.Name}
 }
 
 // goneIDs holds the files and symbols that lost their IDs, and the packages that lost a file.
@@ -85,59 +108,53 @@ func (j *judge) goneIDs() map[string]bool {
 	return gone
 }
 
-// suspects returns the files of the earlier tree that may have used what is gone.
-func (j *judge) suspects(gone map[string]bool) ([]string, error) {
-	files := map[string]bool{}
-	before, _ := j.Links()
-	for _, l := range before {
-		if gone[l.Target] && (l.Relation == graphdoc.Calls || l.Relation == graphdoc.Imports || l.Relation == graphdoc.References) {
-			files[l.SourceFile] = true
+// origins returns the files of the earlier tree that held the files and callers of some sites.
+func (j *judge) origins(sites []dangler) []string {
+	callers, files := map[string]bool{}, map[string]bool{}
+	for _, d := range sites {
+		files[d.file], callers[graphdoc.FileID(d.file)], callers[callerID(d.file, d.Site)] = true, true, true
+	}
+	for id, n := range j.Old {
+		if callers[j.heir(id)] {
+			files[n.SourceFile] = true
 		}
 	}
-	// A name that is imported only to be exported again has no link of its own.
-	modules := map[string]bool{}
-	for id := range gone {
-		if n := j.Old[id]; n != nil && n.Kind != "file" && n.Label == n.Name && !j.isInPackage(n.SourceFile) {
-			modules[graphdoc.FileID(n.SourceFile)] = true
-		}
-	}
-	imports, err := j.Before.LinksTo(graphdoc.Imports, modules)
-	for _, l := range imports {
-		files[l.SourceFile] = true
-	}
-	return slices.Sorted(maps.Keys(files)), err
+	return slices.Sorted(maps.Keys(files))
 }
 
-// isInPackage reports whether a changed file is imported as a part of its folder, and never alone.
-func (j *judge) isInPackage(file string) bool {
-	f, err := j.Before.Fragment(file) // it is loaded, so this can't fail
-	own := graphdoc.PackageID(path.Dir(file))
-	return err == nil && slices.ContainsFunc(f.SharedNodes, func(n graphdoc.Node) bool { return n.ID == own })
+// heir returns the ID that a node of the earlier tree likely has now, or "".
+func (j *judge) heir(id string) string {
+	if j.Lost(id) {
+		return cmp.Or(j.Renamed[id], j.Moved[id])
+	}
+	return j.Now(id)
 }
 
-// histories also returns the files of the later tree in which a site may have lost its target.
-func (j *judge) histories(suspects []string, gone map[string]bool) (map[siteKey]*history, []string, error) {
-	histories, files := map[siteKey]*history{}, map[string]bool{}
-	for _, file := range suspects {
+func (j *judge) histories(files []string) (map[siteKey]*history, error) {
+	histories, gone := map[siteKey]*history{}, j.goneIDs()
+	for _, file := range files {
 		sites, err := j.Before.Sites(file)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
+		now, _ := diff.PathOf(j.Now(graphdoc.FileID(file)))
 		for i := range sites {
 			site := &sites[i]
-			caller := callerID(file, site)
-			key := siteKey{cmp.Or(j.Renamed[caller], j.Now(caller)), site.Kind, site.Name}
+			key := siteKey{j.heir(callerID(file, site)), site.Kind, site.Name}
+			if key.caller == "" {
+				key = orphanKey(now, site)
+			}
 			h := cmp.Or(histories[key], new(history))
 			histories[key] = h
+			allGone := !slices.ContainsFunc(site.Targets, func(id string) bool { return !gone[id] })
 			if site.Outcome != eval.Found {
 				h.unresolved = append(h.unresolved, site.Through)
-			} else if h.lost == nil && !slices.ContainsFunc(site.Targets, func(id string) bool { return !gone[id] }) {
-				now, _ := diff.PathOf(key.caller)
-				h.lost, files[now] = site.Targets, true
+			} else if h.targets == nil || allGone && !h.gone {
+				h.targets, h.gone = site.Targets, allGone
 			}
 		}
 	}
-	return histories, slices.Sorted(maps.Keys(files)), nil
+	return histories, nil
 }
 
 func describeSite(site *eval.Site) string {
@@ -151,7 +168,9 @@ func describeSite(site *eval.Site) string {
 }
 
 func (j *judge) fate(id string) string {
-	switch {
+	switch folder, isPackage := diff.PathOf(id); {
+	case isPackage && len(j.After.In(folder)) > 0, !isPackage && !j.Lost(id):
+		return id + " is still there, but out of reach"
 	case j.Moved[id] != "":
 		to, _, _ := strings.Cut(j.Moved[id], "#")
 		return id + " was moved to " + to

@@ -18,13 +18,60 @@ import (
 	"github.com/compass-graph/compass/internal/eval"
 )
 
-func (j *judge) inDoubt(file string, site *eval.Site, lost []string) bool {
-	return j.isPartial(file) || j.isGuarded(file, site) ||
-		site.Outcome == eval.Elsewhere && j.isProvided(file, site) ||
-		slices.ContainsFunc(lost, func(target string) bool {
+func (j *judge) inDoubt(d dangler) bool {
+	return j.isPartial(d.file) ||
+		d.Outcome == eval.Elsewhere && (j.isProvided(d.file, d.Site) || j.keptImportName(d)) ||
+		!d.gone && j.mayLeadOutOfSight(d) ||
+		slices.ContainsFunc(d.lost, func(target string) bool {
 			return j.once(doubt{"unseen", target}, j.mayBeUnseen) ||
-				site.Outcome == eval.Undeclared && j.once(doubt{"supplied", target}, j.mayBeSupplied)
+				d.Outcome == eval.Undeclared && j.once(doubt{"supplied", target}, j.mayBeSupplied)
 		})
+}
+
+// mayLeadOutOfSight reports whether a site whose target is still there may now
+// mean something else, in a file that was not understood or not scanned.
+func (j *judge) mayLeadOutOfSight(d dangler) bool {
+	if strings.Contains(j.text(d.file), "sys.path") {
+		return true
+	}
+	if stem := relativeStem(d); stem != "" {
+		entries, _ := os.ReadDir(j.onDisk(path.Dir(stem))) // the folder need not exist
+		for _, entry := range entries {
+			name := path.Join(path.Dir(stem), entry.Name())
+			if (name == stem || strings.HasPrefix(name, stem+".")) && j.After.Source(name) == nil && (j.isStored(name) || j.After.Stored == nil || j.repository.Ignores(name)) {
+				return true
+			}
+		}
+	}
+	return d.Kind != eval.ModuleSite && j.once(doubt{"beside " + d.file, d.Name}, func(name string) bool {
+		unseen := j.unscannedBeside(d.file, path.Ext(d.file))
+		if file, isPackage := diff.PathOf(d.lost[0]); !isPackage {
+			unseen = append(unseen, j.unscannedBeside(file, path.Ext(file))...)
+		}
+		return j.anyMatches(append(unseen, j.partial()...), `\b`+regexp.QuoteMeta(name)+`\b`)
+	})
+}
+
+// relativeStem returns the path, without an extension, that a relative import names, or "".
+func relativeStem(d dangler) string {
+	specifier := d.Name
+	isPython := strings.HasPrefix(path.Ext(d.file), ".py")
+	if d.Kind == eval.ImportedNameSite && isPython && strings.HasPrefix(d.Through, ".") {
+		specifier = strings.TrimSuffix(d.Through, ".") + "." + d.Name
+	} else if d.Kind != eval.ModuleSite || !strings.HasPrefix(specifier, ".") {
+		return ""
+	}
+	if isPython {
+		dotted := strings.TrimLeft(specifier, ".")
+		return path.Join(d.file, strings.Repeat("../", len(specifier)-len(dotted)), strings.ReplaceAll(dotted, ".", "/"))
+	}
+	stem := path.Join(path.Dir(d.file), specifier)
+	return strings.TrimSuffix(stem, path.Ext(stem))
+}
+
+// partial lists the changed sources that were only partly understood.
+func (j *judge) partial() []string {
+	return slices.DeleteFunc(slices.Clone(j.Paths), func(file string) bool { return !j.isPartial(file) })
 }
 
 // A doubt is a question whose answer is the same for every site.
@@ -80,6 +127,9 @@ func (j *judge) mayBeUnseen(target string) bool {
 	if j.isHidden(file) {
 		return true
 	}
+	if !j.Lost(target) {
+		return j.isPartial(file)
+	}
 	old := j.Old[target]
 	if old.Kind == "file" {
 		stem := strings.TrimSuffix(file, path.Ext(file)) + "."
@@ -88,7 +138,7 @@ func (j *judge) mayBeUnseen(target string) bool {
 	if now, _ := diff.PathOf(j.Now(graphdoc.FileID(file))); j.isPartial(now) {
 		return true
 	}
-	unseen := append(j.unscannedBeside(file, path.Ext(file)), slices.DeleteFunc(slices.Clone(j.Paths), func(p string) bool { return !j.isPartial(p) })...)
+	unseen := append(j.unscannedBeside(file, path.Ext(file)), j.partial()...)
 	return j.anyMatches(unseen, `\b`+regexp.QuoteMeta(old.Name)+`\b`)
 }
 
@@ -103,9 +153,30 @@ func (j *judge) isHidden(file string) bool {
 	}
 	if stored := j.After.Stored; stored != nil {
 		inside := func(submodule string) bool { return strings.HasPrefix(stored.Lead+file, submodule+"/") }
-		return j.isStored(file) || slices.ContainsFunc(stored.Unavailable, inside) || j.repository.Ignores(file)
+		return j.isStored(file) || slices.ContainsFunc(stored.Unavailable, inside) || j.mayBeGenerated(file)
 	}
-	return j.text(file) != "" || j.repository.Ignores(file) || j.repository.IsSparse(file)
+	return j.text(file) != "" || j.mayBeGenerated(file) || j.repository.IsSparse(file)
+}
+
+// mayBeGenerated reports whether git ignores a removed file that is still on disk,
+// or that this change may have told it to ignore.
+func (j *judge) mayBeGenerated(file string) bool {
+	if !j.repository.Ignores(file) {
+		return false
+	}
+	if _, err := os.Lstat(j.onDisk(file)); err == nil {
+		return true
+	}
+	for folder := path.Dir(file); ; folder = path.Dir(folder) {
+		rules := path.Join(folder, ".gitignore")
+		earlier, _, _ := j.Before.Stored.ReadFile(rules, maxDoubtedBytes) // unread, it counts as changed
+		if !slices.Equal(strings.Fields(string(detect.Text(earlier))), strings.Fields(j.text(rules))) {
+			return true
+		}
+		if folder == "." {
+			return false
+		}
+	}
 }
 
 // unscannedBeside lists the files of some extensions in a file's folder that are
@@ -169,63 +240,3 @@ func (j *judge) mayBeSupplied(target string) bool {
 	name := regexp.QuoteMeta(old.Name)
 	return j.anyMatches(j.edited(), `\.`+name+`\s*=[^=]|["']`+name+`["']`)
 }
-
-// isProvided reports whether an import that left the tree is answered by the
-// platform, by a declared dependency, or by a search path that is set by hand.
-func (j *judge) isProvided(file string, site *eval.Site) bool {
-	for _, placeholder := range site.Targets {
-		ecosystem, name, _ := strings.Cut(strings.TrimPrefix(placeholder, "external:"), "/")
-		if ecosystem == "python" || ecosystem == "node" || ecosystem == "bun" || j.once(doubt{"dependency", name}, j.isDependency) {
-			return true
-		}
-	}
-	editedMention := func(pattern string) bool { return j.anyMatches(j.edited(), pattern) }
-	return len(site.Targets) == 0 || strings.Contains(j.text(file), "sys.path") || j.once(doubt{"edited", `sys\.path\b`}, editedMention)
-}
-
-func (j *judge) isDependency(name string) bool {
-	// A distribution's name is often its module's, with another case, prefix or separator.
-	mention := regexp.MustCompile(`(?i)(^|["'\s]|\bpy|python-)` + strings.ReplaceAll(regexp.QuoteMeta(name), "_", "[-_.]") + `($|[^\w./-])`)
-	notDependency := regexp.MustCompile(`^\s*(#|//|"?(name|module|description|packages|py_modules)\b)|"(workspace|file|link):`)
-	for _, file := range j.After.Snapshot.Files {
-		isRequirements := strings.Contains(file.Path, "requirements") && path.Ext(file.Path) == ".txt"
-		if !file.Class.Has(detect.Manifest) && !isRequirements {
-			continue
-		}
-		for line := range strings.Lines(j.text(file.Path)) {
-			if mention.MatchString(line) && !notDependency.MatchString(line) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isGuarded reports whether the code expects that the site may fail: it is an
-// import under a try, or it is tested for or meant to raise. Blocks are told by indentation.
-func (j *judge) isGuarded(file string, site *eval.Site) bool {
-	lines := strings.Split(j.text(file), "\n")
-	if site.Line < 1 || site.Line > len(lines) {
-		return false
-	}
-	name := regexp.QuoteMeta(site.Name)
-	guards := `\b(hasattr|getattr|typeof)\b.*\b` + name + `\b|\b` + name + `\?\.\(|\b(Import|ModuleNotFound|Attribute|Name)Error\b|@ts-(expect-error|ignore)`
-	if site.Kind != eval.CallSite {
-		guards += `|^\s*try\b`
-	}
-	guard, handler := regexp.MustCompile(guards), regexp.MustCompile(`^\s*(\}\s*)?(except|catch)\b`)
-	at := site.Line - 1
-	if guard.MatchString(lines[at]) || at > 0 && strings.Contains(lines[at-1], "@ts-") {
-		return true
-	}
-	for depth := indentation(lines[at]); at > 0 && depth > 0; {
-		if at--; strings.TrimSpace(lines[at]) != "" && indentation(lines[at]) < depth {
-			if depth = indentation(lines[at]); guard.MatchString(lines[at]) && !handler.MatchString(lines[at]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

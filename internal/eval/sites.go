@@ -9,7 +9,8 @@ import (
 	"github.com/compass-graph/compass/internal/facts"
 )
 
-// A Site is one call, one imported module, or one name imported from a module.
+// A Site is one call, one imported module, one name imported from a module, or
+// one name that the file binds at its top level.
 type Site struct {
 	Kind SiteKind
 	// Caller is the symbol of the function around a call; empty for the file.
@@ -32,6 +33,9 @@ const (
 	CallSite SiteKind = iota
 	ModuleSite
 	ImportedNameSite
+	// A binding looks nothing up and has no Outcome. Through spells what an alias stands for.
+	BindingSite
+	ExportSite // a binding that is marked as exported
 )
 
 // An Outcome is what a lookup came to. Those of a lookup that found nothing come
@@ -110,6 +114,24 @@ func Sites(u *Unit, world World) (sites []Site) {
 				addImportedName(d.Type, int(d.Line))
 			}
 		}
+	}
+	return append(sites, bindings(file)...)
+}
+
+func bindings(file *facts.File) (sites []Site) {
+	for i := range file.Decls {
+		d := &file.Decls[i]
+		if d.Parent != facts.Root || d.Name == "" {
+			continue
+		}
+		site := Site{Kind: BindingSite, Name: d.Name, Line: int(d.Line)}
+		if d.Is(facts.Exported) {
+			site.Kind = ExportSite
+		}
+		if d.Kind == facts.Alias {
+			site.Through = spell(file, d.Type, maxSpelled)
+		}
+		sites = append(sites, site)
 	}
 	return sites
 }

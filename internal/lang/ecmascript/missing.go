@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,7 +42,7 @@ func (rules) MissingMember(e *eval.Evaluator, t *eval.Type, name string, mode fa
 		return eval.Undeclared // the value may have been narrowed in a way that isn't followed
 	case u == nil:
 		return eval.Unfollowed
-	case u.Facts.Traits == lower.CommonJS || u.Facts.Traits == lower.Script:
+	case u.Facts.Traits == lower.CommonJS || u.Facts.Traits == lower.Script && !declaresExports(u.Path):
 		return eval.Undeclared
 	case slices.ContainsFunc(e.Named(u.Root(), "*"), func(star eval.Symbol) bool {
 		passed := e.Type(u, star.Decl().Type).Sym.Unit
@@ -50,4 +51,9 @@ func (rules) MissingMember(e *eval.Evaluator, t *eval.Type, name string, mode fa
 		return eval.Undeclared
 	}
 	return eval.Absent
+}
+
+// declaresExports reports whether a file of this name exports nothing unless it says so.
+func declaresExports(file string) bool {
+	return slices.Contains([]string{".ts", ".tsx", ".mts", ".mjs"}, path.Ext(file)) && !isDeclarationFile(file)
 }
