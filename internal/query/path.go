@@ -109,6 +109,14 @@ func (g *Graph) reachable(sources []Node) map[Node]bool {
 				add(e.Target)
 			}
 		})
+		// Counting the implementations costs far less than finding them.
+		expected := len(seen)
+		for _, width := range g.widths(current) {
+			expected += width - 1
+		}
+		if expected > fewReachable {
+			return nil
+		}
 		for _, p := range slices.Concat(g.implementations(current), g.standIns(current)) {
 			add(p.other)
 		}

@@ -17,6 +17,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"sync"
 )
 
 // A Node is a node's place in graph.json. It means nothing to another Index.
@@ -28,7 +29,8 @@ type Index struct {
 	count   int
 	recent  *piece
 	firsts  []Node       // of the pieces
-	tables  [2]*endTable // made on first use
+	tables  [2]*endTable // ready once making is done
+	making  sync.WaitGroup
 	release func() error
 }
 
@@ -40,11 +42,13 @@ func newIndex(pack []byte, entries []entry) *Index {
 		p.first = Node(x.count)
 		x.firsts, x.count = append(x.firsts, p.first), x.count+p.nodes
 	}
+	x.startTables()
 	return x
 }
 
 // Close releases the index. Symbols and traits stay valid; links and briefs don't.
 func (x *Index) Close() error {
+	x.making.Wait()
 	x.pieces, x.recent = nil, nil
 	return x.release()
 }

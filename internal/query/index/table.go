@@ -5,16 +5,17 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"sync"
 )
 
 // An endTable finds, by hash, the ends that lie in one range of each piece. It is
 // made in one pass over that column, and chains ends by their numbers, so it
-// holds no hash itself.
+// holds only the few bits of each hash that a number leaves free. Those spare most
+// of the visits to pieces that a chain would cost.
 type endTable struct {
 	starts []int32 // for each piece, the number of its first end here, counting from 1
-	heads  []int32
-	next   []int32
+	heads  []uint32
+	next   []uint32
+	mask   uint32 // of the number in an entry of next; the rest is from the end's own hash
 }
 
 // A mention is an end of a piece that names a node.
@@ -36,12 +37,11 @@ func (p *piece) endRange(table int) (first, end int) {
 	return p.sources, p.endCount()
 }
 
-func (x *Index) makeTables() {
-	var both sync.WaitGroup
+// startTables lets the tables, which nearly every query needs, be made while it scans for its names.
+func (x *Index) startTables() {
 	for which := range x.tables {
-		both.Go(func() { x.tables[which] = newEndTable(x.pieces, which) })
+		x.making.Go(func() { x.tables[which] = newEndTable(x.pieces, which) })
 	}
-	both.Wait()
 }
 
 func newEndTable(pieces []piece, which int) *endTable {
@@ -50,31 +50,34 @@ func newEndTable(pieces []piece, which int) *endTable {
 		first, end := pieces[i].endRange(which)
 		t.starts[i], total = int32(total), total+end-first
 	}
-	heads, next := make([]int32, 1<<bits.Len(uint(total/2))), make([]int32, total)
+	heads, next := make([]uint32, 1<<bits.Len(uint(total/4))), make([]uint32, total)
+	mask := uint32(1)<<bits.Len(uint(total)) - 1
 	for i := range pieces {
 		first, end := pieces[i].endRange(which)
-		number := t.starts[i]
+		number := uint32(t.starts[i])
 		for column := pieces[i].ends[8*first : 8*end]; len(column) >= 8; column = column[8:] {
-			head := &heads[binary.LittleEndian.Uint64(column)&uint64(len(heads)-1)]
-			next[number], *head = *head, number
+			hash := binary.LittleEndian.Uint64(column)
+			head := &heads[hash&uint64(len(heads)-1)]
+			next[number], *head = *head|uint32(hash>>32)&^mask, number
 			number++
 		}
 	}
-	t.heads, t.next = heads, next
+	t.heads, t.next, t.mask = heads, next, mask
 	return t
 }
 
 // eachEnd visits the ends in one table that have a hash, until visit returns false.
 func (x *Index) eachEnd(which int, hash uint64, visit func(piece, end int) bool) {
-	if x.tables[which] == nil {
-		x.makeTables()
-	}
+	x.making.Wait()
 	t := x.tables[which]
-	for number := t.heads[hash&uint64(len(t.heads)-1)]; number != 0; number = t.next[number] {
-		after, _ := slices.BinarySearch(t.starts, number+1)
+	for number := t.heads[hash&uint64(len(t.heads)-1)]; number != 0; number = t.next[number] & t.mask {
+		if (t.next[number]^uint32(hash>>32))&^t.mask != 0 {
+			continue
+		}
+		after, _ := slices.BinarySearch(t.starts, int32(number)+1)
 		p := &x.pieces[after-1]
 		first, _ := p.endRange(which)
-		if end := first + int(number-t.starts[after-1]); p.end(end) == hash && !visit(after-1, end) {
+		if end := first + int(number) - int(t.starts[after-1]); p.end(end) == hash && !visit(after-1, end) {
 			return
 		}
 	}
