@@ -44,7 +44,7 @@ const shownImplicit = 5
 // Impact answers `compass impact`. A depth of zero is any.
 func (g *Graph) Impact(n Node, depth int, tests bool, limit int) *Impact {
 	answer := &Impact{Symbol: g.Describe(n), Tests: tests, ByDepth: []int{}}
-	w := g.newWalk(g.withContents(n), false)
+	w := g.newWalk(g.withContents(n))
 	start, selector := len(w.steps), testSelector{walk: w, changed: n}
 	gather := func() (results []*step) {
 		if tests {

@@ -63,8 +63,8 @@ func without(nodes, unwanted []Node) []Node {
 
 // chain walks back from the targets until it meets a source.
 func (g *Graph) chain(sources, targets []Node, detour int32) (hops []Hop) {
-	w := g.newWalk(targets, true)
-	w.within, w.detour = g.reachable(sources), detour
+	w := g.newWalk(targets)
+	w.ahead, w.detour = g.lookAhead(sources), detour
 	var best *step
 	for best == nil && w.advance() {
 		for _, source := range sources {
@@ -85,43 +85,60 @@ func (g *Graph) chain(sources, targets []Node, detour int32) (hops []Hop) {
 // fewReachable is where finding what the sources reach stops paying for itself.
 const fewReachable = 400
 
-// reachable returns at least all that the sources depend on, or nil if that is a
-// lot. It spares a walk back from a hub, over most of the graph, to a leaf.
-func (g *Graph) reachable(sources []Node) map[Node]bool {
-	seen := map[Node]bool{}
-	var level []Node
+// A lookahead knows how many links, at least, lie between some sources and any
+// node. It spares a walk back to them its last and widest levels, and a walk from
+// a hub to a leaf nearly all.
+type lookahead struct {
+	near   map[Node]int32
+	beyond int32 // for the other nodes; negative if the sources reach no other
+}
+
+func (l *lookahead) least(n Node) int32 {
+	if links, ok := l.near[n]; ok {
+		return links
+	}
+	return l.beyond
+}
+
+func (g *Graph) lookAhead(sources []Node) *lookahead {
+	l := &lookahead{near: map[Node]int32{}}
+	var level, next []Node
 	add := func(n Node) {
-		if !seen[n] {
-			level, seen[n] = append(level, n), true
+		if _, seen := l.near[n]; !seen {
+			level, l.near[n] = append(level, n), l.beyond
 		}
 	}
-	for _, n := range sources {
-		add(n)
-	}
-	for len(level) > 0 {
-		if len(seen) > fewReachable {
-			return nil
+	for next = sources; len(next) > 0; l.beyond++ {
+		for _, n := range next {
+			add(n)
 		}
-		current := level
-		level = nil
-		g.outgoing(current, func(e edge) {
-			if e.Relation != graphdoc.Contains || isConstructor(g.ownName(e.Target)) {
-				add(e.Target)
+		// A call may run an implementation or a constructor, perhaps inherited, by the same link.
+		for next = nil; len(level) > 0; {
+			current, expected := level, len(l.near)
+			level = nil
+			if expected <= fewReachable {
+				for _, width := range g.widths(current) { // far cheaper than finding them
+					expected += width - 1
+				}
 			}
-		})
-		// Counting the implementations costs far less than finding them.
-		expected := len(seen)
-		for _, width := range g.widths(current) {
-			expected += width - 1
-		}
-		if expected > fewReachable {
-			return nil
-		}
-		for _, p := range slices.Concat(g.implementations(current), g.standIns(current)) {
-			add(p.other)
+			if expected > fewReachable {
+				return l
+			}
+			g.outgoing(current, func(e edge) {
+				switch {
+				case e.Relation == graphdoc.Extends, e.Relation == graphdoc.Contains && isConstructor(g.ownName(e.Target)):
+					add(e.Target)
+				case e.Relation != graphdoc.Contains:
+					next = append(next, e.Target)
+				}
+			})
+			for _, p := range g.implementations(current) {
+				add(p.other)
+			}
 		}
 	}
-	return seen
+	l.beyond = -1
+	return l
 }
 
 // anyChain searches from both ends, along links in either direction. It avoids

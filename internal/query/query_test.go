@@ -174,3 +174,18 @@ func TestImpactSaysWhichTestsItCannotSee(t *testing.T) {
 		}
 	}
 }
+
+// The start calls too much for all of it to be looked at ahead, and the nearer way is the worse.
+func TestPathPastTheLookahead(t *testing.T) {
+	g, _ := build(t, map[string]string{"go.mod": "module p\n", "p.go": `package p
+func start() { near(); first() }
+func near() { _ = goal }
+func first() { second() }
+func second() { third(); ` + repeat(500, "f%d(%d); ") + `}
+func third() { goal() }
+func goal() {}
+` + repeat(500, "func f%d(int) { _ = %d }\n")})
+	if got := g.Path(g.node("start"), g.node("goal"), 0); got.Total != 4 || strings.Contains(text(got), "near") {
+		t.Errorf("got:\n%s", text(got))
+	}
+}

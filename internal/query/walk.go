@@ -1,7 +1,9 @@
 package query
 
 import (
+	"maps"
 	"math/bits"
+	"slices"
 
 	"github.com/compass-graph/compass/graphdoc"
 )
@@ -10,16 +12,16 @@ import (
 // depends on them.
 type walk struct {
 	*Graph
-	// weighed makes a link count for more levels the less it explains.
-	weighed bool
+	// ahead, if set, makes it a search for the best chain from some sources. A link then
+	// counts for more the less it explains, and a level is the steps whose chains may be shortest.
+	ahead *lookahead
 	// detour is how many more calls it then prefers to one link of another kind.
 	detour  int32
-	within  map[Node]bool // if not nil, the only nodes worth reaching
 	steps   []step
-	level   int     // where the last level starts in steps
-	depth   int32   // of that level
-	reached []int32 // for each node, its step counting from 1
-	delayed map[int32][]step
+	level   int              // where the last level starts in steps
+	depth   int32            // counts the levels
+	reached []int32          // for each node, its step counting from 1
+	delayed map[int32][]step // by the least length of a whole chain
 	stoodIn map[Node]standIn
 }
 
@@ -40,9 +42,9 @@ type step struct {
 	edge     edge  // to the previous node, or to a stand-in for it
 }
 
-func (g *Graph) newWalk(start []Node, weighed bool) *walk {
+func (g *Graph) newWalk(start []Node) *walk {
 	w := &walk{
-		Graph: g, weighed: weighed, reached: make([]int32, g.index.Len()),
+		Graph: g, reached: make([]int32, g.index.Len()),
 		delayed: map[int32][]step{}, stoodIn: map[Node]standIn{},
 	}
 	for _, n := range start {
@@ -52,7 +54,7 @@ func (g *Graph) newWalk(start []Node, weighed bool) *walk {
 	return w
 }
 
-// advance adds a level, and reports whether there was one to add. In a weighed walk it may be empty.
+// advance adds a level, and reports whether there was one to add. In a search it may be empty.
 func (w *walk) advance() bool {
 	level := make([]Node, len(w.steps)-w.level)
 	for i := range level {
@@ -79,10 +81,13 @@ func (w *walk) advance() bool {
 		}
 	})
 
-	for _, s := range w.delayed[w.depth] {
-		w.reach(s)
+	if len(w.delayed) > 0 {
+		shortest := slices.Min(slices.Collect(maps.Keys(w.delayed)))
+		for _, s := range w.delayed[shortest] {
+			w.reach(s)
+		}
+		delete(w.delayed, shortest)
 	}
-	delete(w.delayed, w.depth)
 	return len(w.steps) > w.level || len(w.delayed) > 0
 }
 
@@ -101,25 +106,25 @@ func (w *walk) newStandIns(level []Node) (nodes []Node) {
 }
 
 func (w *walk) follow(e edge, to standIn) {
-	if known := w.reached[e.Source]; known > 0 && int(known) <= w.level || w.within != nil && !w.within[e.Source] {
+	if known := w.reached[e.Source]; known > 0 && int(known) <= w.level {
 		return
 	}
 	from := &w.steps[to.step]
 	s := step{
-		node: e.Source, previous: to.step, depth: w.depth, edge: e, indirect: from.indirect || to.width > 0,
+		node: e.Source, previous: to.step, depth: from.depth + 1, edge: e, indirect: from.indirect || to.width > 0,
 		doubt: max(from.doubt, uint8(doubt(e.Confidence)), uint8(doubt(to.confidence))),
 	}
-	if w.weighed {
-		// A call of io.Closer.Close says little about any one of its 200 implementations.
-		s.depth += int32(bits.Len(uint(to.width)))
-		if e.Relation != graphdoc.Calls {
-			s.depth += w.detour
-		}
-	}
-	if s.depth > w.depth {
-		w.delayed[s.depth] = append(w.delayed[s.depth], s)
-	} else {
+	if w.ahead == nil {
 		w.reach(s)
+		return
+	}
+	// A call of io.Closer.Close says little about any one of its 200 implementations.
+	s.depth += int32(bits.Len(uint(to.width)))
+	if e.Relation != graphdoc.Calls {
+		s.depth += w.detour
+	}
+	if rest := w.ahead.least(s.node); rest >= 0 {
+		w.delayed[s.depth+rest] = append(w.delayed[s.depth+rest], s)
 	}
 }
 
