@@ -129,14 +129,14 @@ func TestAChangedFileHasNoExcerpt(t *testing.T) {
 	}
 }
 
-func TestContextOfAnIDLeadsWithIt(t *testing.T) {
+func TestContextOfAnIDIsItAndItsNeighbours(t *testing.T) {
 	g, _ := build(t, map[string]string{
-		"a b.py":  "class I:\n    pass\ndef node(): pass\n",
+		"a b.py":  "class I:\n    pass\ndef node(): I()\n",
 		"node.py": "def node():\n    pass\n" + repeat(30, "def node%d():\n    node(%d)\n"),
 	})
 	for _, name := range []string{"a b.py#I", "a b.py#node"} {
 		id := g.Describe(g.node(name)).ID
-		if got := g.Context(id, 1000, 0); len(got.Results) == 0 || got.Results[0].Symbol.ID != id {
+		if got := g.Context(id, 1000, 0); len(got.Results) != 2 || got.Results[0].Symbol.ID != id {
 			t.Errorf("%s gives:\n%s", id, text(got))
 		}
 	}
@@ -160,13 +160,13 @@ func TestImpactSaysWhichTestsItCannotSee(t *testing.T) {
 	g, _ := build(t, map[string]string{
 		"lib.py":            "class Lock:\n    def __enter__(self): acquire()\ndef acquire(): pass\ndef reset(): pass\ndef connect(): pass\ndef unused(): pass\n",
 		"tests/conftest.py": "import lib, pytest\n@pytest.fixture(autouse=True)\ndef clean(): lib.reset()\n@pytest.fixture\ndef db(): lib.connect()\n",
-		"tests/test_lib.py": "import conftest\ndef test_db(): print(conftest.db)\n",
+		"tests/test_lib.py": "def test_db(db): pass\n",
 	})
 	for name, want := range map[string]string{
 		"acquire": "implicitly (1)\n  lib.py:2  Lock.__enter__\n",
 		"reset":   "  clean\n",
 		"unused":  "A test may still run it",
-		"connect": "tests/test_lib.py:2  test_db  references db",
+		"connect": "tests/test_lib.py:1  test_db  references db",
 	} {
 		got := text(g.Impact(g.node(name), 0, true, 0))
 		if !strings.Contains(got, want) || name == "connect" && strings.Contains(got, "implicit") {

@@ -20,15 +20,16 @@ const (
 	sameName = 0.55
 	// leastShare of the best score, or less, is not worth the reader's time.
 	leastShare = 0.2
-	// subjectLead keeps a symbol first when the question is its ID: links can triple another's score.
-	subjectLead = 3.5
 )
 
 // relevant ranks the symbols that bear on a question. Words find the candidates.
 // Links then favour those that work together, and bring in the helpers and
 // callers of the best, which often share no word with the question.
 func (g *Graph) relevant(text string, q *question) []match {
-	byWords := g.shortlist(text, q)
+	byWords := g.shortlist(text, q) // which also weighs the words, for the excerpts
+	if n, ok := g.index.ByID(strings.TrimSpace(text)); ok && isSymbol(g.index.Traits(n).Kind) {
+		return g.surroundings(n, q)
+	}
 	if len(byWords) == 0 {
 		return nil
 	}
@@ -69,6 +70,20 @@ func (g *Graph) relevant(text string, q *question) []match {
 	return g.diversify(ordered(scores))
 }
 
+// surroundings ranks a symbol first, and then those that it is linked with: the near and the much used.
+func (g *Graph) surroundings(n Node, q *question) []match {
+	others := g.neighbours([]Node{n})[n]
+	uses, home := g.useCounts(others), g.index.Traits(n).Path
+	scores, best := map[Node]float64{}, 1.0
+	for _, other := range others {
+		nearness := float64(1 + sharedFolders(home, g.index.Traits(other).Path))
+		scores[other] = g.worth(other, q) * popularity(uses[other]) * nearness
+		best = max(best, scores[other])
+	}
+	scores[n] = 1.5 * best
+	return g.diversify(ordered(scores))
+}
+
 // shortlist ranks by words alone. A symbol that the question names outright comes first.
 func (g *Graph) shortlist(text string, q *question) []match {
 	matches := g.rank(q)
@@ -92,13 +107,8 @@ func (g *Graph) shortlist(text string, q *question) []match {
 			}
 		}
 	}
-	best = 1e-9
 	for n := range scores {
 		scores[n] *= g.worth(n, q)
-		best = max(best, scores[n])
-	}
-	if n, ok := g.index.ByID(strings.TrimSpace(text)); ok && isSymbol(g.index.Traits(n).Kind) {
-		scores[n] = subjectLead * best
 	}
 	return slices.DeleteFunc(ordered(scores), func(m match) bool { return m.score == 0 })
 }
