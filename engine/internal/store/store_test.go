@@ -144,7 +144,7 @@ func TestRotThatKeepsTheStatIsFound(t *testing.T) {
 func TestCollectKeepsTheRootsAndSomeSpares(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "values")
 	value := func(name string, size int) []byte { return append(make([]byte, size), name...) }
-	live, recent, spare, surplus, garbage := value("live", 8000), value("recent", 1000), value("spare", 1500), value("surplus", 10), value("garbage", 9000)
+	live, recent, spare, surplus, garbage := value("live", 8000), value("recent", 1000), value("spare", 2500), value("surplus", 10), value("garbage", 9000)
 	roots := Roots{Live: commit(t, dir, live)}
 	s := New(dir)
 	if s.Overgrown() {
