@@ -47,23 +47,45 @@ func (e *Evaluator) needsContext(u *Unit, id facts.ExprID) bool {
 
 func (e *Evaluator) callResult(c callSite) *Type {
 	return Distribute(e.Type(c.unit, c.expr.X), func(callee *Type) *Type {
-		if callee.Kind == External && (e.traits.ClosedWorld || c.constructs()) {
-			return Outside
+		if callee.Kind != Intersection || !c.constructs() || !slices.ContainsFunc(callee.Args, e.isMixin) {
+			return e.resultOf(callee, c)
 		}
-		s, ok := e.choose(e.Signatures(callee, c.constructs()), c)
-		if !ok {
+		made := mapTypes(callee.Args, func(part *Type) *Type { return e.resultOf(part, c) })
+		if made = slices.DeleteFunc(made, func(t *Type) bool { return t == Unknown }); len(made) == 0 {
 			return Unknown
 		}
-		result := e.Result(s)
-		if !result.generic {
-			return result
-		}
-		args := e.inferTypeArgs(s, c, len(c.args()))
-		if s.constructs != nil {
-			s.Env = nil // what is constructed is not seen through its constructor
-		}
-		return e.Substitute(result, e.Bind(s, args))
+		return IntersectionOf(made...)
 	})
+}
+
+// isMixin reports whether a constructor adds to what those beside it make, rather
+// than being an alternative to them: it takes whatever they take.
+func (e *Evaluator) isMixin(t *Type) bool {
+	signatures := e.Signatures(t, true)
+	if len(signatures) != 1 {
+		return false
+	}
+	params := signatures[0].Params()
+	return signatures[0].Sym.Unit == nil || len(params) == 1 && params[0].Flags&facts.Variadic != 0
+}
+
+func (e *Evaluator) resultOf(callee *Type, c callSite) *Type {
+	if callee.Kind == External && (e.traits.ClosedWorld || c.constructs()) {
+		return Outside
+	}
+	s, ok := e.choose(e.Signatures(callee, c.constructs()), c)
+	if !ok {
+		return Unknown
+	}
+	result := e.Result(s)
+	if !result.generic {
+		return result
+	}
+	args := e.inferTypeArgs(s, c, len(c.args()))
+	if s.constructs != nil {
+		s.Env = nil // what is constructed is not seen through its constructor
+	}
+	return e.Substitute(result, e.Bind(s, args))
 }
 
 // ExpectedArgument evaluates an Expected expression: the type that a call expects

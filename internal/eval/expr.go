@@ -107,7 +107,7 @@ func (e *Evaluator) Instance(t *Type, args ...*Type) *Type {
 		}
 	case Meta:
 		return e.expandAlias(e.Instantiate(t, args).Args[0])
-	case Instance, Function:
+	case Instance, Function, Param:
 		// A value that can be constructed stands for what it constructs.
 		if signatures := e.Signatures(t, true); e.traits.NewMember != "" && len(signatures) > 0 {
 			s := signatures[0]

@@ -1,8 +1,9 @@
 // The TypeScript oracle. Usage: node typescript.cjs ROOT < FILES.json > RECORDS.ndjson
 //
 // A call's targets are the declarations of the symbol that the checker finds for
-// its callee. Which declarations have names, and so can be callers and targets,
-// is decided here from syntax alone, in nameOf.
+// its callee or, where that merely holds a value, of the signature that it resolves.
+// Which declarations have names, and so can be callers and targets, is decided
+// here from syntax alone, in nameOf.
 "use strict";
 
 const fs = require("node:fs");
@@ -99,6 +100,16 @@ function valueOf(declaration) {
 /** @param {TS.Node | undefined} node */
 function isLiteralCallable(node) {
   return node !== undefined && (ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isClassExpression(node));
+}
+
+/**
+ * Reports whether a property is a method in all but syntax: `go: () => void`, in an interface or abstract.
+ * @param {TS.Node} node
+ */
+function isMethodProperty(node) {
+  if (!ts.isPropertySignature(node) && !ts.isPropertyDeclaration(node)) return false;
+  const isAbstract = ts.isInterfaceDeclaration(node.parent) || (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Abstract) !== 0;
+  return isAbstract && node.type !== undefined && ts.isFunctionTypeNode(node.type);
 }
 
 /** @param {TS.Node} name */
@@ -205,7 +216,7 @@ class Oracle {
       return;
     } else if (value && isLiteralCallable(value) && !ts.isBindingElement(declaration)) {
       place = this.nameOf(value);
-    } else if (ts.isFunctionLike(declaration) || ts.isClassLike(declaration)) {
+    } else if (ts.isFunctionLike(declaration) || ts.isClassLike(declaration) || isMethodProperty(declaration)) {
       place = this.nameOf(declaration);
     } else if (isVariable) {
       const statement = ts.findAncestor(declaration, (n) => ts.isStatement(n) || ts.isFunctionLike(n));
@@ -227,6 +238,25 @@ class Oracle {
       targets.optional = true;
     }
     if (place && !targets.to.some((p) => p.file === place.file && p.name === place.name && p.line === place.line)) targets.to.push(place);
+  }
+
+  /**
+   * Adds the function, method or class that the checker resolves a call of a mere value to.
+   * @param {Targets} targets
+   * @param {TS.CallLikeExpression} site
+   * @param {TS.Node} callee
+   */
+  addHeld(targets, site, callee) {
+    const type = this.checker.getNonNullableType(this.checker.getTypeAtLocation(callee));
+    for (const part of type.isUnion() ? type.types : [type]) {
+      /** @type {TS.Declaration | undefined} */
+      let held = part.symbol?.valueDeclaration;
+      // A class's signature may be its base's, or have no declaration.
+      if (!held || !ts.isClassLike(held)) held = (part === type ? this.checker.getResolvedSignature(site) : part.getCallSignatures()[0])?.declaration;
+      if (!held) continue;
+      if (ts.isConstructorDeclaration(held) || (ts.isFunctionTypeNode(held) && isMethodProperty(held.parent))) held = held.parent;
+      this.addCallee(targets, held);
+    }
   }
 
   /**
@@ -281,12 +311,22 @@ class Oracle {
     }
     for (const declaration of declarations) this.addCallee(targets, declaration);
     if (declarations.length === 0 && this.isAny(callee)) targets.undecided = true;
+    const hasNone = () => targets.to.length === 0 && !targets.outside && !targets.undecided;
+    const isHeld = hasNone();
+    // A parameter holds whatever its callers pass, though its type be `typeof f`.
+    if (isHeld && (access || !declarations.some(ts.isParameter))) this.addHeld(targets, site, callee);
     const at = access || isKeyword || ts.isIdentifier(callee) ? name : site;
     const endLine = at === site || ts.isElementAccessExpression(callee) ? site.getSourceFile().getLineAndCharacterOfPosition(callee.end).line + 1 : undefined;
     // An export may rename its target, so a name from an unknown module says nothing of it.
     const isRenamable = targets.undecided && (!access || Boolean((this.checker.getSymbolAtLocation(access.expression)?.flags ?? 0) & ts.SymbolFlags.Alias));
-    const written = ts.isMemberName(name) && !isRenamable ? name.getText() : undefined;
-    return { kind: "calls", line: lineOf(at), end_line: endLine, name: written, from: this.callerOf(site), cause: this.shapeOf(callee), ...targets };
+    let written = ts.isMemberName(name) && !isRenamable ? name.getText() : undefined;
+    if (hasNone()) {
+      // Nobody knows what this calls, so it has a name that excuses no link.
+      targets.undecided = true;
+      written = "(a value)";
+    }
+    const cause = (isHeld ? "held value: " : "") + this.shapeOf(callee);
+    return { kind: "calls", line: lineOf(at), end_line: endLine, name: written, from: this.callerOf(site), cause, ...targets };
   }
 
   /** @param {TS.Node} callee */

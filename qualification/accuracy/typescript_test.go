@@ -15,7 +15,7 @@ import (
 	"github.com/compass-graph/compass/graphdoc"
 )
 
-// typeScriptProject has one call that only the checker follows, in hidden.
+// typeScriptProject has two calls that only the checker follows, in hidden and kept.
 const typeScriptProject = `
 -- tsconfig.json --
 { "compilerOptions": { "strict": true, "lib": ["es5"], "types": [], "paths": { "@/*": ["./*"] } } }
@@ -29,6 +29,10 @@ import { Cart } from "@/cart";
 export function run(unknown: any) { unknown.size(); return new Cart().size(); }
 type Named<T> = { [K in keyof T & string as ` + "`my${K}`" + `]: T[K] };
 export function hidden(carts: Named<{ cart: Cart }>) { carts.mycart.size(); }
+export function kept() { let again = run; again(0); }
+export function held() { const again = run; again(0); }
+export function passed(callback: typeof run, port: Port) { callback(0); port.go(); }
+interface Port { go: () => void }
 -- old.js --
 const { run } = require("./main");
 function Old() {}
@@ -78,10 +82,13 @@ func TestTypeScriptOracle(t *testing.T) {
 	got := map[string][4]int{}
 	for _, s := range report.Scores {
 		got[s.Language+" "+s.Relation] = [4]int{s.Right, s.Claimed, s.Found, s.Expected}
+		if s.Language == "typescript" && s.Relation == graphdoc.Calls && s.Apart.UndecidedSites != 2 {
+			t.Errorf("got %d undecided calls, want unknown.size() and callback()", s.Apart.UndecidedSites)
+		}
 	}
 	one := [4]int{1, 1, 1, 1}
 	want := map[string][4]int{
-		"typescript calls": {3, 3, 3, 4}, "typescript imports": one, "typescript extends": one, "typescript implements": one,
+		"typescript calls": {5, 5, 5, 7}, "typescript imports": one, "typescript extends": one, "typescript implements": one,
 		"javascript calls": one, "javascript imports": one,
 	}
 	if !reflect.DeepEqual(got, want) {

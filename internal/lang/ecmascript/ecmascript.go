@@ -20,7 +20,7 @@ import (
 	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
 )
 
-const version = "4"
+const version = "5"
 
 // Languages returns TypeScript, TSX and JavaScript, which import each other.
 func Languages() []*lang.Language {

@@ -2,6 +2,7 @@ package ecmascript
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/facts"
@@ -71,8 +72,11 @@ func (c *checker) lentMember(t *eval.Type, static bool, name string, mode facts.
 		return c.mappedMember(t, name)
 	case t.Sym.Unit.IsPrelude() && d.Name != "" && !static:
 		return c.augmentation(t, name)
-	case !d.Is(lower.Spreads):
-		return nil
+	case d.Name != "" && !static:
+		found = c.mergedMember(t, name)
+	}
+	if len(found) > 0 || !d.Is(lower.Spreads) {
+		return found
 	}
 	for _, s := range slices.Backward(c.Named(t.Sym, lower.SpreadMember)) {
 		if s.Decl().Is(facts.Static) != static {
@@ -100,6 +104,45 @@ func (c *checker) augmentation(t *eval.Type, name string) []eval.Meaning {
 		}
 	}
 	return nil
+}
+
+// mergedMember looks for a member in the other parts of a type that `declare module` blocks add to.
+func (c *checker) mergedMember(t *eval.Type, name string) []eval.Meaning {
+	additions := c.Offered(partSpace(), t.Sym.Decl().Name)
+	whole := t.Sym
+	if slices.Contains(additions, t.Sym) {
+		whole = c.addedTo(t.Sym)
+	}
+	if whole.Unit == nil {
+		return nil
+	}
+	in := func(part eval.Symbol) []eval.Meaning {
+		return c.InheritedMember(eval.InstanceOf(part, t.Args...), t, name, 0)
+	}
+	if whole != t.Sym {
+		if found := in(whole); isDeclared(found) {
+			return found
+		}
+	}
+	for _, part := range additions {
+		if part != t.Sym && c.addedTo(part) == whole {
+			if found := in(part); isDeclared(found) {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// addedTo returns the type of the tree that an interface in a `declare module` block adds to, if any.
+func (c *checker) addedTo(part eval.Symbol) eval.Symbol {
+	specifier := strings.TrimPrefix(c.Parent(part).Decl().Name, lower.ModulePrefix)
+	if module := (rules{}).Module(c.Evaluator, part.Unit, specifier, 0).Sym.Unit; module != nil {
+		if found := c.exported(module, part.Decl().Name, facts.AsType); len(found) > 0 && len(found[0].Syms) > 0 {
+			return found[0].Syms[0]
+		}
+	}
+	return eval.Symbol{}
 }
 
 func (rules) Apparent(e *eval.Evaluator, t *eval.Type) *eval.Type {

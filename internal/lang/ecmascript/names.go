@@ -14,6 +14,9 @@ func globalSpace() eval.Space { return eval.SpaceOf("ecmascript", "globals") }
 // ambientSpace holds the `declare module` blocks, by specifier.
 func ambientSpace() eval.Space { return eval.SpaceOf("ecmascript", "modules") }
 
+// partSpace holds the interfaces in those blocks, by name. Each may be part of another file's type.
+func partSpace() eval.Space { return eval.SpaceOf("ecmascript", "parts") }
+
 func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 	offer := func(id facts.DeclID) {
 		if d := &u.Facts.Decls[id]; d.Name != "" && !d.Is(facts.Unscoped) {
@@ -24,6 +27,11 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 		name := u.Facts.Decls[id].Name
 		if specifier, ok := strings.CutPrefix(name, lower.ModulePrefix); ok {
 			offers.Symbol(ambientSpace(), specifier, id)
+			for _, part := range u.Facts.Children(id) {
+				if d := &u.Facts.Decls[part]; d.Kind == facts.Interface && d.Name != "" {
+					offers.Symbol(partSpace(), d.Name, part)
+				}
+			}
 		} else if name == lower.Globals {
 			for _, global := range u.Facts.Children(id) {
 				offer(global)

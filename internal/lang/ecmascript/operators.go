@@ -29,6 +29,9 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 	if operator == lower.OpExpected {
 		return eval.Just(e.ExpectedArgument(u, u.Facts.Expr(x.X), args[0]))
 	}
+	if operator == lower.OpHeld {
+		return c.held(e.Meanings(u, x.X))
+	}
 	t := e.Type(u, x.X)
 	switch operator {
 	case lower.OpRequire:
@@ -43,6 +46,25 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 			return c.memberByKey(t, key.Text)
 		}
 		t = c.index(t, arg(0))
+	case lower.OpOpaque:
+		if t.Kind != eval.External {
+			t = eval.Unknown
+		}
+	case lower.OpChosen:
+		t = withoutCandidates(t)
+	case lower.OpBase:
+		if t.Kind != eval.Instance || t.Sym.Decl().Name == "" {
+			t = arg(0)
+		}
+		return namedBase(t)
+	case lower.OpAugmented:
+		name := u.Facts.Expr(args[0])
+		if t.Sym.Unit != nil {
+			if found := e.Member(t, u.Facts.Text(name), name.Mode); isDeclared(found) {
+				return found
+			}
+		}
+		return e.Meanings(u, args[0])
 	case lower.OpConditional:
 		t = c.conditional(t, arg(0))
 	case lower.OpEither:

@@ -16,7 +16,7 @@ type rules struct{ eval.Defaults }
 func (rules) Traits() eval.Traits {
 	return eval.Traits{
 		Constructor: lower.Constructor, CallMember: lower.CallMember, NewMember: lower.NewMember,
-		Merges: true, SeparateStatics: true, Structural: true,
+		Merges: true, SeparateStatics: true, Structural: true, FollowsValues: true,
 	}
 }
 

@@ -32,6 +32,24 @@ func (c *checker) expectedThis(wanted, otherwise *eval.Type) *eval.Type {
 	return otherwise
 }
 
+// held returns what a callee names, or else its value if it can have only one.
+func (c *checker) held(callee []eval.Meaning) []eval.Meaning {
+	if len(callee) > 0 && len(callee[0].Syms) == 0 && len(c.TypeOf(callee).Parts()) > 1 {
+		return eval.Just(eval.Unknown)
+	}
+	return callee
+}
+
+// withoutCandidates forgets the named functions in a union, so that a call links to none of them.
+func withoutCandidates(t *eval.Type) *eval.Type {
+	return eval.Distribute(t, func(part *eval.Type) *eval.Type {
+		if part != t && part.Kind == eval.Function && part.Sym.NodeID() != "" {
+			return eval.Unknown
+		}
+		return part
+	})
+}
+
 // mostGeneral drops the alternatives that another one covers, as the compiler
 // does where it joins values.
 func (c *checker) mostGeneral(t *eval.Type) *eval.Type {

@@ -70,7 +70,7 @@ func (l *lowerer) call(n *node, wanted exprID, t *test) exprID {
 	} else if name.Kind() != js.Identifier && list != nil {
 		name = list
 	}
-	l.refer(facts.Calls, call, name)
+	l.referCall(function, callee, call, mode, name)
 	if t != nil && len(prefixes) == 0 {
 		l.guards(t, n, call)
 	}
@@ -81,6 +81,28 @@ func (l *lowerer) call(n *node, wanted exprID, t *test) exprID {
 		call = l.b.Custom(OpAwait, call)
 	}
 	return call
+}
+
+// referCall notes a call. A callee that names no declaration is linked to the
+// function or class that it holds, except where its type is no proof of that.
+func (l *lowerer) referCall(function *node, callee, call exprID, mode facts.Mode, at *node) {
+	operator := ""
+	switch inner := bare(function); inner.Kind() {
+	case js.Identifier:
+		if v := l.lookUp(values, l.text(inner)); v != nil && !v.isNamed {
+			if operator = OpOpaque; v.isFixed && !v.isAnnotated {
+				operator = OpHeld
+			}
+		}
+	case js.As, js.TypeAssertion:
+		operator = OpOpaque
+	case js.Subscript, js.Binary, js.Ternary, js.Call:
+		operator = OpHeld
+	}
+	if operator != "" {
+		call = l.b.Call(l.b.Custom(operator, callee), mode)
+	}
+	l.refer(facts.Calls, call, at)
 }
 
 func (l *lowerer) arguments(list *node, call, wanted exprID, t *test) []exprID {
@@ -139,7 +161,7 @@ func (l *lowerer) element(n *node) {
 	if tag.Kind() == js.Member || tag.Kind() == js.Identifier && !unicode.IsLower(first) {
 		callee := l.b.Instantiate(l.callee(tag), l.typeArguments(opening)...)
 		call := l.b.Call(callee, 0, facts.Unknown)
-		l.refer(facts.Calls, call, tag)
+		l.referCall(tag, callee, call, 0, tag)
 		props = l.b.Expected(call, 0)
 	}
 	give := func(name string, value *node) {

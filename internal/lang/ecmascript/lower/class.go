@@ -13,7 +13,16 @@ func (l *lowerer) classExpression(n *node) exprID {
 	})
 	l.place(id, n, n)
 	l.class(id, n, n)
-	return l.b.Declared(id)
+	return l.withBase(id, l.b.Declared(id))
+}
+
+// withBase adds its base to the value of a class that extends a parameter, so
+// that each caller of a mixin gets back the class that it passed.
+func (l *lowerer) withBase(class declID, x exprID) exprID {
+	if base, ok := l.mixins[class]; ok {
+		return l.b.Intersection(x, base)
+	}
+	return x
 }
 
 func (l *lowerer) class(id declID, n, start *node) {
@@ -79,10 +88,17 @@ func (l *lowerer) heritage(id declID, n *node, tags tags) (base exprID) {
 		return facts.Unknown
 	}
 	base = l.callee(value)
-	l.refer(facts.Extends, base, value)
 	instance := l.docType(tags.find("extends"))
 	if instance == facts.None {
 		instance = l.b.Instance(base, l.typeArguments(clause)...)
+	}
+	if bare(value).Kind() == js.Call && !l.isImport(bare(value)) {
+		l.refer(facts.Extends, l.b.Custom(OpBase, base, instance), value)
+	} else {
+		l.refer(facts.Extends, base, value)
+	}
+	if v := l.lookUp(values, l.text(bare(value))); v != nil && !v.isNamed {
+		l.mixins[id] = base
 	}
 	d := l.b.Decl(id)
 	d.Bases, d.Flags = append([]exprID{instance}, d.Bases...), d.Flags|Spreads
@@ -113,7 +129,8 @@ func (l *lowerer) decorator(n *node, from declID) {
 	if x := bare(firstOperand(n)); x.Kind() == js.Call {
 		l.discard(x)
 	} else {
-		l.refer(facts.Calls, l.b.Call(l.callee(x), 0, facts.Unknown), x)
+		callee := l.callee(x)
+		l.referCall(x, callee, l.b.Call(callee, 0, facts.Unknown), 0, x)
 	}
 	l.owner = outer
 }
@@ -193,6 +210,13 @@ func (l *lowerer) property(d facts.Decl, n *node) declID {
 	if functionIn(value) != nil {
 		return l.boundFunction(d, n, annotation, value, l.receiver, nil)
 	}
+	if function := firstOperand(annotation); function.Kind() == js.FunctionType && l.declaresContract(d) {
+		d.Flags |= facts.Abstract
+		id := l.signature(d)
+		l.place(id, n, n)
+		l.callable(id, function, n, facts.None, l.receiver)
+		return id
+	}
 	d.Kind = facts.Field
 	id := l.b.Declare(d)
 	outer := l.within(id)
@@ -213,6 +237,12 @@ func (l *lowerer) property(d facts.Decl, n *node) declID {
 		l.members[memberKey{holder{d.Parent, d.Is(facts.Static)}, d.Name}] = id // assignments will type it
 	}
 	return facts.Root
+}
+
+// declaresContract reports whether others implement a member: it is abstract, or a named interface's.
+func (l *lowerer) declaresContract(member facts.Decl) bool {
+	parent := l.b.Decl(member.Parent)
+	return member.Is(facts.Abstract) || parent.Kind == facts.Interface && parent.Name != ""
 }
 
 // computedName lowers the expression in a member's name, if it has one.

@@ -222,6 +222,11 @@ func (l *lowerer) either(alternatives ...exprID) exprID {
 func (l *lowerer) returns(value *node) {
 	f := l.function
 	if x := l.expect(value, f.wanted); !f.isDeclared {
+		if len(l.mixins) > 0 && value.Kind() == js.Identifier {
+			if v := l.lookUp(values, l.text(value)); v != nil {
+				x = l.withBase(v.decl, x)
+			}
+		}
 		f.returns = addAlternative(f.returns, x)
 	}
 }

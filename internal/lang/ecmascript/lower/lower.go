@@ -43,6 +43,8 @@ type lowerer struct {
 	typeUse            facts.RefKind
 	// inferring is the conditional type whose pattern is being lowered, if any.
 	inferring *inference
+	// augmented is the module that the block being lowered adds to, or None.
+	augmented exprID
 
 	scopes
 	flow
@@ -52,6 +54,7 @@ type lowerer struct {
 	hoisted    map[*node]declID
 	members    map[memberKey]declID
 	objects    map[declID]declID // the literal that a variable or field holds
+	mixins     map[declID]exprID // the local that a class extends
 	prototypes map[declID]*prototype
 	assigned   []assignedField
 	typeParams map[declID][]declID
@@ -76,7 +79,7 @@ func Extract(text []byte, dialect js.Dialect) *facts.File {
 		function: new(function), receiver: plainReceiver(), typeUse: facts.UsesType,
 		scopes:  newScopes(),
 		hoisted: map[*node]declID{}, members: map[memberKey]declID{},
-		objects: map[declID]declID{}, prototypes: map[declID]*prototype{},
+		objects: map[declID]declID{}, mixins: map[declID]exprID{}, prototypes: map[declID]*prototype{},
 		typeParams: map[declID][]declID{}, namespaces: map[declID][]*local{},
 		nothing: b.Union(),
 	}

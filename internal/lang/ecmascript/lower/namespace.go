@@ -18,10 +18,15 @@ func (l *lowerer) hoistNamespace(n *node) {
 func (l *lowerer) namespace(n *node, h head) {
 	name := n.Child(js.FieldName)
 	path := strings.Split(l.text(name), ".")
+	outer := l.augmented
 	if specifier, ok := l.stringValue(name); ok {
 		path = []string{ModulePrefix + specifier}
+		if l.isModule || strings.HasPrefix(specifier, ".") {
+			l.augmented = l.b.Module(specifier, 0)
+		}
 	}
 	l.namespaceBody(path, n.Child(js.FieldBody), h.exported)
+	l.augmented = outer
 }
 
 func (l *lowerer) ambient(n *node, h head) {

@@ -87,6 +87,9 @@ func (l *lowerer) properties(h holder, n *node, wanted exprID, kind facts.Kind, 
 		default:
 			id = l.field(d, property, value, expected)
 		}
+		if wanted != facts.None && l.b.Decl(id).Kind == facts.Method {
+			l.b.Declare(facts.Decl{Name: FulfilsMember, Kind: facts.Field, Parent: id, Type: wanted})
+		}
 		if l.isJS {
 			l.members[memberKey{h, d.Name}] = id
 		}
@@ -126,6 +129,9 @@ func (l *lowerer) field(d facts.Decl, start, value *node, wanted exprID) declID 
 		x, l.objects[id] = l.object(value, wanted, facts.Method)
 	default:
 		x = l.operand(value, wanted)
+		if kind := value.Kind(); kind == js.Identifier || kind == js.Subscript || kind == js.Ternary || kind == js.Binary {
+			x = l.b.Custom(OpChosen, x)
+		}
 	}
 	l.owner = outer
 	field := l.b.Decl(id)

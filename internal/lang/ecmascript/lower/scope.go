@@ -41,6 +41,8 @@ type local struct {
 	union             exprID
 	assignedAt        int // the count of assignments at its latest
 	isAnnotated       bool
+	// isFixed says that the name keeps the value that it is bound to.
+	isFixed bool
 	// holds is what a constant's being true or false says of other names.
 	holds *test
 }
@@ -127,6 +129,8 @@ func (l *lowerer) name(v *local, id declID) {
 // resolve returns what a name stands for, and whether that may be a node.
 func (l *lowerer) resolve(space space, name string) (x exprID, isNamed bool) {
 	switch v := l.lookUp(space, name); {
+	case v == nil && l.augmented != facts.None:
+		return l.b.Custom(OpAugmented, l.augmented, l.b.Name(name, space.mode())), true
 	case v == nil || v.isMember && v.container == facts.Root:
 		return l.b.Name(name, space.mode()), true
 	case v.isMember:
@@ -207,12 +211,13 @@ func (l *lowerer) scoped(name string, kind facts.Kind) facts.Decl {
 }
 
 func (l *lowerer) hoistVariables(n *node) {
+	isConstant := has(n, js.TokenConst)
 	for declarator := range operands(n) {
 		target, value := declarator.Child(js.FieldName), declarator.Child(js.FieldValue)
 		isNamed := target.Kind() == js.Identifier && (functionIn(value) != nil || value.Kind() == js.ClassExpression) || l.isImport(value)
 		l.eachName(target, func(name string) {
 			v := l.reserve(values, name)
-			v.isNamed = v.isNamed || isNamed
+			v.isNamed, v.isFixed = v.isNamed || isNamed, isConstant
 			if l.isJS && (isNamed || v.isMember) { // a doc comment may use it as a type
 				l.reserve(types, name).isNamed = true
 				l.reserve(qualifiers, name).isNamed = true

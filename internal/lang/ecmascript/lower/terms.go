@@ -19,6 +19,8 @@ const (
 	SpreadMember = "..."
 	// ThisMember is a function's `this` parameter.
 	ThisMember = "this"
+	// FulfilsMember, of an object literal's method, is the type expected of the literal.
+	FulfilsMember = "<fulfils>"
 	// Whole is the alias of what `export =` or `module.exports =` exports.
 	Whole = "export="
 	// Globals is the namespace of a `declare global` block. That of a `declare
@@ -59,6 +61,14 @@ const (
 	OpProperty = "property"            // expected type, name: what is expected of that property
 	OpExpected = "expected"            // an Expected, and what is expected of its call
 	OpEither   = "either"              // union of values: without those that descend from another
+
+	// These are the targets of references.
+	OpHeld   = "held"   // callee: its value, if it can have only one
+	OpOpaque = "opaque" // callee whose type says nothing of its value: only whether that is from outside
+	OpBase   = "base"   // a base that a call makes, its instance: the type that names the first, else the second
+
+	OpChosen    = "chosen"    // the value of a field, picked at run time: without the functions that it only may be
+	OpAugmented = "augmented" // module, a Name inside a block that adds to it: its export, or else that Name
 
 	// OpConditional takes the checked type and a function whose type parameters are
 	// those to infer, and whose parameters are the checked type, the pattern and the

@@ -186,7 +186,7 @@ func (l *lowerer) importedVariables(target, value *node, h head) {
 
 // bindLocal binds a name that needs no hoisting.
 func (l *lowerer) bindLocal(name *node, value exprID) {
-	l.bind(values, l.text(name), l.b.Value(value))
+	l.bind(values, l.text(name), l.b.Value(value)).isFixed = true
 }
 
 // bindPattern takes a value apart, and visits each target with its part.

@@ -86,6 +86,14 @@ func (c *condenser) word(start, end int) int {
 		if isKey && strings.Contains(c.source[c.last:start], "\n") && c.endsMember() || isKey && c.follows(";") {
 			c.replace(start, end, `"abstract"`)
 		}
+	case "readonly":
+		if c.lastWord() == "keyof" && strings.HasPrefix(rest, " ") {
+			c.replace(start, end, "")
+		}
+	case "any", "string", "number", "boolean", "object", "symbol", "unknown", "never": // as the name of a function type's parameter
+		if c.follows("(") && (strings.HasPrefix(rest, ") => void") || word == "any" && strings.HasPrefix(rest, ") =>")) {
+			c.replace(end, end, ": any")
+		}
 	case "let":
 		if startsWithWord(rest, " as", " satisfies") {
 			c.replace(start, end, "var")

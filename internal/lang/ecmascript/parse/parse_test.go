@@ -18,6 +18,7 @@ func TestValidSourceHasNoErrors(t *testing.T) {
 			"class A { static accessor a = 1; accessor #b }",
 			"interface A {\n  a: string\n  in: 1\n  abstract?: boolean\n}",
 			"let as = 1; f<<T>(a: T) => T>(g); g(a, out in b, 1<<n, accessor as A)",
+			"type F = (any) => void; type G = (string) => void; type K = keyof readonly F[]",
 			"const glob = `\n/* ${a}\n`, re = /[`/]/, half = (a) / 2 // `\n/* ` */",
 			"const a = '" + strings.Repeat("\\'", longString) + "'",
 		},
