@@ -144,12 +144,17 @@ func TestContextOfAnIDIsItAndItsNeighbours(t *testing.T) {
 
 func TestCallsThroughAGenericInterface(t *testing.T) {
 	g, _ := build(t, map[string]string{
-		"go.mod":    "module p\n",
-		"p.go":      "package p\ntype G[T any] interface{ Get() T }\ntype D struct{}\nfunc (D) Get() int { return 0 }\nfunc use(g G[int]) { g.Get() }\n",
+		"go.mod": "module p\n",
+		"p.go":   "package p\ntype G[T any] interface{ Get() T }\ntype D struct{}\nfunc (D) Get() int { return 0 }\nfunc use(g G[int]) { g.Get() }\n",
+		"q.go": "package p\ntype Named interface{ Name() string }\ntype S[T Named] interface{ Take(T) }\ntype N struct{}\nfunc (N) Name() string { return \"\" }\n" +
+			"type Fit struct{}\nfunc (Fit) Take(N) {}\ntype Unfit struct{}\nfunc (Unfit) Take(D) {}\nfunc give(s S[N]) { s.Take(N{}) }\n",
 		"p_test.go": "package p\nfunc TestUse() { use(nil) }\n",
 	})
 	if got := text(g.Callers(g.node("D.Get"), 0)); !strings.Contains(got, "p.go:5  use  INFERRED (via p.go#G.Get)") {
 		t.Errorf("callers:\n%s", got)
+	}
+	if fit, unfit := g.Callers(g.node("Fit.Take"), 0), g.Callers(g.node("Unfit.Take"), 0); fit.Indirect.Total != 1 || unfit.Indirect.Total != 0 {
+		t.Errorf("under a constraint:\n%s%s", text(fit), text(unfit))
 	}
 	if got := text(g.Impact(g.node("D.Get"), 0, true, 0)); !strings.Contains(got, "TestUse") {
 		t.Errorf("tests:\n%s", got)

@@ -169,7 +169,7 @@ func (Cell[B]) Put([]B)    {}
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Only the oracle checks constraints, so the link from Mixed to Counter is an error.
+	// Only the oracle checks lists of types, so the link from Mixed to Counter is an error.
 	s := report.Scores[len(report.Scores)-1]
 	if s.Relation != graphdoc.Implements || [4]int{s.Right, s.Claimed, s.Found, s.Expected} != [4]int{4, 5, 4, 4} {
 		t.Errorf("%+v\n%s", s, report)

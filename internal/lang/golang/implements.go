@@ -151,7 +151,7 @@ func linkImplements(e *eval.Evaluator, s eval.Symbol, asserted []eval.Symbol) {
 				continue
 			}
 			wanted = demandsOf(e, instance)
-			link.Confidence, link.Rule = graphdoc.Inferred, "type-arguments" // their constraints are not checked
+			link.Confidence, link.Rule = graphdoc.Inferred, "type-arguments" // their constraints are checked only in part
 		}
 		differs := func(method namedType) bool {
 			return !slices.ContainsFunc(set.byID[idOf(method.Symbol)], func(have namedType) bool {

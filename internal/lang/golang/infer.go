@@ -25,7 +25,21 @@ func instanceFor(e *eval.Evaluator, generic eval.Symbol, wanted demands, set *me
 			in.matchSignatures(method, have[0])
 		}
 	}
+	for at, param := range in.params {
+		in.failed = in.failed || lacksMethods(e, in.args[at], typeExpr{param.Unit, param.Decl().Type, in.args})
+	}
 	return namedType{generic, in.args}, !in.failed
+}
+
+// lacksMethods reports whether a declared type is without the methods that a constraint names.
+func lacksMethods(e *eval.Evaluator, argument, constraint typeExpr) bool {
+	_, constraints := unalias(e, constraint)
+	types := declaredTypes(e, argument)
+	if len(constraints) == 0 || len(types) == 0 || types[0].Decl().Kind == facts.TypeParam {
+		return false
+	}
+	wanted, set := demandsOf(e, constraints[0]), methodSetOf(e, types[0].Symbol)
+	return !wanted.constraint && !set.hasNames(wanted)
 }
 
 func (in *inference) matchSignatures(want, have namedType) {
