@@ -25,8 +25,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/disk"
 	"github.com/compass-graph/compass/internal/gitsource"
 	"github.com/compass-graph/compass/internal/lang"
 )

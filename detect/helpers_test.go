@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/tooltest"
 )
 
 // tester is what *testing.T, *testing.B and *rapid.T have in common.
@@ -107,12 +108,7 @@ func expect(t tester, what string, got []string, want ...string) {
 
 func needGit(t *testing.T) {
 	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		if os.Getenv("COMPASS_TEST_TOOLS") == "required" {
-			t.Fatal(err)
-		}
-		t.Skip("git is not installed")
-	}
+	tooltest.Need(t, "git", "git", "--version")
 }
 
 // git runs git in folder, without the user's settings.

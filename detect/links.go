@@ -9,7 +9,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
+	"github.com/compass-graph/compass/internal/disk"
 )
 
 // maxLinkHops is Linux's limit on a chain of links.

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
 	"github.com/compass-graph/compass/detect/internal/ignore"
 	"github.com/compass-graph/compass/detect/internal/rules"
+	"github.com/compass-graph/compass/internal/disk"
 )
 
 // maxIgnoreBytes is git's own limit on an ignore file.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
 	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/disk"
 )
 
 // A Tree is a scan whose pending files have yet to be read.

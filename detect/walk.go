@@ -16,9 +16,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
 	"github.com/compass-graph/compass/detect/internal/rules"
+	"github.com/compass-graph/compass/internal/disk"
 )
 
 // A walker takes the rules down the folders on disk, several at a time.

@@ -17,6 +17,7 @@ import (
 	"github.com/compass-graph/compass/internal/analysis"
 	"github.com/compass-graph/compass/internal/graphtest"
 	"github.com/compass-graph/compass/internal/model"
+	"github.com/compass-graph/compass/internal/tooltest"
 	"github.com/compass-graph/compass/output"
 	"github.com/compass-graph/compass/output/publish"
 )
@@ -66,17 +67,6 @@ func writeAll(t *testing.T, g *model.Graph) (dir string) {
 	}
 	write(t, filepath.Join(dir, graphdoc.ManifestName), must(output.Manifest(g, written).Bytes()))
 	return dir
-}
-
-// need skips the test, or fails it under CI, unless the command succeeds.
-func need(t *testing.T, tool string, command ...string) {
-	t.Helper()
-	if err := exec.Command(command[0], command[1:]...).Run(); err != nil {
-		if os.Getenv("COMPASS_TEST_TOOLS") == "required" {
-			t.Fatalf("%s is required: %v", tool, err)
-		}
-		t.Skipf("%s is not installed", tool)
-	}
 }
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
@@ -162,7 +152,7 @@ func TestAKeyAlwaysMeansTheSameBytes(t *testing.T) {
 }
 
 func TestNetworkXReadsTheGraph(t *testing.T) {
-	need(t, "NetworkX", "python3", "-c", "import networkx")
+	tooltest.Need(t, "NetworkX", "python3", "-c", "import networkx")
 	const script = `
 import json, sys, networkx
 with open(sys.argv[1], encoding="utf-8") as file:

@@ -17,6 +17,7 @@ import (
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graphtest"
 	"github.com/compass-graph/compass/internal/model"
+	"github.com/compass-graph/compass/internal/tooltest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden report")
@@ -99,7 +100,7 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 }
 
 func TestCommandsSurviveTheShell(t *testing.T) {
-	need(t, "sh", "sh", "-c", "true")
+	tooltest.Need(t, "sh", "sh", "-c", "true")
 	for _, name := range []string{"it's $HOME `echo x` *;", "-x"} {
 		g := layered(3, name)
 		commands := regexp.MustCompile(`<code>(compass .*?)</code>`).FindAllStringSubmatch(toHTML(t, report(g)), -1)

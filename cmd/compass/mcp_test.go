@@ -1,19 +1,15 @@
 package main
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/compass-graph/compass/internal/tooltest"
 )
 
 func TestMCPWithARealClient(t *testing.T) {
-	if err := exec.Command("python3", "-c", "import importlib.util as u; assert u.find_spec('mcp')").Run(); err != nil {
-		if os.Getenv("COMPASS_TEST_TOOLS") == "required" {
-			t.Fatalf("the Python package mcp is required: %v", err)
-		}
-		t.Skip("the Python package mcp is not installed")
-	}
+	tooltest.Need(t, "the Python package mcp", "python3", "-c", "import importlib.util as u; assert u.find_spec('mcp')")
 	script, err := filepath.Abs("testdata/mcp_client.py")
 	if err != nil {
 		t.Fatal(err)

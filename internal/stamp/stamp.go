@@ -3,26 +3,20 @@
 package stamp
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"time"
 
+	"github.com/compass-graph/compass/internal/disk"
 	"github.com/compass-graph/compass/internal/wire"
 )
 
 // A Stamp holds what a write to a file moves. No file has the zero Stamp.
-type Stamp struct {
-	Size              int64
-	modified, changed int64
-	inode             uint64
-}
-
-var errNotRegular = errors.New("not a regular file")
+type Stamp = disk.Stat
 
 // Of returns the stamp of a regular file. It follows no symbolic link.
 func Of(path string) (Stamp, error) {
-	s, err := lstat(path)
+	s, err := disk.Lstat(path)
 	if err != nil {
 		return Stamp{}, &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
@@ -33,19 +27,13 @@ func Of(path string) (Stamp, error) {
 // moves its stamp even within the same tick of the file system's clock. Where
 // times can't be set, only that tick is at risk, so a failure is not reported.
 func Backdate(path string) {
-	if s, err := lstat(path); err == nil {
-		_ = os.Chtimes(path, time.Time{}, time.Unix(0, s.modified).Add(-time.Microsecond))
+	if s, err := disk.Lstat(path); err == nil {
+		_ = os.Chtimes(path, time.Time{}, time.Unix(0, s.Modified).Add(-time.Microsecond))
 	}
 }
 
-// Encode writes s.
-func (s Stamp) Encode(w *wire.Writer) {
-	for _, v := range [...]uint64{uint64(s.Size), uint64(s.modified), uint64(s.changed), s.inode} {
-		w.Uint(v)
-	}
-}
-
-// Decode reads what Encode wrote.
-func Decode(r *wire.Reader) Stamp {
-	return Stamp{int64(r.Uint()), int64(r.Uint()), int64(r.Uint()), r.Uint()}
+// Decode reads what Stamp.Encode wrote.
+func Decode(r *wire.Reader) (s Stamp) {
+	s.Decode(r)
+	return s
 }

@@ -2,7 +2,6 @@ package accuracy
 
 import (
 	"os"
-	"os/exec"
 	"reflect"
 	"testing"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/tooltest"
 )
 
 // pythonProject has one call that only jedi follows, in hidden, and a file that it can't read.
@@ -48,12 +48,7 @@ print "old"
 `
 
 func TestPythonOracle(t *testing.T) {
-	if err := exec.Command("python3", "-c", "import jedi").Run(); err != nil {
-		if os.Getenv("COMPASS_TEST_TOOLS") == "required" {
-			t.Fatalf("python3 with jedi is required: %v", err)
-		}
-		t.Skip("python3 with jedi is not installed")
-	}
+	tooltest.Need(t, "python3 with jedi", "python3", "-c", "import jedi")
 	root, out := t.TempDir(), t.TempDir()
 	files, err := txtar.FS(txtar.Parse([]byte(pythonProject)))
 	if err == nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
+	"github.com/compass-graph/compass/internal/disk"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
+	"github.com/compass-graph/compass/internal/disk"
 	"github.com/compass-graph/compass/internal/wire"
 )
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
+	"github.com/compass-graph/compass/internal/disk"
 )
 
 // A Repository is a working tree and the files of git's that bear on a scan.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/compass-graph/compass/detect/internal/disk"
+	"github.com/compass-graph/compass/internal/disk"
 )
 
 // A Tracker says which paths a repository tracks. It reads the index at the

@@ -27,6 +27,9 @@ func (f Folder) StatFile(name string) (Stat, error) {
 // StatPath stats the regular file at an operating system path.
 func StatPath(path string) (Stat, error) { return convert(os.Stat(path)) }
 
+// Lstat is StatPath, but follows no symbolic link.
+func Lstat(path string) (Stat, error) { return convert(os.Lstat(path)) }
+
 func statOpen(file *os.File) (Stat, error) { return convert(file.Stat()) }
 
 func convert(info fs.FileInfo, err error) (Stat, error) {

@@ -45,6 +45,12 @@ func StatPath(path string) (Stat, error) {
 	return convert(&raw, retry(func() error { return unix.Stat(path, &raw) }))
 }
 
+// Lstat is StatPath, but follows no symbolic link.
+func Lstat(path string) (Stat, error) {
+	var raw unix.Stat_t
+	return convert(&raw, retry(func() error { return unix.Lstat(path, &raw) }))
+}
+
 func statOpen(file *os.File) (Stat, error) {
 	var raw unix.Stat_t
 	return convert(&raw, retry(func() error { return unix.Fstat(int(file.Fd()), &raw) }))
