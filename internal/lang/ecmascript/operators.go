@@ -53,10 +53,10 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 	case lower.OpChosen:
 		t = withoutCandidates(t)
 	case lower.OpBase:
-		if t.Kind != eval.Instance || t.Sym.Decl().Name == "" {
-			t = arg(0)
+		if named := namedConstructor(t); named != nil {
+			return namedBase(named)
 		}
-		return namedBase(t)
+		return namedBase(arg(0))
 	case lower.OpAugmented:
 		name := u.Facts.Expr(args[0])
 		if t.Sym.Unit != nil {

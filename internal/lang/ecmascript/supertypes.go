@@ -9,6 +9,18 @@ import (
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
 )
 
+// namedConstructor returns the interface that a value to be extended has, alone or
+// first in an intersection, or nil.
+func namedConstructor(t *eval.Type) *eval.Type {
+	if t.Kind == eval.Intersection {
+		t = t.Args[0]
+	}
+	if t.Kind != eval.Instance || t.Sym.Decl().Name == "" {
+		return nil
+	}
+	return t
+}
+
 // namedBase returns the type that names what a class extends. Of several, it takes
 // the last class, which is the one that mixins were applied to.
 func namedBase(t *eval.Type) []eval.Meaning {
