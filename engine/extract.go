@@ -48,6 +48,10 @@ func (r *run) extract(ctx context.Context) error {
 	slices.SortFunc(toRead, func(a, b int) int { return cmp.Compare(files[b].Stat.Size, files[a].Stat.Size) })
 	r.log.begin(StageExtract, len(toRead))
 
+	if len(toRead) == 1 && files[toRead[0]].Language != nil {
+		go files[toRead[0]].Language.Rules.Prelude() // resolve will want it, and a core is idle
+	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	for range min(r.options.MaxWorkers, len(toRead)) {

@@ -25,6 +25,9 @@ func main() {
 }
 
 func run() int {
+	if len(os.Args) > 1 && os.Args[1] == "update" { // it costs 3 ms, and a watch would hold the pages
+		useHugePages(firstCollection)
+	}
 	tuneCollector()
 	stderr := &printer{to: os.Stderr}
 	stopProfiles, err := startProfiles()

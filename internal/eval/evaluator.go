@@ -50,9 +50,9 @@ func newEvaluator(u *Unit, world World) *Evaluator {
 	return &Evaluator{
 		world: world, own: u, rules: u.Rules, traits: u.Rules.Traits(),
 		offered:   map[Question][]Symbol{},
-		types:     newMemo(size/2, Nothing, Unknown),
-		meanings:  newMemo(size/2, nil, Just(Unknown)),
-		ancestors: newMemo[[]*Type](0, nil, []*Type{Unknown}),
+		types:     newMemo(u, size, Nothing, Unknown),
+		meanings:  newMemo(u, size, nil, Just(Unknown)),
+		ancestors: newMemo[[]*Type](u, 0, nil, []*Type{Unknown}),
 		reliesOn:  settled,
 		fragment:  newFragmentBuilder(u),
 	}

@@ -66,7 +66,11 @@ func (e *Evaluator) report(line int, message string) {
 // gets the memo's cut value. What was computed from that is provisional: it is
 // remembered until the cycle's entry is done, and then computed afresh on demand.
 type memo[T any] struct {
-	entries      map[uint64]memoEntry[T]
+	// own holds the entries of the keys from base on, which are those of the
+	// evaluator's own file; others holds the rest.
+	own          []memoEntry[T]
+	base         uint64
+	others       map[uint64]memoEntry[T]
 	cut, limited T
 }
 
@@ -75,6 +79,7 @@ type memoEntry[T any] struct {
 	// reliesOn is the depth of the outermost unfinished computation that the value
 	// has seen, or settled.
 	reliesOn int32
+	present  bool
 }
 
 const settled = math.MaxInt32
@@ -86,11 +91,26 @@ type provisional struct {
 	key  uint64
 }
 
-func newMemo[T any](size int, cut, limited T) *memo[T] {
-	return &memo[T]{entries: make(map[uint64]memoEntry[T], size), cut: cut, limited: limited}
+func newMemo[T any](own *Unit, size int, cut, limited T) *memo[T] {
+	return &memo[T]{make([]memoEntry[T], size), memoKey(own, 0, 0), map[uint64]memoEntry[T]{}, cut, limited}
 }
 
-func (m *memo[T]) drop(key uint64) { delete(m.entries, key) }
+func (m *memo[T]) load(key uint64) memoEntry[T] {
+	if key-m.base < uint64(len(m.own)) {
+		return m.own[key-m.base]
+	}
+	return m.others[key]
+}
+
+func (m *memo[T]) store(key uint64, entry memoEntry[T]) {
+	if key-m.base < uint64(len(m.own)) {
+		m.own[key-m.base] = entry
+	} else {
+		m.others[key] = entry
+	}
+}
+
+func (m *memo[T]) drop(key uint64) { m.store(key, memoEntry[T]{}) }
 
 // memoKey packs a unit, a mode and an expression or declaration.
 func memoKey(u *Unit, mode uint8, id int32) uint64 {
@@ -98,7 +118,7 @@ func memoKey(u *Unit, mode uint8, id int32) uint64 {
 }
 
 func (m *memo[T]) get(e *Evaluator, key uint64, compute func() T) T {
-	if entry, ok := m.entries[key]; ok {
+	if entry := m.load(key); entry.present {
 		e.reliesOn = min(e.reliesOn, entry.reliesOn)
 		return entry.value
 	}
@@ -106,7 +126,7 @@ func (m *memo[T]) get(e *Evaluator, key uint64, compute func() T) T {
 		return m.limited
 	}
 	depth, outer, mark := e.depth, e.reliesOn, len(e.provisional)
-	m.entries[key] = memoEntry[T]{m.cut, depth}
+	m.store(key, memoEntry[T]{m.cut, depth, true})
 	e.reliesOn = settled
 	value := compute()
 	if e.reliesOn >= depth {
@@ -115,7 +135,7 @@ func (m *memo[T]) get(e *Evaluator, key uint64, compute func() T) T {
 	} else {
 		e.provisional = append(e.provisional, provisional{m, key})
 	}
-	m.entries[key] = memoEntry[T]{value, e.reliesOn}
+	m.store(key, memoEntry[T]{value, e.reliesOn, true})
 	e.reliesOn = min(outer, e.reliesOn)
 	e.Leave()
 	return value

@@ -126,6 +126,14 @@ func (s *Store) Commit() error {
 	if err := s.open(); err != nil {
 		return err
 	}
+	// A change that is undone brings back values that are still there.
+	maps.DeleteFunc(values, func(address Address, _ []byte) bool {
+		_, found, _ := s.db.get(address) // a damaged one is written again
+		return found
+	})
+	if len(values) == 0 {
+		return s.close()
+	}
 	return errors.Join(s.db.write(values), s.close())
 }
 
