@@ -59,6 +59,7 @@ func (t *tree) invalidate(ctx context.Context, old *state) ([]*file, error) {
 			stale = append(stale, &t.files[i])
 		}
 	}
+	slices.SortStableFunc(stale, func(a, b *file) int { return b.effort - a.effort })
 	return stale, nil
 }
 

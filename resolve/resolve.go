@@ -134,6 +134,7 @@ func (t *tree) resolve(f *file) error {
 	if err := t.record(&f.fileState, resolution.Questions); err != nil {
 		return err
 	}
+	f.effort = resolution.Steps
 	resolution.Fragment.Nodes[0].Test = f.language.IsTest != nil && f.language.IsTest(f.path)
 	return t.in.Resolved(Result{
 		Source: f.source, Cause: f.cause, Fragment: resolution.Fragment,

@@ -27,6 +27,8 @@ type fileState struct {
 	id        uint32
 	facts     fingerprint.Key
 	questions fingerprint.Digest // zero where it asked none
+	// effort is what resolving it last took, to start on the slowest files first.
+	effort int
 }
 
 func (s *state) encode() []byte {
@@ -38,6 +40,7 @@ func (s *state) encode() []byte {
 		w.Int(int(f.id))
 		w.Hash(f.facts)
 		w.Hash(f.questions)
+		w.Int(f.effort)
 	}
 	for _, shards := range [][]fingerprint.Digest{s.offers, s.askers} {
 		w.Int(len(shards))
@@ -71,7 +74,7 @@ func decodeState(data []byte) (*state, error) {
 	r := wire.NewReader(data)
 	s.files = make([]fileState, r.Count())
 	for i := range s.files {
-		s.files[i] = fileState{r.Text(), r.Text(), uint32(r.Below(maxFiles)), r.Hash(), r.Hash()}
+		s.files[i] = fileState{r.Text(), r.Text(), uint32(r.Below(maxFiles)), r.Hash(), r.Hash(), r.Int()}
 	}
 	for _, shards := range []*[]fingerprint.Digest{&s.offers, &s.askers} {
 		*shards = make([]fingerprint.Digest, r.Count())

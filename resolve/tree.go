@@ -56,7 +56,7 @@ func newTree(in Input, old *state) *tree {
 		before := &old.files[i]
 		taken[before.id] = true
 		if f := t.byPath[before.path]; f != nil {
-			f.before, f.id, f.questions = before, before.id, before.questions
+			f.before, f.id, f.questions, f.effort = before, before.id, before.questions, before.effort
 		}
 	}
 	free := uint32(0)

@@ -53,11 +53,19 @@ func (e *Evaluator) EnvOf(t, receiver *Type) *Env {
 	return env
 }
 
-// TypeParams returns the type parameters that a declaration introduces.
+// TypeParams returns the type parameters that a declaration introduces. They are frozen.
 func (e *Evaluator) TypeParams(s Symbol) []Symbol {
-	var params []Symbol
-	for _, id := range s.Decl().TypeParams {
-		if t := e.Type(s.Unit, id); t.Kind == Param && !slices.Contains(params, t.Sym) {
+	ids := s.Decl().TypeParams
+	if len(ids) == 0 {
+		return nil
+	}
+	return e.typeParams.get(e, memoKey(s.Unit, 0, int32(s.ID)), func() []Symbol { return e.findTypeParams(s.Unit, ids) })
+}
+
+func (e *Evaluator) findTypeParams(u *Unit, ids []facts.ExprID) []Symbol {
+	params := make([]Symbol, 0, len(ids))
+	for _, id := range ids {
+		if t := e.Type(u, id); t.Kind == Param && !slices.Contains(params, t.Sym) {
 			params = append(params, t.Sym)
 		}
 	}

@@ -16,10 +16,12 @@ type Evaluator struct {
 	locals []any
 
 	questions []Question
+	lately    [512]Question // most questions are asked again soon
 	offered   map[Question][]Symbol
 
 	types       *memo[*Type]
 	meanings    *memo[[]Meaning]
+	typeParams  *memo[[]Symbol]
 	ancestors   *memo[[]*Type]
 	provisional []provisional
 	depth       int32
@@ -43,32 +45,59 @@ type Resolution struct {
 	Diagnostics []facts.Diagnostic
 	// Questions lists, sorted, what the result depends on besides the file itself.
 	Questions []Question
+	Steps     int
 }
 
 func newEvaluator(u *Unit, world World) *Evaluator {
 	size := u.Facts.ExprCount()
 	return &Evaluator{
 		world: world, own: u, rules: u.Rules, traits: u.Rules.Traits(),
-		offered:   map[Question][]Symbol{},
-		types:     newMemo(u, size, Nothing, Unknown),
-		meanings:  newMemo(u, size, nil, Just(Unknown)),
-		ancestors: newMemo[[]*Type](u, 0, nil, []*Type{Unknown}),
-		reliesOn:  settled,
-		fragment:  newFragmentBuilder(u),
+		offered:    map[Question][]Symbol{},
+		types:      newMemo(u, size, Nothing, Unknown),
+		meanings:   newMemo(u, size, nil, Just(Unknown)),
+		typeParams: newMemo[[]Symbol](u, 0, nil, nil),
+		ancestors:  newMemo[[]*Type](u, 0, nil, []*Type{Unknown}),
+		reliesOn:   settled,
+		fragment:   newFragmentBuilder(u),
 	}
 }
 
-// Resolve evaluates every reference of a file, in the order of its facts.
+// Resolve evaluates every reference of a file, in an order that its facts fix.
 func Resolve(u *Unit, world World) Resolution {
 	e := newEvaluator(u, world)
 	for _, ref := range u.Facts.Refs {
-		e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
+		if ref.Kind != facts.UsesValue {
+			e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
+		}
+	}
+	for _, ref := range u.Facts.Refs { // last, to find their receivers already typed
+		if ref.Kind != facts.UsesValue {
+			continue
+		}
+		if link := func() { e.linkReference(ref) }; e.readsValue(ref.Target) {
+			e.within(stepsPerRead, int(ref.Line), link)
+		} else {
+			e.Budgeted(int(ref.Line), link)
+		}
 	}
 	e.linkOverrides()
 	e.Budgeted(1, func() { e.rules.Finish(e) })
 
 	slices.Sort(e.questions)
-	return Resolution{e.fragment.finish(), e.calls, e.diagnostics, slices.Compact(e.questions)}
+	return Resolution{e.fragment.finish(), e.calls, e.diagnostics, slices.Compact(e.questions), e.spent}
+}
+
+// readsValue reports whether an expression is a member of something computed,
+// rather than a name or a path of names.
+func (e *Evaluator) readsValue(id facts.ExprID) bool {
+	x := e.own.Facts.Expr(id)
+	if x.Op != facts.OpMember {
+		return false
+	}
+	for x.Op == facts.OpMember {
+		x = e.own.Facts.Expr(x.X)
+	}
+	return x.Op != facts.OpName && x.Op != facts.OpModule && x.Op != facts.OpDeclared
 }
 
 // Own returns the file that is being resolved.

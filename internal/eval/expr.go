@@ -38,6 +38,12 @@ func (e *Evaluator) evaluate(u *Unit, id facts.ExprID) *Type {
 	case facts.OpCall:
 		return e.callResult(callSite{u, x})
 	case facts.OpInstance:
+		// Type parameters are most of a generic signature, and need no lookup.
+		if named := u.Facts.Expr(x.X); named.Op == facts.OpDeclared {
+			if s := e.Declared(u, named.Decl()); s.Decl().Kind == facts.TypeParam {
+				return sealed(Type{Kind: Param, Sym: s})
+			}
+		}
 		return e.Instance(e.Type(u, x.X), e.Types(u, args)...)
 	case facts.OpInstantiate:
 		return e.Instantiate(e.Type(u, x.X), e.Types(u, args))

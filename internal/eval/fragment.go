@@ -21,9 +21,14 @@ type fragmentBuilder struct {
 type linkKey struct{ source, target, relation, context string }
 
 func newFragmentBuilder(u *Unit) fragmentBuilder {
-	size := len(u.Facts.Refs) / 4
+	size, nodes := len(u.Facts.Refs)/3, 1
+	for i := range u.Facts.Decls {
+		if u.Facts.Decls[i].IsNode() {
+			nodes++
+		}
+	}
 	return fragmentBuilder{
-		Fragment: graphdoc.Fragment{Links: make([]graphdoc.Link, 0, size+len(u.Facts.Decls))},
+		Fragment: graphdoc.Fragment{Nodes: make([]graphdoc.Node, 0, nodes), Links: make([]graphdoc.Link, 0, size+nodes)},
 		unit:     u, linkAt: make(map[linkKey]int, size), unresolved: make([]int, len(u.Facts.Decls)),
 	}
 }
@@ -105,7 +110,7 @@ func (f *fragmentBuilder) finish() graphdoc.Fragment {
 		}
 	}
 	base := path.Base(u.Path)
-	f.Nodes = append(make([]graphdoc.Node, 0, len(u.Facts.Decls)), graphdoc.Node{
+	f.Nodes = append(f.Nodes, graphdoc.Node{
 		ID: u.Root().NodeID(), Label: base, Name: base, Kind: "file", FileType: "code", Language: u.Language,
 		SourceFile: u.Path, Line: 1, EndLine: max(u.Facts.Lines, 1), Doc: u.Root().Decl().Doc,
 		Generated: u.Facts.Generated, UnresolvedCalls: unresolved[u.Root().NodeID()],

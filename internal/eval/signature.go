@@ -103,7 +103,10 @@ func (e *Evaluator) functionTypeParams(function Symbol) []Symbol {
 		return params
 	}
 	outer := e.TypeParams(e.Parent(function))
-	return slices.DeleteFunc(params, func(p Symbol) bool { return slices.Contains(outer, p) })
+	if len(outer) == 0 {
+		return params
+	}
+	return slices.DeleteFunc(slices.Clone(params), func(p Symbol) bool { return slices.Contains(outer, p) })
 }
 
 // constructors returns the ways to make a value of type t. Where t lacks its type

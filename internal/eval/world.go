@@ -16,7 +16,12 @@ type World interface {
 	Setting(key string, decode func([]byte) any) any
 }
 
-func (e *Evaluator) ask(q Question) { e.questions = append(e.questions, q) }
+func (e *Evaluator) ask(q Question) {
+	if slot := &e.lately[q%Question(len(e.lately))]; *slot != q {
+		*slot = q
+		e.questions = append(e.questions, q)
+	}
+}
 
 // isForeign reports whether u can change without the evaluator's own file being resolved again.
 func (e *Evaluator) isForeign(u *Unit) bool { return u != e.own && !u.prelude }

@@ -88,6 +88,18 @@ func partKey(address Address, index int) []byte {
 	return binary.BigEndian.AppendUint32(address[:], uint32(index))
 }
 
+// has says no where it can't tell, so that the value is written again.
+func (d *database) has(address Address) (found bool) {
+	if d.badger == nil {
+		return false
+	}
+	defer func() { _ = recover() }()
+	txn := d.badger.NewTransaction(false)
+	defer txn.Discard()
+	_, err := txn.Get(partKey(address, 0))
+	return err == nil
+}
+
 func (d *database) get(address Address) (value []byte, found bool, err error) {
 	if d.badger == nil {
 		return nil, false, nil

@@ -128,8 +128,7 @@ func (s *Store) Commit() error {
 	}
 	// A change that is undone brings back values that are still there.
 	maps.DeleteFunc(values, func(address Address, _ []byte) bool {
-		_, found, _ := s.db.get(address) // a damaged one is written again
-		return found
+		return s.db.has(address)
 	})
 	if len(values) == 0 {
 		return s.close()
