@@ -254,8 +254,8 @@ class Oracle {
       // A class's signature may be its base's, or have no declaration.
       if (!held || !ts.isClassLike(held)) held = (part === type ? this.checker.getResolvedSignature(site) : part.getCallSignatures()[0])?.declaration;
       if (!held) continue;
-      if (ts.isConstructorDeclaration(held) || (ts.isFunctionTypeNode(held) && isMethodProperty(held.parent))) held = held.parent;
-      this.addCallee(targets, held);
+      const standsForParent = ts.isConstructorDeclaration(held) || (ts.isFunctionTypeNode(held) && isMethodProperty(held.parent));
+      this.addCallee(targets, standsForParent ? /** @type {TS.Declaration} */ (held.parent) : held);
     }
   }
 
