@@ -20,7 +20,7 @@ lint:
 
 # Measure Compass beside its fastest peer; `just bench -help` lists the parts and flags.
 bench *flags: build
-    go run ./internal/qualification/bench {{ flags }}
+    go run ./qualification/internal/bench {{ flags }}
 
 # Run the Go benchmarks whose names match a pattern.
 microbench pattern=".":
@@ -28,7 +28,7 @@ microbench pattern=".":
 
 # Take 10,000 random steps against clean builds, then kill 200 updates and make 1,000 edits.
 soak seed="2":
-    go test -count=1 -timeout=2h ./internal/qualification/exactness -run AnyHistory -rapid.checks=134 -rapid.seed={{ seed }}
+    go test -count=1 -timeout=2h ./qualification/internal/exactness -run AnyHistory -rapid.checks=134 -rapid.seed={{ seed }}
     COMPASS_SOAK=1 go test -count=1 -timeout=2h ./engine
 
 # Try the largest inputs of docs/limits.md under a cap on memory and time.
@@ -45,12 +45,12 @@ fuzz time="10s":
 
 # Score the pinned projects that match a pattern against their compilers.
 accuracy pattern="." *flags: build
-    bash internal/qualification/accuracy/score-corpora.sh bin/compass {{ quote(pattern) }} {{ flags }}
+    bash qualification/accuracy/score-corpora.sh bin/compass {{ quote(pattern) }} {{ flags }}
 
 # Time a project's graph.html in Chromium: loading, a search, opening a match.
 bench-viewer path=".": build
     bin/compass update {{ quote(path) }} --out bin/viewer-out
-    COMPASS_VIEWER_PAGE="$PWD/bin/viewer-out/graph.html" go test -run '^$' -bench Interactive -benchtime 5x ./internal/output/internal/viewer
+    COMPASS_VIEWER_PAGE="$PWD/bin/viewer-out/graph.html" go test -run '^$' -bench Interactive -benchtime 5x ./output/internal/viewer
 
 # Build an archive for this system in dist/, and check that it runs when unpacked.
 dist *version:

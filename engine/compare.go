@@ -11,12 +11,12 @@ import (
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/gitsource"
-	"github.com/compass-graph/compass/internal/resolve"
-	"github.com/compass-graph/compass/internal/resolved"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
+	"github.com/compass-graph/compass/internal/tree/resolved"
+	"github.com/compass-graph/compass/resolve"
 )
 
 // hide keeps the cache out of git where no build has given the output folder a .gitignore.

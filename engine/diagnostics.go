@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/layer"
+	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
 // skipped says in a word, and in full, why a file with this result was left out.

@@ -14,11 +14,11 @@ import (
 
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/internal/base/wire"
+	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
-	"github.com/compass-graph/compass/internal/origin"
-	"github.com/compass-graph/compass/internal/output/publish"
-	"github.com/compass-graph/compass/internal/wire"
+	"github.com/compass-graph/compass/internal/tree/origin"
 )
 
 // Build brings the output folder up to date. While another build holds that

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/compass-graph/compass/engine/internal/state"
-	"github.com/compass-graph/compass/internal/fingerprint"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
 )

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
-	"github.com/compass-graph/compass/internal/detect"
 )
 
 func (r *run) scan(ctx context.Context) (err error) {

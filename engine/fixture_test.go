@@ -16,9 +16,9 @@ import (
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/casetest"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 // A fixture is a copy of testdata/shop.txtar, a project in three languages.

@@ -10,9 +10,9 @@ import (
 	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/analysis"
+	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/lang"
-	"github.com/compass-graph/compass/internal/resolve"
+	"github.com/compass-graph/compass/resolve"
 )
 
 // loadProjects brings up to date the projects that some source needs.

@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/model"
-	"github.com/compass-graph/compass/internal/output/publish"
-	"github.com/compass-graph/compass/internal/query/index"
+	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/model"
+	"github.com/compass-graph/compass/internal/graph/publish"
 )
 
 // startIndex adds to the query index while the artifacts are written. finish

@@ -15,8 +15,8 @@ import (
 
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func TestABadFileIsADiagnosticAndTheRestIsBuilt(t *testing.T) {

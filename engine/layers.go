@@ -7,8 +7,8 @@ import (
 
 	"github.com/compass-graph/compass/engine/internal/overlay"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/layer"
-	"github.com/compass-graph/compass/internal/model"
+	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/graph/model"
 )
 
 // encodeLayers checks the layers that the options give.

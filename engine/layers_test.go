@@ -13,11 +13,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/casetest"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/layer"
-	"github.com/compass-graph/compass/internal/tooltest"
+	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/testkit"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func boundTo(path, text string) graphdoc.LayerFragment {
@@ -135,7 +135,7 @@ func TestDamagedLayerIsADiagnostic(t *testing.T) {
 }
 
 func TestStagedBuildReadsStagedLayers(t *testing.T) {
-	tooltest.Need(t, "git", "git", "version")
+	testkit.Need(t, "git", "git", "version")
 	f := newFixture(t)
 	must(t, layer.Save(f.Options.Root, f.notes()))
 	for _, arguments := range [][]string{{"init"}, {"add", "."}} {

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/export"
-	"github.com/compass-graph/compass/internal/fingerprint"
+	"github.com/compass-graph/compass/internal/graph/export"
 )
 
 // DefaultMaxSourceBytes is the size past which a file is left out.

@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/export"
-	"github.com/compass-graph/compass/internal/model"
-	"github.com/compass-graph/compass/internal/output"
-	"github.com/compass-graph/compass/internal/output/publish"
+	"github.com/compass-graph/compass/internal/graph/export"
+	"github.com/compass-graph/compass/internal/graph/model"
+	"github.com/compass-graph/compass/internal/graph/publish"
+	"github.com/compass-graph/compass/output"
 )
 
 // publish commits the new values while it writes the artifacts, and switches

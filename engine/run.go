@@ -5,15 +5,15 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/overlay"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
-	"github.com/compass-graph/compass/internal/analysis"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/gitsource"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/lang"
-	"github.com/compass-graph/compass/internal/stamp"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
 // A run takes one tree from its previous state to the next. Each stage fills in
@@ -160,7 +160,7 @@ func (r *run) checkPublished(context.Context) error {
 	damaged, restamped := r.previous.Layout.Check(r.options.Out)
 	r.stale, r.unsettled = r.stale || len(damaged) > 0, r.unsettled || restamped
 	for _, name := range r.obsolete() {
-		if _, err := stamp.Of(filepath.Join(r.options.Out, name)); err == nil {
+		if _, err := disk.Stamp(filepath.Join(r.options.Out, name)); err == nil {
 			r.stale = true
 		}
 	}

@@ -13,16 +13,16 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/zeebo/blake3"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/export"
-	"github.com/compass-graph/compass/internal/fingerprint"
+	"github.com/compass-graph/compass/internal/graph/export"
+	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang/all"
-	"github.com/compass-graph/compass/internal/output"
-	"github.com/compass-graph/compass/internal/output/publish"
+	"github.com/compass-graph/compass/output"
 )
 
 // A Status compares an output folder with its tree. Its JSON is what

@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"github.com/compass-graph/compass/engine/internal/state"
-	"github.com/compass-graph/compass/internal/gitsource"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
 // stagedState is that of the last build that was published from the index.

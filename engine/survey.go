@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/compass-graph/compass/engine/internal/state"
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/resolve"
-	"github.com/compass-graph/compass/internal/resolved"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/tree/resolved"
+	"github.com/compass-graph/compass/resolve"
 )
 
 // surveyedState holds the working tree as the last survey resolved it.

@@ -7,46 +7,45 @@ import (
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/internal/graph/layer"
 	"github.com/compass-graph/compass/internal/lang/all"
-	"github.com/compass-graph/compass/internal/layer"
-	"github.com/compass-graph/compass/internal/resolved"
-	"github.com/compass-graph/compass/internal/trees"
+	"github.com/compass-graph/compass/internal/tree/resolved"
 )
 
-func init() {
-	trees.With = func(options any) trees.Engine { return unpublished{options.(Options)} }
-}
+// The functions in this file serve Compass's own commands. They work over the cache in the output
+// folder, and change nothing that is published. Their types are internal, and so are no promise.
 
-// unpublished implements trees.Engine.
-type unpublished struct{ options Options }
-
-func (u unpublished) Scan(ctx context.Context) (*layer.Tree, error) {
-	if err := u.options.complete(); err != nil {
+// Scan lists the files that a build would scan, and writes nothing. It is for Compass's own commands.
+func Scan(ctx context.Context, options Options) (*layer.Tree, error) {
+	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	r := newRun(host{languages: all.Languages()}, u.options, "")
+	r := newRun(host{languages: all.Languages()}, options, "")
 	r.previous = new(state.State)
 	if err := r.scan(ctx); err != nil {
 		return nil, failure(StageDetect, err)
 	}
-	return &layer.Tree{Root: u.options.Root, Files: r.tree.Files, MaxBytes: u.options.MaxSourceBytes}, nil
+	return &layer.Tree{Root: options.Root, Files: r.tree.Files, MaxBytes: options.MaxSourceBytes}, nil
 }
 
-func (u unpublished) Survey(ctx context.Context, use func(*resolved.Tree) error) error {
-	return u.overCache(ctx, func(c *comparison) error { return c.survey(ctx, use) })
+// Survey resolves the working tree. use runs while the cache is locked, and a second time
+// if the cache proves damaged. It is for Compass's own commands.
+func Survey(ctx context.Context, options Options, use func(*resolved.Tree) error) error {
+	return overCache(ctx, options, func(c *comparison) error { return c.survey(ctx, use) })
 }
 
-func (u unpublished) Compare(ctx context.Context, request resolved.Request) error {
-	return u.overCache(ctx, func(c *comparison) error { return c.run(ctx, request) })
+// Compare resolves two trees. It is for Compass's own commands.
+func Compare(ctx context.Context, options Options, request resolved.Request) error {
+	return overCache(ctx, options, func(c *comparison) error { return c.run(ctx, request) })
 }
 
 // overCache does some work under the cache's lock, and again over an empty cache if that is damaged.
-func (u unpublished) overCache(ctx context.Context, work func(*comparison) error) error {
-	if err := u.options.complete(); err != nil {
+func overCache(ctx context.Context, options Options, work func(*comparison) error) error {
+	if err := options.complete(); err != nil {
 		return err
 	}
-	cache := cacheFolder(filepath.Join(u.options.Out, "cache"))
-	unlock, err := cache.lock(ctx, u.options.Notice)
+	cache := cacheFolder(filepath.Join(options.Out, "cache"))
+	unlock, err := cache.lock(ctx, options.Notice)
 	if err != nil {
 		return failure(StageDetect, err)
 	}
@@ -55,7 +54,7 @@ func (u unpublished) overCache(ctx context.Context, work func(*comparison) error
 		return failure(StageDetect, err)
 	}
 	attempt := func(warnings ...string) error {
-		c := comparison{host: host{languages: all.Languages(), program: state.Running}, options: u.options, cache: cache, store: store.New(cache.values())}
+		c := comparison{host: host{languages: all.Languages(), program: state.Running}, options: options, cache: cache, store: store.New(cache.values())}
 		defer func() { _ = c.store.Close() }()
 		c.store.Tidy()
 		c.facts, c.pair.Warnings = &extract.Cache{Store: c.store}, warnings

@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/compass-graph/compass/internal/outdiff"
+	"github.com/compass-graph/compass/internal/graph/outdiff"
 )
 
 // verify builds the same tree over an empty cache, and compares what is published.

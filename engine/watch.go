@@ -8,12 +8,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/watch"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/export"
+	"github.com/compass-graph/compass/internal/graph/export"
 	"github.com/compass-graph/compass/internal/lang/all"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/engine/internal/watch"
-	"github.com/compass-graph/compass/internal/tooltest"
+	"github.com/compass-graph/compass/internal/testkit"
 )
 
 // patience only ends a test that has failed.
@@ -215,7 +215,7 @@ func TestWatchLeavesOutWhatAScanDoes(t *testing.T) {
 }
 
 func TestWatchSeesInputsOutsideTheScan(t *testing.T) {
-	tooltest.Need(t, "git", "git", "--version")
+	testkit.Need(t, "git", "git", "--version")
 	w := newWatched(t)
 	git := func(arguments ...string) {
 		command := exec.Command("git", arguments...)

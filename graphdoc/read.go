@@ -13,7 +13,7 @@ import (
 
 	"github.com/zeebo/blake3"
 
-	"github.com/compass-graph/compass/internal/fingerprint"
+	"github.com/compass-graph/compass/fingerprint"
 )
 
 // ErrInconsistent reports an artifact that is not the one its manifest describes:

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Builds each large input of internal/qualification/inputs at its full size, one process at a
+# Builds each large input of qualification/internal/inputs at its full size, one process at a
 # time, under a cap on memory and processor time. An argument picks some by pattern.
 set -euo pipefail
-cd "$(dirname "$0")/../internal/qualification/inputs"
+cd "$(dirname "$0")/../qualification/internal/inputs"
 
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch"' EXIT

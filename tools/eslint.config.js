@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const viewer = "internal/output/internal/viewer/web/*.js";
+const viewer = "output/internal/viewer/web/*.js";
 
 export default [
   { ignores: ["**/testdata/", "**/compass-out/", "bin/", "dist/"] },

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/api"
-	"github.com/compass-graph/compass/internal/api/all"
-	"github.com/compass-graph/compass/internal/detect"
+	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/cmd/compass/internal/api/all"
+	"github.com/compass-graph/compass/detect"
 )
 
 func newAPICommand() *cobra.Command {

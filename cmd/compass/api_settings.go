@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/compass-graph/compass/internal/api"
-	"github.com/compass-graph/compass/internal/api/all"
+	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/cmd/compass/internal/api/all"
 )
 
 // declareProject adds the flags that describe a project. The result opens one, once they are parsed.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/snapshot"
+	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/snapshot"
 )
 
 func newCaptureCommand() *cobra.Command {

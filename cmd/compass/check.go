@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/check"
+	"github.com/compass-graph/compass/cmd/compass/internal/change/check"
 )
 
 func newCheckCommand() *cobra.Command {

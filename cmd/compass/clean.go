@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/workspace"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 )
 
 func newCleanCommand() *cobra.Command {

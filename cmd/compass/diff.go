@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/change/check"
+	"github.com/compass-graph/compass/cmd/compass/internal/change/diff"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/check"
-	"github.com/compass-graph/compass/internal/config"
-	"github.com/compass-graph/compass/internal/diff"
-	"github.com/compass-graph/compass/internal/gitsource"
-	"github.com/compass-graph/compass/internal/workspace"
+	"github.com/compass-graph/compass/internal/tree/config"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
 // treeFlags are those of the commands that compare two trees.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/doctor"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace/doctor"
 )
 
 func newDoctorCommand() *cobra.Command {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/query"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/export"
-	"github.com/compass-graph/compass/internal/query"
-	"github.com/compass-graph/compass/internal/workspace"
+	"github.com/compass-graph/compass/internal/graph/export"
 )
 
 type exportFlags struct {

@@ -12,18 +12,17 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/cargo"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/drive"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/postgres"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/provider"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/scip"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/semantic"
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/config"
-	"github.com/compass-graph/compass/internal/layer"
-	"github.com/compass-graph/compass/internal/layer/cargo"
-	"github.com/compass-graph/compass/internal/layer/drive"
-	"github.com/compass-graph/compass/internal/layer/postgres"
-	"github.com/compass-graph/compass/internal/layer/provider"
-	"github.com/compass-graph/compass/internal/layer/scip"
-	"github.com/compass-graph/compass/internal/layer/semantic"
-	"github.com/compass-graph/compass/internal/resolved"
-	"github.com/compass-graph/compass/internal/trees"
+	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/tree/config"
+	"github.com/compass-graph/compass/internal/tree/resolved"
 )
 
 // An extraction is one run of extract.
@@ -93,7 +92,7 @@ func (x *extraction) run(command *cobra.Command, arguments []string) error {
 		return misconfigured(err)
 	}
 	x.options = buildOptions(root, settings)
-	if x.tree, err = trees.With(x.options).Scan(command.Context()); err != nil {
+	if x.tree, err = engine.Scan(command.Context(), x.options); err != nil {
 		return withExitCode(err)
 	}
 	stdout := &printer{to: command.OutOrStdout()}
@@ -162,7 +161,7 @@ func (x *extraction) scip(ctx context.Context) (made *graphdoc.Layer, err error)
 	if err != nil {
 		return nil, err
 	}
-	err = trees.With(x.options).Survey(ctx, func(tree *resolved.Tree) (err error) {
+	err = engine.Survey(ctx, x.options, func(tree *resolved.Tree) (err error) {
 		limited, cancel := context.WithTimeout(ctx, x.timeout)
 		defer cancel()
 		if made, err = scip.Extract(limited, x.tree, tree, x.indexes, previous); errors.Is(err, context.DeadlineExceeded) {

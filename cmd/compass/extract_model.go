@@ -14,15 +14,15 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/pflag"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/drive"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/provider"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/remote"
+	"github.com/compass-graph/compass/cmd/compass/internal/sources/semantic"
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/disk"
-	"github.com/compass-graph/compass/internal/layer"
-	"github.com/compass-graph/compass/internal/layer/drive"
-	"github.com/compass-graph/compass/internal/layer/provider"
-	"github.com/compass-graph/compass/internal/layer/remote"
-	"github.com/compass-graph/compass/internal/layer/semantic"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
 // declareModelFlags adds those that a variable or the user's own config can set too.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/compass-graph/compass/internal/tooltest"
+	"github.com/compass-graph/compass/internal/testkit"
 )
 
 func gitScripts(dir string, variables ...string) testscript.Params {
@@ -26,7 +26,7 @@ func gitScripts(dir string, variables ...string) testscript.Params {
 }
 
 func TestWithGit(t *testing.T) {
-	tooltest.Need(t, "git", "git", "--version")
+	testkit.Need(t, "git", "git", "--version")
 	testscript.Run(t, gitScripts("testdata/git"))
 }
 
@@ -35,8 +35,8 @@ func TestWithPreCommit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles Compass")
 	}
-	tooltest.Need(t, "git", "git", "--version")
-	tooltest.Need(t, "pre-commit", "pre-commit", "--version")
+	testkit.Need(t, "git", "git", "--version")
+	testkit.Need(t, "pre-commit", "pre-commit", "--version")
 	module, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

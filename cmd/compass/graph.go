@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/query"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/query"
-	"github.com/compass-graph/compass/internal/workspace"
 )
 
 // graphFlags are those of every command that reads the graph.

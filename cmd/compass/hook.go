@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/change/check"
+	"github.com/compass-graph/compass/cmd/compass/internal/change/hook"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/check"
-	"github.com/compass-graph/compass/internal/gitsource"
-	"github.com/compass-graph/compass/internal/hook"
-	"github.com/compass-graph/compass/internal/workspace"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
 func newHookCommand() *cobra.Command {

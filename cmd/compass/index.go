@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/codeindex"
-	"github.com/compass-graph/compass/internal/config"
-	"github.com/compass-graph/compass/internal/workspace"
+	"github.com/compass-graph/compass/cmd/compass/internal/codeindex"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 func newIndexCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/codeindex"
-	"github.com/compass-graph/compass/internal/config"
+	"github.com/compass-graph/compass/cmd/compass/internal/codeindex"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 // shownItems keeps a long list from burying the next step; --json has all.

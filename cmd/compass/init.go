@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/compass-graph/compass/internal/config"
-	"github.com/compass-graph/compass/internal/doctor"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace/doctor"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 func newInitCommand() *cobra.Command {

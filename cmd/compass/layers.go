@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/config"
-	"github.com/compass-graph/compass/internal/layer"
-	"github.com/compass-graph/compass/internal/trees"
+	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 func newLayersCommand() *cobra.Command {
@@ -65,7 +65,7 @@ func surveyLayers(command *cobra.Command, root string) (*layer.Tree, []layer.Rep
 	if manifest, err := graphdoc.ReadManifest(settings.Out); err == nil { // what was scanned decides what is stale
 		options.Exclude, options.NoGitignore, options.MaxSourceBytes = manifest.Options.Exclude, manifest.Options.NoGitignore, manifest.Options.MaxSourceBytes
 	}
-	tree, err := trees.With(options).Scan(command.Context())
+	tree, err := engine.Scan(command.Context(), options)
 	if err != nil {
 		return nil, nil, withExitCode(err)
 	}

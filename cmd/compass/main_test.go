@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/config"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 func TestMain(m *testing.M) {

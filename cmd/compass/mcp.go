@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/hugepages"
-	"github.com/compass-graph/compass/internal/mcp"
-	"github.com/compass-graph/compass/internal/workspace"
+	"github.com/compass-graph/compass/cmd/compass/internal/query/mcp"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 )
 
 func newMCPCommand() *cobra.Command {

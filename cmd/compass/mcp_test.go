@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/tooltest"
+	"github.com/compass-graph/compass/internal/testkit"
 )
 
 func TestMCPWithARealClient(t *testing.T) {
-	tooltest.Need(t, "the Python package mcp", "python3", "-c", "import importlib.util as u; assert u.find_spec('mcp')")
+	testkit.Need(t, "the Python package mcp", "python3", "-c", "import importlib.util as u; assert u.find_spec('mcp')")
 	script, err := filepath.Abs("testdata/mcp_client.py")
 	if err != nil {
 		t.Fatal(err)

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/codeindex"
+	"github.com/compass-graph/compass/cmd/compass/internal/codeindex"
 )
 
 func newMigrateCommand() *cobra.Command {

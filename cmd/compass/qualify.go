@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/qualification"
+	"github.com/compass-graph/compass/qualification"
 )
 
 type qualifyFlags struct {

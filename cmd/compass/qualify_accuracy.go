@@ -12,7 +12,7 @@ import (
 
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/qualification/accuracy"
+	"github.com/compass-graph/compass/qualification/accuracy"
 )
 
 type accuracyFlags struct {

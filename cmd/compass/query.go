@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/query"
+	"github.com/compass-graph/compass/cmd/compass/internal/query"
 )
 
 const symbolHelp = `

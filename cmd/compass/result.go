@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/config"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 // shownDiagnostics keeps a tree of broken fixtures from burying the result.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/compass-graph/compass/internal/config"
-	"github.com/compass-graph/compass/internal/runner"
+	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/runner"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 func newRunnerCommand() *cobra.Command {

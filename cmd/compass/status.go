@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/internal/workspace"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 )
 
 // shownChanges keeps the verdict on the screen after a large checkout.

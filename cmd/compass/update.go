@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/config"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 func newUpdateCommand() *cobra.Command {

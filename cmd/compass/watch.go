@@ -16,7 +16,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/collector"
 	"github.com/compass-graph/compass/cmd/compass/internal/hugepages"
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/config"
+	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 func newWatchCommand() *cobra.Command {

@@ -3,8 +3,8 @@
 package lang
 
 import (
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // A Language is one syntax, with the rules that give its facts a meaning.

@@ -11,11 +11,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/store"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/facts"
-	"github.com/compass-graph/compass/internal/fingerprint"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Key names the facts of some content in a language.

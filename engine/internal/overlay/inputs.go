@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/disk"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/gitsource"
-	"github.com/compass-graph/compass/internal/layer"
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
 // A Tree is where layers, and the files that they are bound to, are read from.

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/analysis"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/fragment"
-	"github.com/compass-graph/compass/internal/layer"
-	"github.com/compass-graph/compass/internal/model"
+	"github.com/compass-graph/compass/internal/graph/analysis"
+	"github.com/compass-graph/compass/internal/graph/fragment"
+	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/graph/model"
 )
 
 // A Result is the graph with its layers.

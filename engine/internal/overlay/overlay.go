@@ -16,9 +16,9 @@ import (
 	"encoding/gob"
 	"fmt"
 
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/wire"
+	"github.com/compass-graph/compass/internal/base/wire"
 )
 
 // A State is what one build leaves for the next. The zero State is that of a tree with no layer.

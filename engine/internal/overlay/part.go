@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/analysis"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/fragment"
-	"github.com/compass-graph/compass/internal/layer"
+	"github.com/compass-graph/compass/internal/graph/analysis"
+	"github.com/compass-graph/compass/internal/graph/fragment"
+	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
 type linkKey struct{ source, relation, target, context string }

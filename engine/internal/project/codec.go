@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/lang"
-	"github.com/compass-graph/compass/internal/wire"
 )
 
 // Encode writes the record.

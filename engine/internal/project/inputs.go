@@ -4,7 +4,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/compass-graph/compass/internal/detect"
+	"github.com/compass-graph/compass/detect"
 )
 
 // Inputs lists the files, present or not, on which the record rests and of which

@@ -18,10 +18,10 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/gitsource"
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
 // A Tree is what questions are asked of.

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/detect"
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/lang"
-	"github.com/compass-graph/compass/internal/wire"
 )
 
 func must(t *testing.T, err error) {

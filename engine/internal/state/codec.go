@@ -3,15 +3,15 @@ package state
 import (
 	"errors"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/overlay"
 	"github.com/compass-graph/compass/engine/internal/project"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/facts"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/output/publish"
-	"github.com/compass-graph/compass/internal/stamp"
-	"github.com/compass-graph/compass/internal/wire"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/wire"
+	"github.com/compass-graph/compass/internal/graph/publish"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // format changes with the encoding of a State.
@@ -79,7 +79,7 @@ func decode(data []byte) (s *State, err error) {
 	if r.Text() != format {
 		return nil, errOtherVersion
 	}
-	s = &State{Program: Program{stamp.Decode(r), r.Hash()}, Extractors: r.Hash(), Options: r.Text()}
+	s = &State{Program: Program{disk.DecodeStat(r), r.Hash()}, Extractors: r.Hash(), Options: r.Text()}
 	if s.Snapshot, err = detect.DecodeSnapshot(r.Bytes()); err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/zeebo/blake3"
 
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/stamp"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 // running is found once, since the file may be replaced while the process lives.
@@ -40,7 +40,7 @@ func identify(known Program) (p Program, err error) {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return p, err
 	}
-	if p.Stamp, err = stamp.Of(path); err != nil || p.Stamp == known.Stamp {
+	if p.Stamp, err = disk.Stamp(path); err != nil || p.Stamp == known.Stamp {
 		return known, err
 	}
 	file, err := os.Open(path)

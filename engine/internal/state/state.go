@@ -13,17 +13,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/overlay"
 	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/analysis"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/facts"
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/output/publish"
-	"github.com/compass-graph/compass/internal/resolve"
-	"github.com/compass-graph/compass/internal/stamp"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/graph/analysis"
+	"github.com/compass-graph/compass/internal/graph/publish"
+	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/resolve"
 )
 
 // A State is the outcome of a build. The zero State is that of no build.
@@ -48,7 +48,7 @@ type State struct {
 
 // A Program identifies an executable.
 type Program struct {
-	Stamp  stamp.Stamp
+	Stamp  disk.Stat
 	Digest fingerprint.Digest
 }
 

@@ -5,12 +5,12 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/project"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/facts"
-	"github.com/compass-graph/compass/internal/fingerprint"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func sample() *State {

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/compass-graph/compass/internal/output/publish"
+	"github.com/compass-graph/compass/internal/graph/publish"
 )
 
 // WriteFile replaces a small file by a rename, and gives it a checksum. It does

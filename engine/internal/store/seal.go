@@ -13,8 +13,8 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
-	"github.com/compass-graph/compass/internal/stamp"
-	"github.com/compass-graph/compass/internal/wire"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/wire"
 )
 
 const (
@@ -35,7 +35,7 @@ type seal struct {
 
 type sealedFile struct {
 	name     string
-	stamp    stamp.Stamp
+	stamp    disk.Stat
 	checksum uint32
 	// tail is the checksum of the file's end, which is checked at every open: rot
 	// moves no stamp, and Badger parses a table's index and the end of its last block
@@ -68,7 +68,7 @@ func restore(dir string) (seal, error) {
 
 func (f *sealedFile) restore(dir string) error {
 	path := filepath.Join(dir, f.name)
-	now, err := stamp.Of(path)
+	now, err := disk.Stamp(path)
 	if err != nil {
 		return damaged("%s is missing", f.name)
 	}
@@ -134,8 +134,8 @@ func (s *seal) renew(dir string) error {
 }
 
 func (f *sealedFile) measure(path string) (err error) {
-	stamp.Backdate(path)
-	if f.stamp, err = stamp.Of(path); err != nil {
+	disk.Backdate(path)
+	if f.stamp, err = disk.Stamp(path); err != nil {
 		return err
 	}
 	if f.checksum, err = checksumFile(path, 0); err != nil {
@@ -189,7 +189,7 @@ func decodeSeal(data []byte) (seal, error) {
 	s := seal{collected: Size{Tables: r.Int(), Bytes: int64(r.Uint())}, live: int64(r.Uint())}
 	s.files = make([]sealedFile, r.Count())
 	for i := range s.files {
-		s.files[i] = sealedFile{r.Text(), stamp.Decode(r), uint32(r.Uint()), uint32(r.Uint())}
+		s.files[i] = sealedFile{r.Text(), disk.DecodeStat(r), uint32(r.Uint()), uint32(r.Uint())}
 		if !filepath.IsLocal(s.files[i].name) {
 			r.Fail()
 		}

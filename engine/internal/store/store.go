@@ -17,7 +17,7 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/compass-graph/compass/internal/fingerprint"
+	"github.com/compass-graph/compass/fingerprint"
 )
 
 // ErrDamaged is wrapped by every error that an empty cache would cure.

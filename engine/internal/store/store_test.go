@@ -10,8 +10,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/fingerprint"
-	"github.com/compass-graph/compass/internal/stamp"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 func must(t testing.TB, err error) {
@@ -129,7 +129,7 @@ func TestRotThatKeepsTheStatIsFound(t *testing.T) {
 		flipped, i := slices.Clone(data), len(data)-back
 		flipped[i] ^= 0x10
 		must(t, os.WriteFile(path, flipped, 0o666))
-		table.stamp, err = stamp.Of(path)
+		table.stamp, err = disk.Stamp(path)
 		must(t, errors.Join(err, sealed.write(dir)))
 		s := New(dir)
 		_, first := s.Get(addresses[0])

@@ -5,8 +5,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/compass-graph/compass/internal/detect"
-	"github.com/compass-graph/compass/internal/stamp"
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 // files are the paths that are checked by stat, present or not.
@@ -15,7 +15,7 @@ type files map[string]*file
 type file struct {
 	needs need
 	info  fs.FileInfo // nil if it is absent
-	stamp stamp.Stamp // adds the ctime, where the path is no link
+	stamp disk.Stat   // adds the ctime, where the path is no link
 	// changed is the verdict of the last check, and doubted decides that of the next.
 	changed, doubted bool
 }
@@ -84,7 +84,7 @@ func (f *file) look(path string) (changed bool) {
 	if info.IsDir() && !os.IsPathSeparator(path[len(path)-1]) {
 		return changed
 	}
-	f.stamp, _ = stamp.Of(path)
+	f.stamp, _ = disk.Stamp(path)
 	// Another write within this tick of the file system's clock would not show.
 	written := info.ModTime()
 	f.doubted = !detect.Stat{Changed: written.UnixNano()}.SettledAt(now) && written.Before(now.Add(minInterval))

@@ -18,7 +18,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/compass-graph/compass/internal/detect"
+	"github.com/compass-graph/compass/detect"
 )
 
 // A Target is what is kept current. Its methods are called one at a time.

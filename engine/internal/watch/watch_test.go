@@ -12,7 +12,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/compass-graph/compass/internal/detect"
+	"github.com/compass-graph/compass/detect"
 )
 
 const (

@@ -3,8 +3,8 @@ package bash_test
 import (
 	"testing"
 
-	"github.com/compass-graph/compass/internal/casetest"
 	"github.com/compass-graph/compass/internal/lang/bash"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }

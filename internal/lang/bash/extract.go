@@ -6,9 +6,9 @@ import (
 
 	grammar "github.com/tree-sitter/tree-sitter-bash/bindings/go"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
-	"github.com/compass-graph/compass/internal/lazy"
 )
 
 type node = lowering.Node

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 type rules struct{ eval.Defaults }

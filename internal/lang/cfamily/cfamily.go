@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Languages returns the dialects that this package reads.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/compass-graph/compass/engine"
-	"github.com/compass-graph/compass/internal/casetest"
 	"github.com/compass-graph/compass/internal/lang/cfamily"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }

@@ -4,8 +4,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // code is what the tree has told of one body or initialiser. Its tokens have the last

@@ -5,8 +5,8 @@ package cfamily
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // maxNamesakes is the most declarations of one name that a lookup goes through.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (x *extractor) declarations(list *node) {

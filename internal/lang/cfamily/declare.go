@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // specifiers are what the declarators of one declaration share.

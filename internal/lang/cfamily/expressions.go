@@ -3,7 +3,7 @@ package cfamily
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // expression lowers a value, and records the uses and calls in it.

@@ -8,8 +8,8 @@ import (
 	cgrammar "github.com/tree-sitter/tree-sitter-c/bindings/go"
 	cppgrammar "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
 
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
 )
 

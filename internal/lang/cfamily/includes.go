@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // The evidence behind an INFERRED link.

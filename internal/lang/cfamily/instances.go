@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/lang/eval"
 )
 
 // namedByMacroIn holds, under no name, the functions of a file whose names a macro makes.

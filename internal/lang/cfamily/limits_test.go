@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/casetest"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func repeat(count int, line string) string {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // definitionsOf returns what a linker may make of a declaration, and the rule if that is a guess.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // bindingMember and a number name a part of a value, as a structured binding takes it.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/cfamily/compdb"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/lang/eval"
 )
 
 func isManifest(base string) bool { return base == compdb.Name }

@@ -3,7 +3,7 @@ package cfamily
 import (
 	"strconv"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (x *extractor) statement(n *node) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/lang/eval"
 )
 
 //go:embed prelude.txt

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // declared is what a declarator says.

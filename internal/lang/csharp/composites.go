@@ -4,7 +4,7 @@ package csharp
 // tuples, initialisers, patterns and queries.
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
 

@@ -1,7 +1,7 @@
 package csharp
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
 

@@ -14,11 +14,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 const version = "5"

@@ -3,8 +3,8 @@ package ecmascript
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+	"github.com/compass-graph/compass/internal/lang/eval"
 )
 
 // A mapping is a mapped type, taken apart. Mapped types are made of each other,

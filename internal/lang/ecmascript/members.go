@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode facts.Mode) []eval.Meaning {

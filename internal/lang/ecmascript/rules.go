@@ -4,11 +4,11 @@ import (
 	_ "embed"
 	"sync"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 type rules struct{ eval.Defaults }

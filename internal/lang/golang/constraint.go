@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // The names that the go command reads in a file's suffix. Any system may go with any processor.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Comparing every type with every interface would make each file depend on all

@@ -3,8 +3,8 @@ package golang
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // An inference finds the one instance of a generic interface that a method set

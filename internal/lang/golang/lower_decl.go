@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Go's own flags.

@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // A position says what an expression's surroundings allow it to be. Most

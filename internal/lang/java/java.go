@@ -12,8 +12,8 @@ import (
 
 	sitter "github.com/tree-sitter/tree-sitter-java/bindings/go"
 
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/jvm"
 	"github.com/compass-graph/compass/internal/lang/lowering"
 	"github.com/compass-graph/compass/internal/lang/nominal"

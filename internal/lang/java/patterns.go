@@ -2,7 +2,7 @@ package java
 
 // This file gives the variables of a pattern their scope: wherever it is known to have matched.
 
-import "github.com/compass-graph/compass/internal/facts"
+import "github.com/compass-graph/compass/internal/lang/facts"
 
 type binding struct {
 	name  string

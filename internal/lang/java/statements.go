@@ -1,7 +1,7 @@
 package java
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (x *extractor) statement(n *node) {

@@ -11,9 +11,9 @@ import (
 
 	sitter "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/java"
 	"github.com/compass-graph/compass/internal/lang/jvm"
 	"github.com/compass-graph/compass/internal/lang/lowering"

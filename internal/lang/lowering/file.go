@@ -4,8 +4,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
-	"github.com/compass-graph/compass/internal/syntax"
+	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
 // A Node is a node of the tree. Every method here accepts a nil one.

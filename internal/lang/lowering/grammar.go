@@ -11,7 +11,7 @@ import (
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
-	"github.com/compass-graph/compass/internal/syntax"
+	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
 // A Grammar is a tree-sitter language whose nodes and fields go by name. Declare

@@ -3,7 +3,7 @@ package lowering
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Locals follows the values of one function's variables through its branches, for

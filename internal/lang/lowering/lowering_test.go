@@ -6,7 +6,7 @@ import (
 
 	java "github.com/tree-sitter/tree-sitter-java/bindings/go"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func TestDeclarationsAreDescribed(t *testing.T) {

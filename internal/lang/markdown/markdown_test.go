@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/casetest"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/markdown"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func extract(text string) *facts.File { return markdown.Languages()[0].Extract([]byte(text)) }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 type rules struct{ eval.Defaults }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/eval"
 )
 
 // A Module is what one manifest builds: the files in and below its folder, but for

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Custom evaluates the operators of terms.go.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // packageType is a package as a file sees it, whether or not the tree has it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // desugared calls a function that is read, and finds the function behind a value that is called.

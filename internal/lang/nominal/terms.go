@@ -12,7 +12,7 @@
 // neither the tree nor a prelude declares is an outside type, known by its simple name.
 package nominal
 
-import "github.com/compass-graph/compass/internal/facts"
+import "github.com/compass-graph/compass/internal/lang/facts"
 
 // The modes of a lookup. With none, it sees every kind of declaration.
 const (

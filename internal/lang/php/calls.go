@@ -3,7 +3,7 @@ package php
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // call lowers the arguments of n, and records its site.

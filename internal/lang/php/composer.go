@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/eval"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // A tag is one of a doc comment's, without its "@", "phpstan-" or "psalm-".

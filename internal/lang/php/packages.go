@@ -4,8 +4,8 @@ import (
 	"path"
 
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Finish makes a file's folder, which under PSR-4 is its namespace, depend on the

@@ -3,7 +3,7 @@ package php
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // statements lowers the children of n, and reports whether control may pass them all.

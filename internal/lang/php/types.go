@@ -3,7 +3,7 @@ package php
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // nativeType lowers a declared type, and refers to the classes in it. It is None

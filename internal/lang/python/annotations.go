@@ -3,8 +3,8 @@ package python
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
-	"github.com/compass-graph/compass/internal/syntax"
+	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
 // annotation returns the expression of a value that n describes, or None where

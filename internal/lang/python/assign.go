@@ -3,7 +3,7 @@ package python
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // assignment lowers "a = b = value" or "a: T = value", and returns the value.

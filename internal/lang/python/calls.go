@@ -3,7 +3,7 @@ package python
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // callee lowers an expression that is called, which is no other use of it.

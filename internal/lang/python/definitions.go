@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // definition lowers a def or class statement. decorated holds its decorators, if it has any.

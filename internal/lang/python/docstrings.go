@@ -3,7 +3,7 @@ package python
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // documentedParameter returns the type in ":type name: T" or ":param T name:", or None.

@@ -3,8 +3,8 @@ package python
 import (
 	"strconv"
 
-	"github.com/compass-graph/compass/internal/facts"
-	"github.com/compass-graph/compass/internal/syntax"
+	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
 // expression records the sites in n, and returns its value.

@@ -3,7 +3,7 @@ package python
 import (
 	"path"
 
-	"github.com/compass-graph/compass/internal/eval"
+	"github.com/compass-graph/compass/internal/lang/eval"
 )
 
 // fixtureNamed returns the fixture that pytest takes for a parameter: the one of

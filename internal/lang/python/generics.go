@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // typeParameters declares the parameters in "def f[T: Bound]", and returns the

@@ -3,7 +3,7 @@ package python
 import (
 	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
-	"github.com/compass-graph/compass/internal/syntax"
+	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
 type node = syntax.Node

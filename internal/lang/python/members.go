@@ -3,8 +3,8 @@ package python
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, _ facts.Mode) []eval.Meaning {

@@ -1,6 +1,6 @@
 package python
 
-import "github.com/compass-graph/compass/internal/facts"
+import "github.com/compass-graph/compass/internal/lang/facts"
 
 // A narrowing is what a test shows about one variable.
 type narrowing struct {

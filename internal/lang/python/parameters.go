@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Where a parameter has no annotation, its type is taken from its docstring, or

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/casetest"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/python"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }

@@ -3,7 +3,7 @@ package python
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 type scopeKind uint8

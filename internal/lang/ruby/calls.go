@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // site records a call. Arguments are left out, as no result depends on them.

@@ -3,7 +3,7 @@ package ruby
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
 )
 

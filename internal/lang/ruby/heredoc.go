@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 var interpolation = sync.OnceValue(func() *regexp.Regexp {

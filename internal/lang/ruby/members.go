@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // patches holds the reopensField of each patch, by the last name of its target.

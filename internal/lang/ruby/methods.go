@@ -3,8 +3,8 @@ package ruby
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // method finds one on an instance of a class, or on the class itself.

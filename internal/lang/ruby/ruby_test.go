@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/casetest"
 	"github.com/compass-graph/compass/internal/lang/ruby"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }

@@ -5,7 +5,7 @@ import (
 
 	grammarOfRust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func TestPreludeParses(t *testing.T) {

@@ -5,8 +5,8 @@ package rust
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // itemSpace offers the items of the impls of a type by name, and implSpace its impls by their trait.

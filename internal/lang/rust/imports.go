@@ -5,8 +5,8 @@ package rust
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // maxModuleReexports is how far an imported name is followed to see whether it is a module.

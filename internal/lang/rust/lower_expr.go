@@ -3,7 +3,7 @@ package rust
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // expr lowers an expression, of which the surroundings may expect a type.

@@ -5,7 +5,7 @@ package rust
 import (
 	"strconv"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (l *lowerer) control(n *node, expected facts.ExprID) facts.ExprID {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
-	"github.com/compass-graph/compass/internal/lazy"
 )
 
 const (

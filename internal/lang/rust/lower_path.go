@@ -3,7 +3,7 @@ package rust
 // This file lowers paths, and the items that give them their meaning: mod, use and extern crate.
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (l *lowerer) alias(name string, target facts.ExprID, item *node, attrs *attributes, flags facts.Flags) {

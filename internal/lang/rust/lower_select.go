@@ -5,7 +5,7 @@ package rust
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/lazy"
+	"github.com/compass-graph/compass/internal/base/lazy"
 )
 
 // selectArm matches an outline. Its groups are the pattern, the future, the guard and the handler.

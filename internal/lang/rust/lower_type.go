@@ -3,7 +3,7 @@ package rust
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // typ lowers a type to a value of it.

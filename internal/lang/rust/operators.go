@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // operate evaluates the operators that name no declaration.

@@ -5,7 +5,7 @@ package rust
 import (
 	"bytes"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
 )
 

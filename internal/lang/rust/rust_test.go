@@ -7,8 +7,8 @@ import (
 
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/casetest"
 	"github.com/compass-graph/compass/internal/lang/rust"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }

@@ -5,8 +5,8 @@ package rust
 import (
 	"slices"
 
-	"github.com/compass-graph/compass/internal/eval"
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // isVisible reports whether an item of a module or a block can be named from a scope.

@@ -3,7 +3,7 @@ package scala
 // This file lowers what binds names inside an expression: lambdas, patterns and comprehensions.
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
 

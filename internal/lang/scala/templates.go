@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
 

@@ -3,8 +3,8 @@ package lower
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // A holder is something that assignments can add members to. The zero holder is none.

@@ -3,8 +3,8 @@ package lower
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 func (l *lowerer) classExpression(n *node) exprID {

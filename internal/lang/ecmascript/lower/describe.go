@@ -3,8 +3,8 @@ package lower
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // declared returns the hoisted declaration of n, now with its place and its export.

@@ -10,10 +10,10 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
-	"github.com/compass-graph/compass/internal/syntax"
+	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
 type (

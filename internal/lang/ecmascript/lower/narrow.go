@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // A flow is what tests and assignments have shown at the point being lowered.

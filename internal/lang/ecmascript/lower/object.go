@@ -1,8 +1,8 @@
 package lower
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // maxPlainFields is how many properties of an object literal keep their names

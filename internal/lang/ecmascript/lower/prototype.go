@@ -1,8 +1,8 @@
 package lower
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // A prototype is what a JavaScript function needs in case it turns out to be a

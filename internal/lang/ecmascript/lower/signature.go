@@ -1,8 +1,8 @@
 package lower
 
 import (
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // parameters binds a function's parameters, and reports whether any takes its type from wanted.

@@ -3,9 +3,9 @@ package lower
 import (
 	"strings"
 
-	"github.com/compass-graph/compass/internal/facts"
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
-	"github.com/compass-graph/compass/internal/syntax"
+	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
 const other = syntax.Other

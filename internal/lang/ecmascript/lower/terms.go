@@ -1,6 +1,6 @@
 package lower
 
-import "github.com/compass-graph/compass/internal/facts"
+import "github.com/compass-graph/compass/internal/lang/facts"
 
 // The values of File.Traits. It is empty for an ECMAScript module.
 const (

@@ -7,7 +7,7 @@
 // node_modules, and any other package is outside the tree.
 package modules
 
-import "github.com/compass-graph/compass/internal/wire"
+import "github.com/compass-graph/compass/internal/base/wire"
 
 // ProjectName starts the key of every setting.
 const ProjectName = "npm"

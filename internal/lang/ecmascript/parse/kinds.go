@@ -1,6 +1,6 @@
 package parse
 
-import "github.com/compass-graph/compass/internal/syntax"
+import "github.com/compass-graph/compass/internal/lang/syntax"
 
 // The kinds of node, which mean the same in all three grammars.
 const (

@@ -1,0 +1,47 @@
+// Package golang extracts the public API of a Go module.
+//
+// Both tiers end in go/types, so they word everything alike. The compiled one loads the module's
+// dependencies through the go command. The source one stands opaque types in their place.
+package golang
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/api"
+)
+
+// New returns the tiers of the module whose go.mod is given.
+func New(p api.Project) api.Composite {
+	return api.Composite{Project: p, Compiled: compiled{syntax, p}, Source: source{syntax, p}}
+}
+
+// skipped are the folders that ./... leaves out.
+var skipped = []string{"testdata", "vendor", "_*", ".*"}
+
+func readModule(in *api.Inputs, p api.Project) (*modfile.File, error) {
+	text, err := in.Text(p.File)
+	if err != nil {
+		return nil, err
+	}
+	module, err := modfile.ParseLax(p.Shown, text, nil)
+	if err == nil && module.Module == nil {
+		err = errors.New("it has no module line")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("not a valid go.mod: %w", err)
+	}
+	return module, nil
+}
+
+func isInternal(importPath string) bool {
+	return slices.Contains(strings.Split(importPath, "/"), "internal")
+}
+
+func isWithin(importPath, module string) bool {
+	return importPath == module || strings.HasPrefix(importPath, module+"/")
+}

@@ -1,0 +1,106 @@
+package python
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/internal/base/child"
+)
+
+//go:embed introspect.py
+var introspect string
+
+type compiled struct {
+	api.Syntax
+	project api.Project
+}
+
+func (compiled) Available() error { return api.OnPath("python") }
+
+// answer is what introspect.py writes.
+type answer struct {
+	api.Report
+	Version  string
+	Missing  string   // the import name that is not installed
+	Failure  string   // what importing it raised
+	Files    []string // that were imported, and can change without an install
+	Packages []string // the folders of the project's packages
+	Path     []string // sys.path
+}
+
+func (c compiled) Extract(ctx context.Context, in *api.Inputs) (*api.Index, error) {
+	m, err := readMetadata(in, c.project)
+	if err != nil {
+		return nil, err
+	}
+	in.Program("python")
+	in.Getenv("VIRTUAL_ENV", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE", "PYTHONOPTIMIZE", "PYENV_VERSION")
+	in.Nearest(c.project.Dir(), ".python-version")
+	a, err := c.ask(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	if a.Missing != "" {
+		return nil, api.NotBuilt("python can't find "+a.Missing, "pip install -e "+api.Quoted(folderArgument(c.project.Shown)))
+	} else if a.Failure != "" {
+		return nil, errors.New(a.Failure)
+	}
+	in.Depend(a.Files...)
+	for _, dir := range a.Packages {
+		in.Find(dir, []string{"*.py", "*.so", "*.pyd"}, "__pycache__")
+	}
+	for _, dir := range a.Path { // a folder of metadata has the version in its name
+		for _, name := range in.Find(dir, []string{"*.dist-info/", "*.egg-info/", "*.pth", "__editable__*"}, "*") {
+			in.Depend(filepath.Join(dir, name))
+		}
+	}
+	index := c.NewIndex(m.name, a.Version)
+	index.Merge(a.Report)
+	markNullable(index)
+	return index, nil
+}
+
+// folderArgument keeps pip from taking a folder for a package's name.
+func folderArgument(file string) string {
+	dir := filepath.Dir(file)
+	if filepath.IsLocal(dir) && dir != "." {
+		return "." + string(filepath.Separator) + dir
+	}
+	return dir
+}
+
+// ask gets its answer through a file, since an import may print anything.
+func (c compiled) ask(ctx context.Context, m *metadata) (*answer, error) {
+	scratch, err := os.MkdirTemp("", "compass-api-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	// The first line keeps the project's folder from standing in for an install, or for a standard module.
+	const start = `import sys; sys.path[:] = filter(None, sys.path)
+if sys.version_info < (3, 10): sys.exit("compiled mode needs Python 3.10 or later")
+exec(compile(sys.stdin.read(), "introspect.py", "exec"))`
+	_, err = child.Run(ctx, child.Command{
+		Program: "python", Args: append([]string{"-B", "-c", start, scratch, m.name}, m.imports...),
+		Dir: c.project.Dir(), Stdin: strings.NewReader(introspect), Timeout: c.project.Timeouts.Tool,
+		Unset: []string{"PYTHONPATH", "PYTHONINSPECT"}, Env: []string{"PYTHONHASHSEED=0"},
+	})
+	text, unanswered := os.ReadFile(filepath.Join(scratch, "answer.json"))
+	if err == nil && unanswered != nil {
+		err = errors.New("python ended without an answer")
+	}
+	if err != nil {
+		if module, _ := os.ReadFile(filepath.Join(scratch, "importing")); len(module) > 0 {
+			err = fmt.Errorf("import %s: %w", module, err)
+		}
+		return nil, err
+	}
+	a := new(answer)
+	return a, api.ReadReport("python", text, a)
+}

@@ -1,0 +1,129 @@
+package python
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+)
+
+// stringValue returns the value of a string literal, or "" for anything else.
+func stringValue(n tree.Node) string {
+	var value strings.Builder
+	switch n.Kind() {
+	case "concatenated_string", "parenthesized_expression":
+		for part := range n.Named() {
+			value.WriteString(stringValue(part))
+		}
+	case "string":
+		isRaw := strings.ContainsAny(n.Find("string_start").Text(), "rR")
+		for content := range n.OfKind("string_content") {
+			if isRaw {
+				value.WriteString(content.Text())
+			} else {
+				value.WriteString(unescape(content.Text()))
+			}
+		}
+	}
+	return value.String()
+}
+
+func unescape(text string) string {
+	var value strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, `\`)
+		if value.WriteString(before); !found || rest == "" {
+			return value.String()
+		}
+		if r, _, tail, err := strconv.UnquoteChar(`\`+rest, rest[0]); err == nil {
+			value.WriteRune(r)
+			text = tail
+		} else if rest[0] == '\n' {
+			text = rest[1:]
+		} else {
+			value.WriteByte('\\')
+			text = rest
+		}
+	}
+}
+
+// stringValues returns the strings of a list or a tuple, or of a sum of those.
+func stringValues(n tree.Node) (values []string) {
+	switch n.Kind() {
+	case "string":
+		return []string{stringValue(n)}
+	case "list", "tuple", "expression_list", "binary_operator", "parenthesized_expression", "argument_list":
+		for item := range n.Named() {
+			values = append(values, stringValues(item)...)
+		}
+	}
+	return values
+}
+
+// literal returns a literal's text, as introspect.py words it, and its type.
+func literal(n tree.Node) (text, typ string) {
+	switch n.Kind() {
+	case "none":
+		return "None", "None"
+	case "true", "false":
+		return n.Text(), "bool"
+	case "integer":
+		if number, err := strconv.ParseInt(n.Text(), 0, 64); err == nil {
+			return strconv.FormatInt(number, 10), "int"
+		}
+		return n.Text(), "int"
+	case "float":
+		number, _ := strconv.ParseFloat(strings.ReplaceAll(n.Text(), "_", ""), 64)
+		if number == math.Trunc(number) && number < 1e16 {
+			return strconv.FormatFloat(number, 'f', 1, 64), "float"
+		}
+		return strconv.FormatFloat(number, 'g', -1, 64), "float"
+	case "unary_operator":
+		if text, typ := literal(n.Child("argument")); text != "" && n.Has("-") {
+			return "-" + text, typ
+		}
+	case "parenthesized_expression":
+		return literal(n.First())
+	case "string", "concatenated_string":
+		prefix, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(n.Text()), "'", `"`), `"`)
+		if strings.Contains(prefix, "f") {
+			return "", "str"
+		} else if strings.Contains(prefix, "b") {
+			return "b" + quote(stringValue(n)), "bytes"
+		}
+		return quote(stringValue(n)), "str"
+	case "list", "list_comprehension", "set", "set_comprehension", "tuple":
+		return "", strings.TrimSuffix(n.Kind(), "_comprehension")
+	case "dictionary", "dictionary_comprehension":
+		return "", "dict"
+	}
+	return "", ""
+}
+
+func quote(value string) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // a string always encodes
+	return strings.TrimSpace(text.String())
+}
+
+// docstring does as inspect.cleandoc.
+func docstring(body tree.Node) string {
+	if body.First().Kind() != "expression_statement" {
+		return ""
+	}
+	lines := strings.Split(strings.ReplaceAll(stringValue(body.First().First()), "\t", "        "), "\n")
+	margin := math.MaxInt
+	for _, line := range lines[1:] {
+		if text := strings.TrimLeft(line, " "); text != "" {
+			margin = min(margin, len(line)-len(text))
+		}
+	}
+	for i := 1; i < len(lines); i++ {
+		lines[i] = lines[i][min(margin, len(lines[i])):]
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}

@@ -1,0 +1,223 @@
+package python
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+)
+
+var python = tree.Grammar{Language: grammar.Language}
+
+// A scope is a module or the body of a class.
+type scope struct {
+	name      string // of the module, or the class's qualified name
+	root      tree.Node
+	outer     *scope // nil for a module
+	isPackage bool
+
+	names    []string
+	bindings map[string]*binding
+	stars    []string    // the modules whose names are all imported
+	all      []tree.Node // the parts of __all__
+}
+
+// A binding is what a scope's statements say about one name.
+type binding struct {
+	name  string
+	scope *scope
+	// A function or a class has definitions, with their decorators. Several are overloads or accessors.
+	definitions       []tree.Node
+	annotation, value tree.Node
+	isTypeStatement   bool
+	from, attribute   string // an import, which without an attribute is of the module itself
+	forCheckers       bool   // under `if TYPE_CHECKING`
+	body              *scope // of a class
+}
+
+func parseModule(name string, text []byte, report func(int, string)) *scope {
+	name, isPackage := strings.CutSuffix(name, ".__init__")
+	s := &scope{name: name, root: python.Parse(text, report), isPackage: isPackage, bindings: map[string]*binding{}}
+	s.read(s.root, branch{})
+	return s
+}
+
+func (s *scope) module() *scope {
+	for s.outer != nil {
+		s = s.outer
+	}
+	return s
+}
+
+// A branch says under what a statement stands. What a fallback binds counts only if nothing else does.
+type branch struct{ fallback, forCheckers bool }
+
+func (s *scope) bind(name string, in branch, b binding) {
+	old := s.bindings[name]
+	switch {
+	case old == nil:
+		s.names = append(s.names, name)
+	case in.fallback && old.forCheckers && !in.forCheckers:
+		old.forCheckers = false
+		return
+	case in.fallback, old.definitions != nil && strings.Contains(b.value.Text(), "("+name): // the latter decorates by hand
+		return
+	case b.definitions != nil && len(decorators(b.definitions[0])) > 0, b.definitions != nil && old.isOverloaded():
+		b.definitions = append(old.definitions, b.definitions...)
+	case !b.annotation.Exists():
+		b.annotation = old.annotation
+	}
+	b.name, b.scope, b.forCheckers = name, s, in.forCheckers
+	s.bindings[name] = &b
+}
+
+func (b *binding) isOverloaded() bool {
+	return slices.ContainsFunc(b.definitions, func(n tree.Node) bool { return slices.Contains(decorators(n), "overload") })
+}
+
+func (s *scope) read(block tree.Node, in branch) {
+	for n := range block.Named() {
+		switch n.Kind() {
+		case "if_statement":
+			condition, first := n.Child("condition").Text(), in
+			if strings.Contains(condition, "__name__ == ") {
+				continue
+			}
+			first.forCheckers = in.forCheckers || strings.HasSuffix(condition, "TYPE_CHECKING") && !strings.HasPrefix(condition, "not ")
+			s.read(n.Child("consequence"), first)
+			s.read(n, branch{true, in.forCheckers})
+		case "try_statement", "with_statement":
+			s.read(n.Child("body"), in)
+			s.read(n, branch{true, in.forCheckers})
+		case "elif_clause", "else_clause", "except_clause", "finally_clause":
+			s.read(n.Find("block"), in)
+		case "function_definition", "class_definition", "decorated_definition":
+			s.define(n, in)
+		case "import_statement", "import_from_statement":
+			s.readImport(n, in)
+		case "type_alias_statement":
+			name, _, _ := strings.Cut(n.Child("left").Text(), "[")
+			s.bind(name, in, binding{value: n.Child("right"), isTypeStatement: true})
+		case "expression_statement":
+			s.readExpression(n.First(), in)
+		case "delete_statement":
+			for name := range descendants(n, "identifier") {
+				if b := s.bindings[name.Text()]; b != nil && !n.Has("subscript") && !n.Has("attribute") {
+					b.forCheckers = true
+				}
+			}
+		}
+	}
+}
+
+func (s *scope) define(n tree.Node, in branch) {
+	name, b := undecorated(n).Child("name").Text(), binding{definitions: []tree.Node{n}}
+	if class := undecorated(n); class.Kind() == "class_definition" {
+		b.body = &scope{name: name, root: class, outer: s, bindings: map[string]*binding{}}
+		if s.outer != nil {
+			b.body.name = s.name + "." + name
+		}
+		b.body.read(class.Child("body"), branch{})
+	}
+	s.bind(name, in, b)
+}
+
+func (s *scope) readExpression(n tree.Node, in branch) {
+	left := n.Child("left")
+	switch callee := n.Child("function").Text(); {
+	case left.Text() == "__all__" && n.Kind() == "assignment":
+		s.all = []tree.Node{n.Child("right")}
+	case left.Text() == "__all__":
+		s.all = append(s.all, n.Child("right"))
+	case callee == "__all__.extend" || callee == "__all__.append":
+		s.all = append(s.all, n.Child("arguments"))
+	case n.Kind() == "assignment":
+		value := n.Child("right")
+		for value.Kind() == "assignment" {
+			value = value.Child("right")
+		}
+		if left.Kind() == "identifier" {
+			s.bind(left.Text(), in, binding{annotation: n.Child("type"), value: value})
+		} else if left.Kind() == "pattern_list" || left.Kind() == "tuple_pattern" {
+			for name := range left.OfKind("identifier") {
+				s.bind(name.Text(), in, binding{value: left})
+			}
+		}
+		s.readExpression(n.Child("right"), in)
+	}
+}
+
+func (s *scope) readImport(n tree.Node, in branch) {
+	from := s.absolute(n.Child("module_name").Text())
+	if n.Has("wildcard_import") {
+		s.stars = append(s.stars, from)
+	}
+	for item := range n.Children("name") {
+		name, alias := item.Text(), item.Child("alias").Text()
+		if alias != "" {
+			name = item.Child("name").Text()
+		} else {
+			name, _, _ = strings.Cut(name, ".")
+			alias = name
+		}
+		if n.Kind() == "import_statement" {
+			s.bind(alias, in, binding{from: name})
+		} else {
+			s.bind(alias, in, binding{from: from, attribute: name})
+		}
+	}
+}
+
+func (s *scope) absolute(module string) string {
+	rest := strings.TrimLeft(module, ".")
+	if rest == module {
+		return module
+	}
+	parts, up := strings.Split(s.module().name, "."), len(module)-len(rest)
+	if s.module().isPackage {
+		up--
+	}
+	return strings.Trim(strings.Join(parts[:max(len(parts)-up, 0)], ".")+"."+rest, ".")
+}
+
+// followed returns what a name was assigned in this module, or else the expression itself.
+func (s *scope) followed(n tree.Node) tree.Node {
+	if b := s.module().bindings[n.Text()]; b != nil && b.value.Exists() {
+		return b.value
+	}
+	return n
+}
+
+func undecorated(n tree.Node) tree.Node {
+	if n.Kind() == "decorated_definition" {
+		return n.Child("definition")
+	}
+	return n
+}
+
+// decorators returns the last part of each decorator's name.
+func decorators(n tree.Node) (names []string) {
+	for decorator := range n.OfKind("decorator") {
+		name, _, _ := strings.Cut(decorator.First().Text(), "(")
+		names = append(names, lastPart(name))
+	}
+	return names
+}
+
+func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+func descendants(n tree.Node, kind string) iter.Seq[tree.Node] {
+	var visit func(tree.Node, func(tree.Node) bool) bool
+	visit = func(n tree.Node, yield func(tree.Node) bool) bool {
+		for c := range n.Named() {
+			if c.Kind() == kind && !yield(c) || !visit(c, yield) {
+				return false
+			}
+		}
+		return true
+	}
+	return func(yield func(tree.Node) bool) { visit(n, yield) }
+}

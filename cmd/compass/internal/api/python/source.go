@@ -1,0 +1,80 @@
+package python
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/api"
+)
+
+type source struct {
+	api.Syntax
+	project api.Project
+}
+
+func (source) Available() error { return nil }
+
+func (s source) Extract(ctx context.Context, in *api.Inputs) (*api.Index, error) {
+	m, err := readMetadata(in, s.project)
+	if err != nil {
+		return nil, err
+	}
+	index := s.NewIndex(m.name, m.version)
+	d := &describer{speller: speller{index: index, modules: modules{}}, described: map[*binding]bool{}}
+	var public []string
+	for _, root := range m.imports {
+		files := moduleFiles(in, s.project.Dir(), m, root)
+		if len(files) == 0 {
+			return nil, fmt.Errorf("the project has no source of %s; --import-name gives another name", root)
+		}
+		maps.Copy(files, moduleFiles(in, s.project.Dir(), m, "_"+root)) // where the code is, if root only exports it
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			text, err := in.Source(s.project.Dir(), files[name])
+			if err != nil {
+				index.Warn("%v", err)
+				continue
+			}
+			module := parseModule(name, text, func(line int, message string) { index.Warn("%s:%d: %s", files[name], line, message) })
+			if d.modules[module.name] = module; isPublicModule(strings.TrimPrefix(module.name, root)) {
+				public = append(public, module.name)
+			}
+		}
+	}
+	slices.Sort(public)
+	d.describe(slices.Compact(public))
+	markNullable(index)
+	return index, nil
+}
+
+// moduleFiles maps dotted names to files. A .pyi stands in where there is no .py, as for an extension.
+func moduleFiles(in *api.Inputs, dir string, m *metadata, root string) map[string]string {
+	stem, files := m.locate(in, dir, root), map[string]string{}
+	if stem == "" {
+		return nil
+	}
+	for _, file := range slices.Backward(findSources(in, filepath.Join(dir, stem))) {
+		if name := root + "." + strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", "."); dottedName().MatchString(name) {
+			files[name] = path.Join(stem, file)
+		}
+	}
+	for _, file := range []string{stem + ".py", stem + ".pyi"} {
+		if len(files) == 0 && in.Exists(filepath.Join(dir, file)) {
+			files[root] = file
+		}
+	}
+	return files
+}
+
+func isPublicModule(name string) bool {
+	return !slices.ContainsFunc(strings.Split(name, "."), func(part string) bool {
+		return strings.HasPrefix(part, "_") || strings.HasPrefix(part, "test_") || part == "test" || part == "tests" || part == "conftest"
+	})
+}

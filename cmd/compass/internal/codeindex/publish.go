@@ -1,0 +1,120 @@
+package codeindex
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/base/disk"
+)
+
+// The files of the collection that are no candidates.
+const (
+	edgesFile    = "_edges.yaml"
+	externalFile = "_external.yaml"
+	contentsFile = "_index.md"
+)
+
+// collect returns the collection's files. Nothing in them leads to a page that is not approved.
+func collect(b *batch, approved map[string]string) (map[string]string, error) {
+	files := map[string]string{}
+	edges, externals := []edge{}, []external{}
+	contents := "---\n" + stamp + "kind: contents\n---\n\n# Code index\n\n"
+	for _, p := range b.units {
+		content, err := p.load()
+		if err != nil {
+			return nil, err
+		}
+		for i, c := range p.Candidates {
+			if approved[c.ID] == "" {
+				continue
+			}
+			text := content.Texts[i]
+			for _, link := range content.Links[i] {
+				if approved[link.Target] == "" {
+					text = strings.ReplaceAll(text, link.Markup, link.Label)
+				}
+			}
+			// A page is listed unless its unit's first page leads to it.
+			if files[c.ID+".md"] = text; c.ID == p.unit.home || approved[p.unit.home] == "" || p.unit.Adapter != nil {
+				contents += fmt.Sprintf("- [%s](%s.md) (%s)\n", prose(content.Titles[i]), c.ID, p.unit.Profile)
+			}
+		}
+		edges = append(edges, slices.DeleteFunc(slices.Clone(content.Edges), func(e edge) bool { return approved[e.FromPage] == "" || approved[e.ToPage] == "" })...)
+		for _, e := range content.Externals {
+			if approved[e.Page] == "" {
+				e.Page = ""
+			}
+			externals = append(externals, e)
+		}
+	}
+	if len(files) > 0 {
+		files[contentsFile] = contents
+	}
+	for name, list := range map[string]map[string]any{edgesFile: {"edges": edges}, externalFile: {"external": externals}} {
+		text, err := yaml.Marshal(list)
+		if err != nil {
+			return nil, err
+		}
+		files[name] = stamp + string(text)
+	}
+	return files, nil
+}
+
+// isOurs tells a page of the collection from a reader's own notes, and from Obsidian's settings.
+func isOurs(name, text string) bool {
+	if !strings.HasSuffix(name, ".md") {
+		return name == edgesFile || name == externalFile
+	}
+	head, _, _ := frontMatter(text)
+	return head.Collection == collection
+}
+
+// fieldsOf returns a page's front matter, or the start of a list.
+func fieldsOf(name, text string) string {
+	if name == edgesFile || name == externalFile {
+		text, _, _ = strings.Cut(text, "\n ")
+		return text
+	}
+	fields, _ := splitPage(text)
+	return fields
+}
+
+// publish replaces the collection in one step, and returns how many of its files that changed.
+func (s *session) publish(b *batch, state *reviewState) (changed int, err error) {
+	files, err := collect(b, state.Approved)
+	if err != nil {
+		return 0, err
+	}
+	present, err := disk.Files(s.root, PagesFolder)
+	if err != nil {
+		return 0, err
+	}
+	var kept []string
+	for _, name := range present {
+		var text string
+		if strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".yaml") {
+			data, _ := disk.ReadFile(s.root, PagesFolder+"/"+name) // what can't be read is kept
+			text = string(detect.Text(data))
+		}
+		if err := checkStamp(fieldsOf(name, text)); err != nil {
+			return 0, fmt.Errorf("%s/%s: %w", PagesFolder, name, err)
+		}
+		switch wanted, isWanted := files[name]; {
+		case !isOurs(name, text) && isWanted:
+			return 0, fmt.Errorf("%s/%s was not written by Compass, and a page needs its name; move it", PagesFolder, name)
+		case !isOurs(name, text), isWanted && wanted == text:
+			kept = append(kept, name)
+			delete(files, name)
+		case !isWanted:
+			changed++
+		}
+	}
+	if changed += len(files); changed == 0 {
+		return 0, nil
+	}
+	return changed, disk.ReplaceFolder(s.root, PagesFolder, files, kept)
+}

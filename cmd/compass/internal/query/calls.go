@@ -1,0 +1,218 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/graph/fragment"
+	"github.com/compass-graph/compass/internal/graph/index"
+)
+
+// Callers lists the calls of a symbol, or from outside a file or package into it.
+type Callers struct {
+	Symbol Symbol `json:"symbol"`
+	List[Use]
+	// Indirect lists the calls of the methods that it overrides or implements.
+	Indirect List[Use] `json:"indirect"`
+	// References counts its other uses, such as being passed as a value.
+	References int        `json:"references"`
+	Unresolved Unresolved `json:"unresolved_calls"`
+}
+
+// Unresolved counts the calls whose targets are unknown, and so may be the symbol.
+type Unresolved struct {
+	// Nearby counts those in its file or package and in the files that import that.
+	Nearby int `json:"nearby"`
+	// Total counts those in all code that could call it.
+	Total int `json:"total"`
+}
+
+// Callers answers `compass callers`.
+func (g *Graph) Callers(n Node, limit int) *Callers {
+	answer := &Callers{Symbol: g.Describe(n)}
+	targets, inside := []Node{n}, map[Node]bool{}
+	if !isSymbol(answer.Symbol.Kind) {
+		targets = g.withContents(n)
+		for _, target := range targets {
+			inside[target] = true
+		}
+	}
+	standIns := map[Node]string{}
+	for _, p := range g.standIns([]Node{n}) {
+		targets, standIns[p.other] = append(targets, p.other), p.confidence
+	}
+	var direct, indirect []edge
+	g.incoming(targets, func(e edge) {
+		_, standsIn := standIns[e.Target]
+		switch {
+		case inside[e.Source]:
+		case e.Relation == graphdoc.References && e.Target == n:
+			answer.References++
+		case e.Relation != graphdoc.Calls:
+		case standsIn && g.index.Traits(e.Target).Kind == kindMethod:
+			indirect = append(indirect, e)
+		default:
+			direct = append(direct, e)
+		}
+	})
+	describe := func(e edge) Use {
+		u := g.sourceUse(e)
+		if e.Target != n {
+			u.Via = g.index.Symbol(e.Target).ID
+		}
+		if confidence, ok := standIns[e.Target]; ok && fragment.Doubt(confidence) > fragment.Doubt(u.Confidence) {
+			u.Confidence = confidence
+		}
+		return u
+	}
+	g.sortBySource(direct, n)
+	g.sortBySource(indirect, n)
+	answer.List, answer.Indirect = listsOf(direct, indirect, limit, describe)
+	answer.Unresolved = g.unresolvedAround(n)
+	return answer
+}
+
+// listsOf gives the second list what the first leaves of the limit.
+func listsOf(first, second []edge, limit int, describe func(edge) Use) (List[Use], List[Use]) {
+	room := limit - len(first)
+	if limit > 0 && room <= 0 {
+		return listOf(first, limit, describe), List[Use]{[]Use{}, len(second), len(second) > 0}
+	}
+	return listOf(first, limit, describe), listOf(second, max(room, 0), describe)
+}
+
+// Lines implements Answer.
+func (a *Callers) Lines() []string {
+	var p page
+	p.add("%s has %s", a.Symbol.titleAndPlace(), count(a.Total, "caller"))
+	for _, u := range a.Results {
+		u.sourceRow(&p)
+	}
+	a.noteCut(&p)
+	if a.Indirect.Total > 0 {
+		p.add("%s may reach it through an interface or a base type", count(a.Indirect.Total, "caller"))
+		for _, u := range a.Indirect.Results {
+			u.sourceRow(&p)
+		}
+		a.Indirect.noteCut(&p)
+	}
+	if a.Symbol.Kind == kindExternal {
+		p.add("Calls into an outside package have no links; explain lists its importers.")
+	}
+	if a.References > 0 {
+		p.add("It has %s besides calls; explain lists them.", count(a.References, "use"))
+	}
+	a.Unresolved.note(&p)
+	return p
+}
+
+func (u Unresolved) note(p *page) {
+	if u.Total > 0 {
+		p.add("Unresolved calls may hide more: %d in its module and that module's importers, %d in its language.", u.Nearby, u.Total)
+	}
+}
+
+// familyOf gives one name to the languages that call each other.
+func familyOf(language string) string {
+	switch language {
+	case "typescript", "vue", "svelte":
+		return "javascript"
+	case "kotlin", "scala":
+		return "java"
+	case "cpp":
+		return "c"
+	}
+	return language
+}
+
+func (g *Graph) unresolvedAround(n Node) (u Unresolved) {
+	own := g.index.Traits(n).Language
+	for name, language := range g.manifest.Languages {
+		if own == "" || familyOf(name) == familyOf(own) {
+			u.Total += language.Calls.Unresolved
+		}
+	}
+	if u.Total == 0 {
+		return u
+	}
+	home := []Node{n}
+	if isSymbol(g.index.Traits(n).Kind) {
+		home[0] = g.fileOf(n)
+	}
+	files := slices.Clone(home)
+	if pack, ok := g.packageOf(n); ok {
+		home, files = append(home, pack), append(files, g.filesOf(pack)...)
+	}
+	g.index.Incoming(home, func(l index.Link) {
+		if l.Relation == graphdoc.Imports {
+			files = append(files, l.Source)
+		}
+	})
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		if first, end := g.index.Siblings(file); first == file {
+			for member := first; member < end; member++ {
+				u.Nearby += g.index.Brief(member).UnresolvedCalls
+			}
+		}
+	}
+	return u
+}
+
+// Callees lists the calls that a symbol makes. For a type, a file or a package,
+// they are those that leave it from anything in it.
+type Callees struct {
+	Symbol Symbol `json:"symbol"`
+	List[Use]
+	// Values lists the functions that it passes on or is another name for.
+	Values          List[Use] `json:"values"`
+	UnresolvedCalls int       `json:"unresolved_calls"`
+}
+
+// Callees answers `compass callees`.
+func (g *Graph) Callees(n Node, limit int) *Callees {
+	answer := &Callees{Symbol: g.Describe(n)}
+	sources, inside := []Node{n}, map[Node]bool{}
+	if !isCallable(answer.Symbol.Kind) {
+		sources = g.withContents(n)
+	}
+	for _, source := range sources {
+		inside[source] = true
+		answer.UnresolvedCalls += g.index.Brief(source).UnresolvedCalls
+	}
+	var calls, values []edge
+	g.outgoing(sources, func(e edge) {
+		switch {
+		case e.Source != n && inside[e.Target]:
+		case e.Relation == graphdoc.Calls:
+			calls = append(calls, e)
+		case e.Relation == graphdoc.References && e.Context == "value":
+			values = append(values, e)
+		}
+	})
+	// With no call at all, a constant is likely an alias, and its target a function too.
+	mayAlias := len(calls) == 0 && !isCallable(answer.Symbol.Kind)
+	values = slices.DeleteFunc(values, func(e edge) bool {
+		kind := g.index.Traits(e.Target).Kind
+		return !isCallable(kind) && (!mayAlias || kind != answer.Symbol.Kind)
+	})
+	sortBySite(calls)
+	sortBySite(values)
+	answer.List, answer.Values = listsOf(calls, values, limit, g.targetUse)
+	return answer
+}
+
+// Lines implements Answer.
+func (a *Callees) Lines() []string {
+	var p page
+	p.add("%s has %s", a.Symbol.titleAndPlace(), count(a.Total, "callee"))
+	for _, u := range a.Results {
+		u.targetRow(&p)
+	}
+	a.noteCut(&p)
+	section(&p, "Uses as a value", a.Values, Use.targetRow)
+	if a.UnresolvedCalls > 0 {
+		p.add("It also makes %s, which may hide more.", count(a.UnresolvedCalls, "unresolved call"))
+	}
+	return p
+}

@@ -1,0 +1,172 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/index/words"
+)
+
+// A SourceLine is a line of an excerpt.
+type SourceLine struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+func (l SourceLine) String() string { return fmt.Sprintf("%d\t%s", l.Line, l.Text) }
+
+const (
+	longestLine = 200 // of an excerpt; more is data or minified code
+	gapMark     = "\t..."
+)
+
+// A sourceReader reads each file once, and never one outside the root.
+type sourceReader struct {
+	Tree
+	maxBytes int64
+	files    map[string][]string
+}
+
+// lines returns nothing for a file that can't be read, or in which the graph's
+// lines may now be other code. Its symbols then show their signatures.
+func (r *sourceReader) lines(path string) []string {
+	lines, known := r.files[path]
+	if !known {
+		if data, err := r.read(filepath.FromSlash(path)); err == nil && r.Built(path, fingerprint.Of(data)) {
+			lines = strings.Split(string(detect.Text(data)), "\n")
+		}
+		r.files[path] = lines
+	}
+	return lines
+}
+
+func (r *sourceReader) read(path string) ([]byte, error) {
+	root, err := os.OpenRoot(r.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	if info, err := root.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, cmp.Or(err, os.ErrInvalid)
+	}
+	file, err := root.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, r.maxBytes))
+}
+
+// An excerpter cuts a declaration down to the lines that matter to a question.
+type excerpter struct {
+	question *question
+	symbol   Symbol
+	file     []string
+	// marked has the lines on which it uses, or declares, another symbol of the answer.
+	marked []int
+	// outline has, for a type, the first lines of its members, which stand for their bodies.
+	outline []int
+	// shown has the lines of the file that another excerpt holds.
+	shown map[int]bool
+}
+
+// within returns lines that take at most so many bytes to print. A declaration
+// that does not fit keeps its head, and then the lines around its marks and
+// around the question's words.
+func (e *excerpter) within(room int) []SourceLine {
+	first, last := e.symbol.Line, min(e.symbol.EndLine, len(e.file))
+	if first < 1 || first > last {
+		return nil
+	}
+	body := make([]SourceLine, last-first+1)
+	for i := range body {
+		text := strings.TrimRight(e.file[first-1+i], " \t")
+		if len(text) > longestLine {
+			text = strings.ToValidUTF8(text[:longestLine], "") + "..."
+		}
+		body[i] = SourceLine{first + i, text}
+	}
+
+	size := 0
+	for _, line := range body {
+		size += len(line.String()) + 1
+	}
+	fits, interest := size <= room, e.interest(body)
+	order := make([]int, len(body))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(interest[b], interest[a]) })
+	kept := make([]bool, len(body)+1)
+	kept[len(body)] = true
+	for _, i := range order {
+		if i > 0 && (e.shown[first+i] || !fits && isDocLine(body[i].Text)) {
+			continue
+		}
+		cost := len(body[i].String()) + 1
+		if !kept[i+1] {
+			cost += len(gapMark) + 1
+		}
+		if i > 0 && kept[i-1] {
+			cost -= len(gapMark) + 1
+		}
+		if room -= cost; room < 0 {
+			break
+		}
+		kept[i] = true
+	}
+	if !kept[0] {
+		return nil
+	}
+	return slices.DeleteFunc(body, func(l SourceLine) bool { return !kept[l.Line-first] })
+}
+
+// isDocLine reports whether a line is in a /** */ comment. Those on a
+// declaration's members repeat its words, and would crowd out its code.
+func isDocLine(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == "*" || strings.HasPrefix(text, "* ") || strings.HasPrefix(text, "/**") || text == "*/"
+}
+
+// interest rates each line. It fades with distance, so that what is kept comes in runs.
+func (e *excerpter) interest(body []SourceLine) []float64 {
+	interest := make([]float64, len(body))
+	var scratch words.Scratch
+	for i, line := range body {
+		if isDocLine(line.Text) {
+			continue
+		}
+		words.Each(line.Text, &scratch, func(word []byte) {
+			if at := slices.Index(e.question.terms, index.TermOf(words.Stem(word))); at >= 0 {
+				interest[i] = min(interest[i]+e.question.weightOf(at), 4)
+			}
+		})
+	}
+	for _, line := range e.marked {
+		if i := line - body[0].Line; i >= 0 && i < len(body) {
+			interest[i] += 4
+		}
+	}
+	interest[0] = 9
+	const fadeAfter, fadeBefore = 0.75, 0.6
+	for i := 1; i < len(interest); i++ {
+		interest[i] = max(interest[i], interest[i-1]*fadeAfter)
+	}
+	for i := len(interest) - 2; i > 0; i-- {
+		interest[i] = max(interest[i], interest[i+1]*fadeBefore)
+	}
+	for _, line := range e.outline {
+		if i := line - body[0].Line; i > 0 && i < len(body) {
+			interest[i] = min(interest[i]+4, 8.5)
+		}
+	}
+	return interest
+}

@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/query"
+)
+
+const (
+	maxLimit  = 500
+	maxBudget = 20_000
+)
+
+type limited struct {
+	Limit uint `json:"limit,omitempty" jsonschema:"the most results to show, up to 500"`
+}
+
+func (l limited) or(usual int) int { return cmp.Or(int(min(l.Limit, maxLimit)), usual) }
+
+type symbolArguments struct {
+	Symbol string `json:"symbol" jsonschema:"an ID (store/db.go#DB.Close), a qualified or bare name, a file's path, or PATH:LINE"`
+	limited
+}
+
+type searchArguments struct {
+	Symbol string `json:"symbol,omitempty" jsonschema:"a name, or part of one"`
+	Text   string `json:"text,omitempty" jsonschema:"a few words; this or symbol is required"`
+	Kind   string `json:"kind,omitempty" jsonschema:"only this kind, such as function, method, class or file"`
+	limited
+}
+
+type pathArguments struct {
+	Symbol string `json:"symbol" jsonschema:"where the path starts: an ID, a name or a file's path"`
+	Target string `json:"target" jsonschema:"where it ends"`
+	limited
+}
+
+type impactArguments struct {
+	symbolArguments
+	Depth uint `json:"depth,omitempty" jsonschema:"the most links to follow; by default any number"`
+	Tests bool `json:"tests,omitempty" jsonschema:"list only the tests to run"`
+}
+
+type contextArguments struct {
+	Question string `json:"question,omitempty" jsonschema:"a question or a task, in the words that the code would use"`
+	Symbol   string `json:"symbol,omitempty" jsonschema:"a symbol or a file to start from; this or question is required"`
+	Budget   uint   `json:"budget,omitempty" jsonschema:"about how many tokens to answer with, from 100 to 20000; by default 4000"`
+	limited
+}
+
+func (s *server) addQueries() {
+	addQuery(s, "context", "Gather the code that bears on a question: the relevant symbols, their source, and how they connect.",
+		func(g *query.Graph, a contextArguments) (query.Answer, error) {
+			if a.Budget > 0 && a.Budget < query.MinBudget {
+				return nil, fmt.Errorf("budget is %d, and must be at least %d", a.Budget, query.MinBudget)
+			}
+			budget := cmp.Or(int(min(a.Budget, maxBudget)), query.DefaultBudget)
+			if a.Symbol != "" {
+				a.Question += " `" + a.Symbol + "`"
+			}
+			if strings.TrimSpace(a.Question) == "" {
+				return nil, errors.New("question and symbol are both empty")
+			}
+			return g.Context(a.Question, budget, a.or(0)), nil
+		})
+	addQuery(s, "search", "Find symbols and files by name, or by words of their names, doc comments and paths.",
+		func(g *query.Graph, a searchArguments) (query.Answer, error) {
+			text := strings.TrimSpace(a.Symbol + " " + a.Text)
+			if text == "" {
+				return nil, errors.New("text and symbol are both empty")
+			}
+			if err := query.CheckKind(a.Kind); err != nil {
+				return nil, err
+			}
+			return g.Search(text, a.Kind, a.or(query.DefaultSearchLimit)), nil
+		})
+	addQuery(s, "explain", "Show a symbol's or a file's place, signature and doc, what it contains and uses, and what uses it.",
+		about(query.DefaultExplainLimit, (*query.Graph).Explain))
+	addQuery(s, "callers", "List the calls of a symbol, those through an interface or a base type too.",
+		about(query.DefaultLimit, (*query.Graph).Callers))
+	addQuery(s, "callees", "List the calls that a symbol makes.", about(query.DefaultLimit, (*query.Graph).Callees))
+	addQuery(s, "path", "Show the chain of calls or other links by which one symbol or file reaches another.",
+		func(g *query.Graph, a pathArguments) (query.Answer, error) {
+			from, err := g.Lookup(a.Symbol, a.or(query.DefaultLimit))
+			if err != nil {
+				return nil, err
+			}
+			to, err := g.Lookup(a.Target, a.or(query.DefaultLimit))
+			if err != nil {
+				return nil, err
+			}
+			return g.Path(from, to, a.or(query.DefaultLimit)), nil
+		})
+	addQuery(s, "impact", "List all that a change to a symbol or a file may affect, nearest first, or the tests to run.",
+		func(g *query.Graph, a impactArguments) (query.Answer, error) {
+			return about(query.DefaultLimit, func(g *query.Graph, n query.Node, limit int) *query.Impact {
+				return g.Impact(n, int(min(a.Depth, maxLimit)), a.Tests, limit)
+			})(g, a.symbolArguments)
+		})
+}
+
+// about answers with a query on the node that the symbol argument names.
+func about[A query.Answer](usualLimit int, ask func(*query.Graph, query.Node, int) A) func(*query.Graph, symbolArguments) (query.Answer, error) {
+	return func(g *query.Graph, a symbolArguments) (query.Answer, error) {
+		n, err := g.Lookup(a.Symbol, a.or(usualLimit))
+		if err != nil {
+			return nil, err
+		}
+		return ask(g, n, a.or(usualLimit)), nil
+	}
+}
+
+func addQuery[Arguments any](s *server, name, description string, ask func(*query.Graph, Arguments) (query.Answer, error)) {
+	addTool(s, name, description, func(ctx context.Context, arguments Arguments) ([]string, error) {
+		if err := s.refresh(ctx); err != nil {
+			return nil, err
+		}
+		graph, err := s.Workspace.Open()
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = graph.Close() }()
+		answer, err := ask(graph, arguments)
+		if err != nil {
+			return nil, err
+		}
+		return answer.Lines(), nil
+	})
+}

@@ -1,0 +1,106 @@
+// Package mcp serves the queries as tools of the Model Context Protocol.
+//
+// The server holds nothing between calls: each one refreshes the graph and opens
+// its index, so an answer reflects every file saved before it, and other
+// processes can update the graph meanwhile. Answers are the commands' text, cut
+// at a fixed size. No argument leads to a path outside the root, and no tool runs
+// the project's code or build tool unless the user allowed it.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
+)
+
+const instructions = `Compass holds a graph of this repository's symbols, calls and imports, and updates it before each answer.
+Start with overview for the shape of the project, or context for a question about it.
+Use callers and impact before changing a symbol. Paths are from the repository's root.
+Confidence: EXTRACTED is fixed by the language's rules, INFERRED rests on weaker evidence, AMBIGUOUS is one of a few candidates.`
+
+// maxAnswerBytes is about 20,000 tokens, under what common clients accept from a tool.
+const maxAnswerBytes = 72_000
+
+// Options say what to serve.
+type Options struct {
+	Workspace *workspace.Workspace
+	Version   string
+	// Notice is told of warnings, and of waits for another update.
+	Notice func(message string)
+
+	// API holds the timeouts and the cache of the tool api, and ExtractionMode its default mode.
+	API            api.Project
+	ExtractionMode api.Mode
+	AllowCompiled  bool
+}
+
+type server struct {
+	Options
+	*sdk.Server
+	turn sync.Mutex // calls may overlap, and would otherwise poll for the output folder's lock
+}
+
+// Serve answers one client, until that closes its end or ctx is done.
+func Serve(ctx context.Context, options Options, in io.ReadCloser, out io.WriteCloser) error {
+	s := &server{Options: options}
+	s.Server = sdk.NewServer(&sdk.Implementation{Name: "compass", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions})
+	s.addTools()
+	err := s.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// addTool registers a tool that answers in lines of text. Its error is a tool error.
+func addTool[Arguments any](s *server, name, description string, answer func(context.Context, Arguments) ([]string, error)) {
+	runsProject := name == "api" && s.AllowCompiled
+	tool := &sdk.Tool{
+		Name: name, Description: description,
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: !runsProject, IdempotentHint: true, OpenWorldHint: new(false)},
+	}
+	sdk.AddTool(s.Server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, arguments Arguments) (*sdk.CallToolResult, any, error) {
+		s.turn.Lock()
+		defer s.turn.Unlock()
+		lines, err := answer(ctx, arguments)
+		if err != nil {
+			return nil, nil, errors.New(bounded(err.Error()))
+		}
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: bounded(strings.Join(lines, "\n"))}}}, nil, nil
+	})
+}
+
+func bounded(text string) string {
+	if len(text) <= maxAnswerBytes {
+		return text
+	}
+	text = strings.ToValidUTF8(text[:maxAnswerBytes], "")
+	if end := strings.LastIndexByte(text, '\n'); end > 0 {
+		text = text[:end]
+	}
+	return fmt.Sprintf("%s\n... cut at %d bytes; ask for less", text, maxAnswerBytes)
+}
+
+// refresh builds the graph, or brings it up to date.
+func (s *server) refresh(ctx context.Context) error {
+	result, err := s.Workspace.Refresh(ctx, s.Notice)
+	if err != nil {
+		return err
+	}
+	s.warn(result.Warnings)
+	return nil
+}
+
+func (s *server) warn(warnings []string) {
+	for _, warning := range warnings {
+		s.Notice("warning: " + warning)
+	}
+}

@@ -1,0 +1,103 @@
+package workspace
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/query"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/graph/index"
+)
+
+// An update switches its files within a moment, so a reader that meets it
+// halfway looks again before it gives up or takes the slow way.
+const (
+	attempts = 3
+	pause    = 10 * time.Millisecond
+)
+
+// Open opens the published generation for queries, as it is. Without a usable
+// index it makes one from graph.json. The caller closes the result.
+func (w *Workspace) Open() (*query.Graph, error) {
+	cache := filepath.Join(w.Out, "cache")
+	for range attempts {
+		manifest, err := readHead(w.Out)
+		if err != nil {
+			return nil, fmt.Errorf("%w; run `compass update`", err)
+		}
+		if x, err := index.Open(cache, manifest.Artifacts[graphdoc.GraphName].Digest); err == nil {
+			return query.New(x, manifest, w.tree(manifest)), nil
+		}
+		time.Sleep(pause)
+	}
+	for attempt := 1; ; attempt++ {
+		graph, manifest, err := graphdoc.Read(w.Out)
+		if err == nil {
+			return query.New(index.Rebuild(cache, manifest.Artifacts[graphdoc.GraphName].Digest, graph), manifest, w.tree(manifest)), nil
+		}
+		if attempt == attempts || !errors.Is(err, graphdoc.ErrInconsistent) {
+			return nil, err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// tree checks files against a manifest, of which perhaps only the head has been read.
+func (w *Workspace) tree(manifest *graphdoc.Manifest) query.Tree {
+	text := sync.OnceValue(func() []byte {
+		data, _ := os.ReadFile(filepath.Join(w.Out, graphdoc.ManifestName)) // unread, it vouches for nothing
+		if !bytes.Contains(data, []byte(manifest.Artifacts[graphdoc.GraphName].Digest)) {
+			return nil // an update has replaced it
+		}
+		return data
+	})
+	return query.Tree{Root: w.Root, Built: func(path string, content fingerprint.Digest) bool {
+		digest := content.String()
+		same := func(file graphdoc.File) bool { return file.Path == path && file.Digest == digest }
+		if len(manifest.Files) > 0 {
+			return slices.ContainsFunc(manifest.Files, same)
+		}
+		// Each file has a line, and decoding them all would cost more than the query.
+		for line := range bytes.Lines(text()) {
+			if bytes.Contains(line, []byte(digest)) {
+				var file graphdoc.File
+				if json.Unmarshal(bytes.TrimRight(line, ",\r\n"), &file) == nil && same(file) {
+					return true
+				}
+			}
+		}
+		return false
+	}}
+}
+
+// readHead reads a manifest up to its list of files, which is nearly all of it.
+func readHead(out string) (*graphdoc.Manifest, error) {
+	file, err := os.Open(filepath.Join(out, graphdoc.ManifestName))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	const maxHead = 1 << 20
+	var head []byte
+	for lines := bufio.NewScanner(io.LimitReader(file, maxHead)); lines.Scan(); {
+		head = append(head, lines.Bytes()...)
+		if !bytes.HasSuffix(head, []byte(`  "files": [`)) {
+			continue
+		}
+		var manifest graphdoc.Manifest
+		if json.Unmarshal(append(head, "]}"...), &manifest) == nil && manifest.Schema == graphdoc.ManifestSchema {
+			return &manifest, nil
+		}
+	}
+	return graphdoc.ReadManifest(out) // it was reformatted, or this says what is wrong
+}

@@ -1,0 +1,187 @@
+// Package workspace is how a command other than update gets at a graph: it finds
+// the output folder and its root, refreshes it with the options that it was built
+// with, and opens it for queries.
+//
+// A graph that is found by searching may have come with a clone. So only an
+// output folder that the user names can lead to a root outside the folder in
+// which it was found.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/tree/config"
+	"github.com/compass-graph/compass/internal/tree/origin"
+)
+
+var (
+	// ErrNoGraph reports that nothing has been built.
+	ErrNoGraph = errors.New("no graph")
+	// ErrNoRoot reports an output folder that can be read but not refreshed.
+	ErrNoRoot = errors.New("the folder that this graph was built from is unknown or gone")
+)
+
+// A ConfigError is a fault in the user's settings.
+type ConfigError struct{ error }
+
+// A Workspace is an output folder and the tree that it describes. Both paths are absolute.
+type Workspace struct {
+	Root string // empty if it is unknown
+	Out  string
+}
+
+// Find returns the graph in the folder out, or in COMPASS_OUT, or else the
+// nearest one from the folder start upward. If there is none, the error wraps ErrNoGraph.
+func Find(start, out string) (*Workspace, error) {
+	if out = cmp.Or(out, os.Getenv("COMPASS_OUT")); out != "" {
+		return named(out)
+	}
+	start, err := filepath.Abs(start)
+	if err != nil {
+		return nil, err
+	}
+	for folder, below := start, ""; folder != below; folder, below = filepath.Dir(folder), folder {
+		w, err := At(folder, "")
+		if err != nil && exists(filepath.Join(folder, config.FileName)) {
+			return nil, err
+		}
+		if err != nil || !isOutput(w.Out) {
+			continue
+		}
+		if root, known := origin.Root(w.Out); known {
+			if inside, err := filepath.Rel(w.Root, root); err != nil || !filepath.IsLocal(inside) {
+				return nil, fmt.Errorf("%s was built from %s, which is outside %s; name it with --out to use it", w.Out, root, w.Root)
+			}
+			w.Root = root
+		}
+		return w, nil
+	}
+	return nil, fmt.Errorf("%w in %s or above it; `compass update` builds one, and --out names one elsewhere", ErrNoGraph, start)
+}
+
+// At returns the workspace that `compass update root --out out` would build,
+// whether or not it has. An empty out is the configured one.
+func At(root, out string) (*Workspace, error) {
+	settings, err := settingsOf(root, out)
+	if err != nil {
+		return nil, err
+	}
+	w := new(Workspace)
+	if w.Out, err = filepath.Abs(settings.Out); err != nil {
+		return nil, err
+	}
+	if w.Root, err = filepath.Abs(root); err == nil {
+		w.Root, err = filepath.EvalSymlinks(w.Root)
+	}
+	return w, err
+}
+
+func named(out string) (*Workspace, error) {
+	absolute, err := filepath.Abs(out)
+	if err != nil {
+		return nil, err
+	}
+	if !isOutput(absolute) {
+		return nil, fmt.Errorf("%w in %s; `compass update --out` builds one there", ErrNoGraph, out)
+	}
+	if root, known := origin.Root(absolute); known {
+		return &Workspace{root, absolute}, nil
+	}
+	// The cache is gone. A wrong guess would replace the graph with another tree's.
+	for folder, below := filepath.Dir(absolute), absolute; folder != below; folder, below = filepath.Dir(folder), folder {
+		if w, err := At(folder, absolute); err == nil && w.holdsItsFiles() {
+			return w, nil
+		}
+	}
+	if w, err := At(".", absolute); err == nil && w.holdsItsFiles() {
+		return w, nil
+	}
+	return &Workspace{Out: absolute}, nil
+}
+
+// holdsItsFiles reports whether most of the files in the manifest are in the root.
+func (w *Workspace) holdsItsFiles() bool {
+	manifest, err := graphdoc.ReadManifest(w.Out)
+	if err != nil {
+		return false
+	}
+	present := 0
+	for _, file := range manifest.Files {
+		if exists(filepath.Join(w.Root, filepath.FromSlash(file.Path))) {
+			present++
+		}
+	}
+	return present > len(manifest.Files)/2
+}
+
+func isOutput(out string) bool {
+	if _, known := origin.Root(out); known {
+		return true
+	}
+	_, err := readHead(out)
+	return err == nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func settingsOf(root, out string) (config.Settings, error) {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	if out != "" {
+		flags.String("out", "", "")
+		_ = flags.Set("out", out) // any string will do
+	}
+	settings, err := config.Load(root, flags, os.Getenv)
+	if err != nil {
+		return settings, ConfigError{err}
+	}
+	return settings, nil
+}
+
+// Options returns the options of an implicit refresh: those that the manifest
+// records, or the configured ones where there is no manifest.
+func (w *Workspace) Options() (engine.Options, error) {
+	if w.Root == "" {
+		return engine.Options{}, ErrNoRoot
+	}
+	s, err := settingsOf(w.Root, w.Out)
+	if err != nil {
+		return engine.Options{}, err
+	}
+	recorded := graphdoc.Options{
+		Exclude: s.Exclude, NoGitignore: s.NoGitignore, MaxSourceBytes: s.MaxSourceBytes, NoCluster: s.NoCluster,
+		NoViz: s.NoViz, Resolution: s.Resolution, ExcludeHubs: s.ExcludeHubs, CommitOutputs: s.CommitOutputs,
+		Exports: s.Exports,
+	}
+	if manifest, err := readHead(w.Out); err == nil {
+		recorded = manifest.Options
+	}
+	return engine.Options{
+		Root: w.Root, Out: w.Out, MaxWorkers: s.MaxWorkers,
+		Exclude: recorded.Exclude, NoGitignore: recorded.NoGitignore, MaxSourceBytes: recorded.MaxSourceBytes,
+		NoCluster: recorded.NoCluster, NoViz: recorded.NoViz, Resolution: recorded.Resolution,
+		ExcludeHubs: recorded.ExcludeHubs, CommitOutputs: recorded.CommitOutputs, Exports: recorded.Exports,
+	}, nil
+}
+
+// Refresh brings the graph up to date. notice, which may be nil, is told why it waits.
+func (w *Workspace) Refresh(ctx context.Context, notice func(string)) (*engine.Result, error) {
+	options, err := w.Options()
+	if err != nil {
+		return nil, err
+	}
+	options.Notice = notice
+	return engine.Build(ctx, options)
+}

@@ -1,0 +1,138 @@
+package detect
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/testkit"
+)
+
+// tester is what *testing.T, *testing.B and *rapid.T have in common.
+type tester interface {
+	Helper()
+	Fatalf(format string, arguments ...any)
+}
+
+func must(t tester, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+// write takes pairs of a slash path and a content.
+func write(t tester, root string, pairs ...string) {
+	t.Helper()
+	for pair := range slices.Chunk(pairs, 2) {
+		name := filepath.Join(root, pair[0])
+		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		must(t, os.WriteFile(name, []byte(pair[1]), 0o666))
+	}
+}
+
+func touch(t tester, root string, paths ...string) {
+	t.Helper()
+	for _, path := range paths {
+		write(t, root, path, "content of "+path)
+	}
+}
+
+// optionsFor has a clock that is an hour ahead, so that no file is too fresh.
+func optionsFor(root string) Options {
+	project := &lang.Project{IsManifest: func(base string) bool { return base == "setup.py" || base == "pyproject.toml" }}
+	return Options{
+		Root:      root,
+		Languages: []*lang.Language{{Name: "python", Extensions: []string{".py"}, Project: project}},
+		Explain:   true,
+		Now:       func() time.Time { return time.Now().Add(time.Hour) },
+	}
+}
+
+func scan(t tester, options Options, previous *Snapshot) *Tree {
+	t.Helper()
+	tree, err := Scan(context.Background(), options, previous)
+	must(t, err)
+	return tree
+}
+
+// finish reads what is pending, and returns the snapshot as the next run gets it.
+func finish(t tester, tree *Tree) (*Snapshot, Changes) {
+	t.Helper()
+	for _, i := range tree.Pending() {
+		_, err := tree.Read(i)
+		must(t, err)
+	}
+	snapshot, changes := tree.Finish()
+	snapshot, err := DecodeSnapshot(snapshot.Encode())
+	must(t, err)
+	return snapshot, changes
+}
+
+func pathsOf(files []File) []string {
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+func pendingOf(tree *Tree) []string {
+	var paths []string
+	for _, i := range tree.Pending() {
+		paths = append(paths, tree.Files[i].Path)
+	}
+	return paths
+}
+
+func linesOf(notes []Note) []string {
+	var lines []string
+	for _, note := range notes {
+		lines = append(lines, note.String())
+	}
+	return lines
+}
+
+func expect(t tester, what string, got []string, want ...string) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Fatalf("%s:\n got %q\nwant %q", what, got, want)
+	}
+}
+
+func needGit(t *testing.T) {
+	t.Helper()
+	testkit.Need(t, "git", "git", "--version")
+}
+
+// git runs git in folder, without the user's settings.
+func git(t tester, folder string, arguments ...string) string {
+	t.Helper()
+	command := exec.Command("git", append([]string{
+		"-c", "user.name=Compass", "-c", "user.email=compass@example.invalid", "-c", "core.ignoreCase=false",
+		"-c", "core.excludesFile=" + os.DevNull, "-c", "protocol.file.allow=always", "--literal-pathspecs",
+	}, arguments...)...)
+	command.Dir = folder
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
+	command.Env = append(command.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("git %q: %v\n%s", arguments, err, &stderr)
+	}
+	return string(output)
+}
+
+// listedByGit returns the files at or below folder that are tracked or not ignored.
+func listedByGit(t tester, folder string) []string {
+	t.Helper()
+	output := git(t, folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return slices.Sorted(strings.FieldsFuncSeq(output, func(r rune) bool { return r == 0 }))
+}

@@ -1,0 +1,92 @@
+package detect
+
+import (
+	"fmt"
+
+	"github.com/compass-graph/compass/detect/internal/gitrepo"
+	"github.com/compass-graph/compass/internal/base/wire"
+)
+
+// A Snapshot is what one scan found, and what the next may take on trust. It is
+// frozen. A nil Snapshot is empty.
+type Snapshot struct {
+	// Files are sorted by path, bytewise.
+	Files []File
+
+	tracked gitrepo.Memo
+}
+
+// Find returns the index in Files of the file at a slash path.
+func (s *Snapshot) Find(path string) (int, bool) { return find(s.files(), path) }
+
+func (s *Snapshot) files() []File {
+	if s == nil {
+		return nil
+	}
+	return s.Files
+}
+
+const snapshotVersion = 2
+
+// Encode returns the bytes that [DecodeSnapshot] reads. They have no checksum.
+func (s *Snapshot) Encode() []byte {
+	// The paths stand together, so that decoding allocates them all at once.
+	var paths []byte
+	for i := range s.Files {
+		paths = append(paths, s.Files[i].Path...)
+	}
+	w := wire.Writer{Data: make([]byte, 0, len(paths)+64*len(s.Files))}
+	w.Int(snapshotVersion)
+	w.Bytes(paths)
+	w.Int(len(s.Files))
+	for i := range s.Files {
+		file := &s.Files[i]
+		w.Int(len(file.Path))
+		w.Int(int(file.Class))
+		if w.Bool(file.mayBeScript); file.mayBeScript {
+			w.Text(file.interpreter)
+		}
+		if file.isRead() {
+			w.Int(int(file.Skip))
+			w.Bool(file.trusted)
+			file.Stat.Encode(&w)
+			w.Hash(file.Digest)
+		}
+	}
+	s.tracked.Encode(&w)
+	return w.Data
+}
+
+// DecodeSnapshot reads what [Snapshot.Encode] wrote. The result shares no memory
+// with data.
+func DecodeSnapshot(data []byte) (*Snapshot, error) {
+	r := wire.NewReader(data)
+	if r.Int() != snapshotVersion {
+		r.Fail()
+	}
+	paths := r.Text()
+	s := &Snapshot{Files: make([]File, r.Count())}
+	for i := range s.Files {
+		file := &s.Files[i]
+		size := r.Below(len(paths) + 1)
+		file.Path, paths = paths[:size], paths[size:]
+		if i > 0 && s.Files[i-1].Path >= file.Path {
+			r.Fail()
+		}
+		file.Class = Class(r.Below(int(everyClass) + 1))
+		if file.mayBeScript = r.Bool(); file.mayBeScript {
+			file.interpreter = r.Text()
+		}
+		if file.isRead() {
+			file.Skip = Skip(r.Below(int(Vanished)))
+			file.trusted = r.Bool()
+			file.Stat.Decode(r)
+			file.Digest = r.Hash()
+		}
+	}
+	s.tracked = gitrepo.DecodeMemo(r)
+	if err := r.Err(); err != nil {
+		return nil, fmt.Errorf("detect: decode snapshot: %w", err)
+	}
+	return s, nil
+}

@@ -1,0 +1,194 @@
+package detect
+
+// This file scans the index or a commit. Every file there is tracked, so git's
+// ignore rules leave none out. A blob's ID takes the place of a file's stat.
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/compass-graph/compass/detect/internal/ignore"
+	"github.com/compass-graph/compass/detect/internal/rules"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
+)
+
+// blobStat spreads the start of an ID over a Stat. The size comes with the first read.
+func blobStat(id string) Stat {
+	var raw [32]byte
+	_, _ = hex.Decode(raw[:], []byte(id)) // git wrote it
+	word := binary.BigEndian.Uint64
+	return Stat{Modified: int64(word(raw[:])), Changed: int64(word(raw[8:])), Inode: word(raw[16:])}
+}
+
+func sameBlob(a, b Stat) bool {
+	a.Size = b.Size
+	return a == b
+}
+
+func (w *walker) walkStored() error {
+	stored := w.tree.options.Stored
+	settings, err := w.settings()
+	if err != nil {
+		return err
+	}
+	settings.Lead = stored.Lead
+	scope, reached := rules.Top(settings), ""
+	for name := range strings.SplitAfterSeq(stored.Lead, "/") {
+		if name == "" {
+			break
+		}
+		if err := w.addStoredIgnoreFile(&scope, reached); err != nil {
+			return err
+		}
+		reached += name
+		scope = scope.Approach(strings.TrimSuffix(reached, "/"))
+	}
+	for _, submodule := range stored.Unavailable {
+		if inside, ok := strings.CutPrefix(submodule, stored.Lead); ok {
+			w.warn(inside, "not scanned: the submodule lacks the commit; `git submodule update` fetches it")
+		}
+	}
+	w.tree.Files = make([]File, 0, len(stored.Below(stored.Lead)))
+	return w.visitStored(stored.Lead, scope)
+}
+
+func (w *walker) addStoredIgnoreFile(scope *rules.Scope, prefix string) error {
+	entry := w.tree.options.Stored.At(prefix + rules.CompassignoreName)
+	if entry == nil || entry.IsLink {
+		return nil
+	}
+	data, size, err := entry.Read(maxIgnoreBytes)
+	if size > maxIgnoreBytes {
+		return fmt.Errorf("read %s: file is too large", entry.Path)
+	}
+	scope.AddCompassignore(ignore.Parse(strings.TrimPrefix(entry.Path, w.tree.options.Stored.Lead), string(Text(data))))
+	return err
+}
+
+// visitStored adds the files below a folder, which is given from the top, in path order.
+func (w *walker) visitStored(prefix string, scope rules.Scope) error {
+	stored := w.tree.options.Stored
+	if prefix != stored.Lead && stored.At(prefix+rules.VirtualEnvName) != nil {
+		w.leaveOut(prefix[len(stored.Lead):], "a Python virtual environment")
+		return nil
+	}
+	if prefix != stored.Lead && rules.IsOutputFolder(func(name string) bool { return stored.At(prefix+name) != nil }) {
+		w.leaveOut(prefix[len(stored.Lead):], rules.Generated)
+		return nil
+	}
+	err := w.addStoredIgnoreFile(&scope, prefix)
+	for entries := stored.Below(prefix); len(entries) > 0 && err == nil; {
+		entry := &entries[0]
+		slash := strings.IndexByte(entry.Path[len(prefix):], '/')
+		if slash < 0 {
+			if name := entry.Path[len(stored.Lead):]; w.admits(name, scope.File(name)) {
+				err = w.addBlob(name, entry)
+			}
+			entries = entries[1:]
+			continue
+		}
+		inner := entry.Path[:len(prefix)+slash+1]
+		name := inner[len(stored.Lead):]
+		if innerScope, verdict := scope.Folder(name[:len(name)-1]); w.admits(name, verdict) {
+			err = w.visitStored(inner, innerScope)
+		}
+		entries = entries[len(stored.Below(inner)):]
+	}
+	return cmp.Or(err, w.ctx.Err())
+}
+
+func (w *walker) addBlob(name string, entry *gitsource.Entry) error {
+	if entry.IsLink {
+		target, _, err := entry.Read(gitsource.MaxLinkBytes)
+		w.noteLink(name, string(target))
+		return err
+	}
+	file := w.tree.classes.classify(name)
+	if file.isRead() {
+		file.Stat = blobStat(entry.ID)
+	}
+	w.tree.Files = append(w.tree.Files, file)
+	return nil
+}
+
+func (t *Tree) blobAt(name string) *gitsource.Entry {
+	return t.options.Stored.At(t.options.Stored.Lead + name)
+}
+
+func (t *Tree) readBlob(file *File, name string) ([]byte, error) {
+	data, size, err := t.blobAt(name).Read(t.options.MaxSourceBytes)
+	if err != nil {
+		return nil, err
+	}
+	file.Stat.Size, file.trusted = size, true
+	if size > t.options.MaxSourceBytes {
+		file.Skip = Oversized
+	} else {
+		file.Digest = fingerprint.Of(data)
+	}
+	return data, nil
+}
+
+// Nearest serves a scan of [Options.Stored]. It takes from the snapshots the
+// digests of the blobs that they know, makes the one that differs in the fewest
+// files the previous snapshot, and returns its index; the first wins a tie.
+// The files that differ from it are then [Tree.Pending].
+//
+// A snapshot of the working tree knows no blobs, so it can only prove near once
+// the pending files have been read.
+func (t *Tree) Nearest(snapshots ...*Snapshot) (nearest int) {
+	for _, snapshot := range snapshots {
+		t.eachBeside(snapshot, func(_ int, file, known *File) {
+			if file.trusted || known == nil || !known.trusted || !sameBlob(file.Stat, known.Stat) {
+				return
+			}
+			if known.Stat.Size > t.options.MaxSourceBytes {
+				file.Stat, file.Skip, file.trusted = known.Stat, Oversized, true
+				t.classes.setInterpreter(file, unread)
+			} else if known.Skip == NotSkipped && t.classes.knowsContent(known) {
+				file.Stat, file.Digest, file.trusted = known.Stat, known.Digest, true
+				t.classes.setInterpreter(file, known.interpreter)
+			}
+		})
+	}
+	least := math.MaxInt
+	for at, snapshot := range snapshots {
+		var pending []int
+		gone := len(snapshot.files())
+		t.eachBeside(snapshot, func(i int, file, known *File) {
+			if known != nil {
+				gone--
+			}
+			if file.isRead() && (!file.trusted || known == nil || known.Digest != file.Digest) {
+				pending = append(pending, i)
+			}
+		})
+		if distance := len(pending) + gone; distance < least {
+			least, nearest = distance, at
+			t.previous, t.pending = cmp.Or(snapshot, &Snapshot{}), pending
+		}
+	}
+	t.presumeScripts()
+	return nearest
+}
+
+// eachBeside visits each file with the snapshot's file at that path, or nil.
+func (t *Tree) eachBeside(snapshot *Snapshot, visit func(i int, file, known *File)) {
+	known := snapshot.files()
+	for i := range t.Files {
+		file := &t.Files[i]
+		for len(known) > 0 && known[0].Path < file.Path {
+			known = known[1:]
+		}
+		if len(known) > 0 && known[0].Path == file.Path {
+			visit(i, file, &known[0])
+		} else {
+			visit(i, file, nil)
+		}
+	}
+}

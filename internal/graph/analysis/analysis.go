@@ -1,0 +1,163 @@
+package analysis
+
+import (
+	"context"
+	"math"
+
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/wire"
+)
+
+// Blobs stores immutable values under their digests. Get must see what Put
+// stored earlier in the same run. An error from it is returned as it is.
+type Blobs interface {
+	Get(fingerprint.Digest) ([]byte, error)
+	Put([]byte) (fingerprint.Digest, error)
+}
+
+// A File is a source file whose fragment has been stored.
+type File struct {
+	Path string
+	// Owner is the ID of what stands in a file's place, such as a table. Its Path,
+	// which must follow from that ID, then only groups and names it.
+	Owner string
+	// Fragment and Topology are the blobs that Store made.
+	Fragment, Topology fingerprint.Digest
+}
+
+// ID returns that of the file's own node.
+func (f *File) ID() string {
+	if f.Owner != "" {
+		return f.Owner
+	}
+	return graphdoc.FileID(f.Path)
+}
+
+// Options tune the communities.
+type Options struct {
+	NoCluster   bool
+	Resolution  float64 // higher gives smaller communities; zero means 1
+	ExcludeHubs float64 // the percentile of degree above which a node joins a community only afterwards; zero for none
+}
+
+// Input is the graph to analyse.
+type Input struct {
+	Files []File // sorted by path
+	// Blobs holds the blobs of these files, the topologies of the previous run's
+	// files, and whatever Reachable lists for the previous state.
+	Blobs   Blobs
+	Options Options
+}
+
+// Update merges and analyses the files. The previous state, nil for a clean
+// build, only saves work. An error that wraps wire.ErrMalformed means a damaged
+// cache; a *fragment.ConflictError or *fragment.MissingEndError blocks publication.
+func Update(ctx context.Context, previous []byte, in Input) (result *Result, next []byte, err error) {
+	r := &run{Input: in, ctx: ctx, result: &Result{Key: in.key()}}
+	if r.previous, err = decodeState(previous); err != nil {
+		return nil, nil, err
+	}
+	if r.previous.key == r.result.Key {
+		result, err = r.reuse()
+		return result, previous, err
+	}
+	r.next.key = r.result.Key
+	for _, step := range []func() error{
+		r.updateLedger, r.mergeShared, r.countFiles, r.findCommunities,
+		r.findHubs, r.findSurprises, r.findCycles, r.suggestQuestions, r.saveResult,
+	} {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		if err := step(); err != nil {
+			return nil, nil, err
+		}
+	}
+	return r.result, r.next.encode(), nil
+}
+
+// A run is one call of Update.
+type run struct {
+	Input
+	ctx      context.Context
+	previous *state
+	next     state
+	result   *Result
+
+	entries        []entry  // one for each file
+	order          []hashed // the files, by hash
+	byHash         index
+	sharedNodes    []uint64 // ascending
+	sharedByHash   index
+	packageImports [][2]uint64
+	tree           folderTree
+}
+
+// key leaves out the paths, since a topology holds the hash of its own.
+func (in *Input) key() fingerprint.Key {
+	w := wire.Writer{Data: make([]byte, 0, len(fingerprint.Digest{})*len(in.Files))}
+	for i := range in.Files {
+		w.Hash(in.Files[i].Topology)
+	}
+	return in.Options.recipe("analysis").Digest("topologies", fingerprint.Of(w.Data)).Key()
+}
+
+func (o Options) recipe(computation string) *fingerprint.Recipe {
+	return fingerprint.For(computation).Bool("no-cluster", o.NoCluster).
+		Int("resolution", int64(o.resolution())).Int("exclude-hubs", int64(o.hubPercentile()))
+}
+
+// resolution is in units of 1/unit. The upper bound keeps gains within 64 bits.
+func (o Options) resolution() uint64 {
+	if !(o.Resolution > 0) {
+		return unit
+	}
+	return max(1, uint64(math.Round(min(o.Resolution, 1000)*unit)))
+}
+
+// hubPercentile is in hundredths of a percent.
+func (o Options) hubPercentile() int {
+	if !(o.ExcludeHubs > 0) || o.ExcludeHubs >= 100 {
+		return 0
+	}
+	return int(math.Round(o.ExcludeHubs * 100))
+}
+
+func (r *run) reuse() (*Result, error) {
+	data, err := r.Blobs.Get(r.previous.result)
+	if err != nil {
+		return nil, err
+	}
+	if err := unmarshal(data, r.result); err != nil {
+		return nil, err
+	}
+	if len(r.result.Files) != len(r.Files) {
+		return nil, wire.ErrMalformed
+	}
+	r.result.Reused = true
+	return r.result, nil
+}
+
+func (r *run) countFiles() error {
+	r.tree = newFolderTree(r.Files)
+	r.result.Files = make([]FileInfo, len(r.entries))
+	for i := range r.entries {
+		e := &r.entries[i]
+		if err := r.resolveEdges(&e.share); err != nil {
+			return err
+		}
+		r.result.Files[i] = FileInfo{Nodes: e.nodes, Links: e.links, Test: e.test, Generated: e.generated, Core: e.core()}
+		r.result.Nodes += e.nodes
+		r.result.Links += e.links
+	}
+	return nil
+}
+
+func (r *run) saveResult() error {
+	data, err := marshal(r.result)
+	if err == nil {
+		r.next.result, err = r.Blobs.Put(data)
+	}
+	return err
+}

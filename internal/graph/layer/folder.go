@@ -1,0 +1,153 @@
+package layer
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/disk"
+)
+
+const (
+	// Folder holds the layers, as a slash path from the root.
+	Folder = ".compass/layers"
+	// MaxBytes bounds one layer.
+	MaxBytes = 512 << 20
+	suffix   = ".jsonl"
+)
+
+// ErrTooLarge reports a layer of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
+
+// Path returns the slash path of a layer from the root.
+func Path(name string) string { return Folder + "/" + name + suffix }
+
+// NameOf returns the layer that a file in Folder holds, if it holds one.
+func NameOf(file string) (name string, ok bool) {
+	name, ok = strings.CutSuffix(file, suffix)
+	return name, ok && isWord(name, "-")
+}
+
+// Names lists the layers under a root.
+func Names(root string) (names []string, err error) {
+	entries, err := os.ReadDir(filepath.Join(root, Folder))
+	if disk.IsGone(err) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		if name, ok := NameOf(entry.Name()); ok {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// Load returns a stored layer, or an empty one if there is none.
+func Load(root, name string) (*graphdoc.Layer, error) {
+	content, err := disk.ReadInside(root, Path(name), MaxBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &graphdoc.Layer{Name: name}, nil
+	}
+	var l *graphdoc.Layer
+	if err == nil {
+		l, err = Decode(name, content.Data)
+	}
+	if errors.Is(err, ErrNewer) {
+		return nil, fmt.Errorf("%s: %w", Path(name), err)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w; repair it, or run `compass layers remove %s`", Path(name), err, name)
+	}
+	return l, nil
+}
+
+// Save replaces stored layers. It replaces none until all are written.
+func Save(root string, layers ...*graphdoc.Layer) error {
+	files := map[string][]byte{}
+	for _, l := range layers {
+		data, err := Encode(l)
+		if err != nil {
+			return fmt.Errorf("%s: %w", Path(l.Name), err)
+		}
+		files[Path(l.Name)] = data
+	}
+	return WriteFiles(root, files)
+}
+
+// WriteFiles replaces files, by their slash paths, and follows no link out of the root.
+func WriteFiles(root string, files map[string][]byte) error {
+	folder, err := os.OpenRoot(root)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = folder.Close() }()
+	draft := "." + rand.Text() + ".tmp"
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range names {
+		defer func() { _ = folder.Remove(name + draft) }() // it is gone if all went well
+		if err := writeSynced(folder, name+draft, files[name]); err != nil {
+			return fmt.Errorf("write %s: %w", name, err)
+		}
+		if info, err := folder.Lstat(name); err == nil && info.IsDir() { // its rename would fail after others
+			return fmt.Errorf("write %s: it is a folder", name)
+		}
+	}
+	for _, name := range names {
+		if err := folder.Rename(name+draft, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeSynced(folder *os.Root, name string, data []byte) error {
+	// A clone can bring a link that leads to the user's own files.
+	if info, err := folder.Lstat(path.Dir(name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return errors.New("its folder is a symbolic link")
+	}
+	if err := folder.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := folder.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+// Exists reports whether there is anything for Remove to delete.
+func Exists(root, name string) bool {
+	_, stored := os.Lstat(filepath.Join(root, Path(name)))
+	_, pending := os.Lstat(filepath.Join(root, PendingFolder(name)))
+	return isWord(name, "-") && (stored == nil || pending == nil)
+}
+
+// Remove deletes a layer, and what an unfinished run of its source has kept.
+func Remove(root, name string) error {
+	return removeAll(root, Path(name), PendingFolder(name))
+}
+
+// PendingFolder is where a source keeps what it has paid for until its layer is saved.
+func PendingFolder(name string) string { return Folder + "/" + name + ".pending" }
+
+// RemovePending deletes a layer's PendingFolder.
+func RemovePending(root, name string) error { return removeAll(root, PendingFolder(name)) }
+
+func removeAll(root string, names ...string) error {
+	folder, err := os.OpenRoot(root)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		err = errors.Join(err, folder.RemoveAll(name))
+	}
+	return errors.Join(err, folder.Close())
+}

@@ -1,0 +1,163 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/zeebo/blake3"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
+)
+
+// prepare fills in d. If the artifact must be replaced, it writes a temporary
+// file and starts to sync it.
+func (p *publisher) prepare(ctx context.Context, artifact Artifact, d *draft) error {
+	path := filepath.Join(p.Dir, artifact.Name)
+	old, cause := p.splicable(artifact.Name)
+	if old != nil && old.holds(artifact.Pieces) {
+		d.file = *old
+		return nil
+	}
+	s := newSplicer(artifact.Pieces)
+	if old != nil {
+		if source, err := os.Open(path); err == nil {
+			defer func() { _ = source.Close() }()
+			s.copyFrom(source, old.pieces)
+		}
+	}
+
+	err := p.do("create", path, func() (err error) {
+		name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+TemporarySuffix)
+		_ = os.Remove(name) // left by a killed run
+		d.temporary, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	d.Name = artifact.Name
+	d.Digest, err = p.stream(ctx, s, func(data []byte) error {
+		return p.do("write", path, func() error {
+			_, err := d.temporary.Write(data)
+			startWriteback(d.temporary, d.Size, int64(len(data)))
+			d.Size += int64(len(data))
+			return err
+		})
+	})
+	if err != nil {
+		return err
+	}
+	d.pieces, d.rendered = s.placed, int(s.rendered.Load())
+
+	var same bool
+	if old != nil && !s.damaged.Load() {
+		d.stamp, same = old.stamp, old.Digest == d.Digest
+		cause = fmt.Sprintf("%d of %d pieces changed", d.rendered, len(d.pieces))
+	} else {
+		d.stamp, same = d.check(p.Dir)
+	}
+	if same {
+		d.discard()
+		return nil
+	}
+	d.cause = cause
+	p.syncs.Go(func() error { return p.do("sync", path, d.sync) })
+	return nil
+}
+
+func (d *draft) sync() error {
+	disk.Backdate(d.temporary.Name())
+	if err := d.temporary.Sync(); err != nil {
+		return err
+	}
+	return d.temporary.Close()
+}
+
+// splicable returns the previous file of that name, if it is whole. The cause
+// is why the file is written where nothing can be copied.
+func (p *publisher) splicable(name string) (old *file, cause string) {
+	known := p.Previous.find(name)
+	if known == nil {
+		return nil, "not published before"
+	}
+	cause = "edited or deleted since it was published"
+	whole, ok := *known, false
+	if whole.stamp, ok = known.check(p.Dir); !ok {
+		return nil, cause
+	}
+	return &whole, cause
+}
+
+// holds reports whether the file consists of exactly these pieces.
+func (f *file) holds(pieces []Piece) bool {
+	return len(pieces) > 0 && slices.EqualFunc(f.pieces, pieces, func(old placed, piece Piece) bool {
+		return old.key == shorten(piece.Key) && old.key != shortKey{}
+	})
+}
+
+// stream passes the artifact to write, in order, and returns its digest. Filling,
+// hashing and writing overlap, and only a few batches are in memory at a time.
+func (p *publisher) stream(ctx context.Context, s *splicer, write func([]byte) error) (fingerprint.Digest, error) {
+	group, ctx := errgroup.WithContext(ctx)
+	buffers := make(chan []byte, cap(p.slots)+3)
+	for range cap(buffers) {
+		buffers <- nil
+	}
+	type batch struct {
+		filled sync.WaitGroup
+		data   []byte
+	}
+	toHash, toWrite := make(chan *batch, cap(buffers)), make(chan *batch, cap(buffers))
+
+	group.Go(func() error {
+		defer close(toHash)
+		capacity := s.capacity()
+		for first, end := range s.batches {
+			b := new(batch)
+			select {
+			case b.data = <-buffers:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			if b.data == nil {
+				b.data = make([]byte, 0, capacity)
+			}
+			b.filled.Add(1)
+			toHash <- b
+			p.slots <- struct{}{}
+			group.Go(func() (err error) {
+				defer func() { <-p.slots; b.filled.Done() }()
+				b.data, err = s.fill(b.data[:0], first, end)
+				return err
+			})
+		}
+		return nil
+	})
+	hash := blake3.New()
+	group.Go(func() error {
+		defer close(toWrite)
+		for b := range toHash {
+			b.filled.Wait()
+			_, _ = hash.Write(b.data) // it never fails
+			toWrite <- b
+		}
+		return nil
+	})
+	group.Go(func() error {
+		for b := range toWrite {
+			if err := write(b.data); err != nil {
+				return err
+			}
+			buffers <- b.data
+		}
+		return nil
+	})
+	err := group.Wait()
+	return fingerprint.Digest(hash.Sum(nil)), err
+}

@@ -1,0 +1,107 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/lang/facts"
+)
+
+// An Evaluator resolves one file.
+type Evaluator struct {
+	world  World
+	own    *Unit
+	rules  Rules
+	traits Traits
+	locals []any
+
+	questions []Question
+	lately    [512]Question // most questions are asked again soon
+	offered   map[Question][]Symbol
+
+	types       *memo[*Type]
+	meanings    *memo[[]Meaning]
+	typeParams  *memo[[]Symbol]
+	parts       *memo[[]Symbol]
+	ancestors   *memo[[]*Type]
+	provisional []provisional
+	depth       int32
+	reliesOn    int32
+
+	steps, spent int
+	limited      bool
+	siteLine     int
+	diagnostics  []facts.Diagnostic
+
+	fragment fragmentBuilder
+	calls    CallCounts
+}
+
+// CallCounts sorts a file's call sites by what became of them.
+type CallCounts struct{ Resolved, External, Ambiguous, Unresolved int }
+
+// A Resolution is all that comes of resolving one file.
+type Resolution struct {
+	Fragment    graphdoc.Fragment
+	Calls       CallCounts
+	Diagnostics []facts.Diagnostic
+	// Questions lists, sorted, what the result depends on besides the file itself.
+	Questions []Question
+	Steps     int
+}
+
+func newEvaluator(u *Unit, world World) *Evaluator {
+	size := u.Facts.ExprCount()
+	return &Evaluator{
+		world: world, own: u, rules: u.Rules, traits: u.Rules.Traits(),
+		offered:    map[Question][]Symbol{},
+		types:      newMemo(u, size, Nothing, Unknown),
+		meanings:   newMemo(u, size, nil, Just(Unknown)),
+		typeParams: newMemo[[]Symbol](u, 0, nil, nil),
+		parts:      newMemo[[]Symbol](u, 0, nil, nil),
+		ancestors:  newMemo[[]*Type](u, 0, nil, []*Type{Unknown}),
+		reliesOn:   settled,
+		fragment:   newFragmentBuilder(u),
+	}
+}
+
+// Resolve evaluates every reference of a file, in an order that its facts fix.
+func Resolve(u *Unit, world World) Resolution {
+	e := newEvaluator(u, world)
+	for _, ref := range u.Facts.Refs {
+		if ref.Kind != facts.UsesValue {
+			e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
+		}
+	}
+	for _, ref := range u.Facts.Refs { // last, to find their receivers already typed
+		if ref.Kind != facts.UsesValue {
+			continue
+		}
+		if link := func() { e.linkReference(ref) }; e.readsValue(ref.Target) {
+			e.within(stepsPerRead, quietly, int(ref.Line), link)
+		} else {
+			e.Budgeted(int(ref.Line), link)
+		}
+	}
+	e.linkOverrides()
+	e.Budgeted(1, func() { e.rules.Finish(e) })
+
+	slices.Sort(e.questions)
+	return Resolution{e.fragment.finish(e.traits), e.calls, e.diagnostics, slices.Compact(e.questions), e.spent}
+}
+
+// readsValue reports whether an expression is a member of something computed,
+// rather than a name or a path of names.
+func (e *Evaluator) readsValue(id facts.ExprID) bool {
+	x := e.own.Facts.Expr(id)
+	if x.Op != facts.OpMember {
+		return false
+	}
+	for x.Op == facts.OpMember {
+		x = e.own.Facts.Expr(x.X)
+	}
+	return x.Op != facts.OpName && x.Op != facts.OpModule && x.Op != facts.OpDeclared
+}
+
+// Own returns the file that is being resolved.
+func (e *Evaluator) Own() *Unit { return e.own }

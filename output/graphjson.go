@@ -1,0 +1,94 @@
+package output
+
+import (
+	"fmt"
+
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/graph/model"
+	"github.com/compass-graph/compass/internal/graph/publish"
+	"github.com/compass-graph/compass/internal/graph/record"
+)
+
+// graphJSON has a piece for each part's nodes, then one for each part's links.
+// Links hold no community, so a file that only changes community keeps that piece.
+func graphJSON(g *model.Graph) publish.Artifact {
+	pieces := make([]publish.Piece, 0, 2*g.Parts()+3)
+	pieces = append(pieces, publish.Literal(`{"directed":true,"multigraph":true,"graph":{"schema":"`+graphdoc.Schema+"\"},\n\"nodes\":["))
+	for part := range g.Parts() {
+		pieces = append(pieces, nodesPiece(g, part))
+	}
+	pieces = append(pieces, publish.Literal("\n],\"links\":["))
+	first := true
+	for part := range g.Parts() {
+		if part == len(g.Sources) || g.Analysis.Files[part].Links > 0 {
+			pieces = append(pieces, linksPiece(g, part, first))
+			first = false
+		}
+	}
+	pieces = append(pieces, publish.Literal("\n],\"hyperedges\":["+hyperedges(g.Hyperedges)+"]}\n"))
+	return publish.Artifact{Name: graphdoc.GraphName, Pieces: pieces}
+}
+
+func hyperedges(list []graphdoc.Hyperedge) string {
+	if len(list) == 0 {
+		return ""
+	}
+	var text []byte
+	for i := range list {
+		text = record.AppendHyperedge(separate(text, i == 0), &list[i])
+	}
+	return string(text) + "\n"
+}
+
+// nodesPiece relies on every source having a node: its own.
+func nodesPiece(g *model.Graph, part int) publish.Piece {
+	return publish.Piece{
+		Key: pieceKey(g.Key(part), 'n', part == 0),
+		Render: func(dst []byte) ([]byte, error) {
+			nodes, err := g.Nodes(part)
+			if err != nil {
+				return nil, fmt.Errorf("render nodes: %w", err)
+			}
+			for i := range nodes {
+				dst = record.AppendNode(separate(dst, part == 0 && i == 0), &nodes[i])
+			}
+			return dst, nil
+		},
+	}
+}
+
+func linksPiece(g *model.Graph, part int, first bool) publish.Piece {
+	digest, _ := g.Part(part)
+	return publish.Piece{
+		Key: pieceKey(fingerprint.Key(digest), 'l', first),
+		Render: func(dst []byte) ([]byte, error) {
+			leading := first
+			err := g.EachLink(part, func(link *graphdoc.Link) {
+				dst = record.AppendLink(separate(dst, leading), link)
+				leading = false
+			})
+			if err != nil {
+				return nil, fmt.Errorf("render links: %w", err)
+			}
+			return dst, nil
+		},
+	}
+}
+
+// pieceKey marks a hash with the piece's role. That keeps it as unique as hashing
+// it again would, which every edit would have to do twice for each file.
+func pieceKey(key fingerprint.Key, role byte, first bool) fingerprint.Key {
+	key[len(key)-1] ^= role
+	if first {
+		key[len(key)-2] ^= 1
+	}
+	return key
+}
+
+func separate(dst []byte, first bool) []byte {
+	if first {
+		return append(dst, '\n')
+	}
+	return append(dst, ',', '\n')
+}

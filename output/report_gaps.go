@@ -1,0 +1,97 @@
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/graph/model"
+)
+
+func (r *report) gaps() {
+	r.heading("What is missing")
+	before := r.text.Len()
+	r.unresolved()
+	r.problems("left out", func(f *graphdoc.File) string {
+		if f.Class == "unsupported" {
+			return ""
+		}
+		return f.Skipped
+	})
+	r.problems("only partly understood", func(f *graphdoc.File) string { return f.Partial })
+	r.unsupported()
+	if r.text.Len() == before {
+		r.line("Nothing was skipped, and no call is unresolved.")
+	} else {
+		r.line("\n`%s` lists every file.", graphdoc.ManifestName)
+	}
+}
+
+func (r *report) unresolved() {
+	total := 0
+	var worst []*model.Source
+	for i := range r.Sources {
+		source, info := &r.Sources[i], &r.Analysis.Files[i]
+		total += source.Calls.Unresolved
+		if source.Calls.Unresolved > 0 && info.Core {
+			worst = append(worst, source)
+		}
+	}
+	if total == 0 {
+		return
+	}
+	slices.SortStableFunc(worst, func(a, b *model.Source) int { return b.Calls.Unresolved - a.Calls.Unresolved })
+	var names []string
+	for _, source := range first(worst, shownProblems) {
+		names = append(names, fmt.Sprintf("%s (%s)", code(source.Path), number(source.Calls.Unresolved)))
+	}
+	most := ""
+	if len(names) > 0 {
+		most = " The files with most: " + strings.Join(names, ", ") + "."
+	}
+	r.line("- %s could not be resolved, so a symbol with no callers may still be in use.%s", count(total, "call"), most)
+}
+
+func (r *report) problems(what string, reason func(*graphdoc.File) string) {
+	total := 0
+	var names []string
+	for i := range r.Scanned {
+		if why := reason(&r.Scanned[i]); why != "" {
+			if total++; total <= shownProblems {
+				names = append(names, fmt.Sprintf("%s (%s)", code(r.Scanned[i].Path), code(why)))
+			}
+		}
+	}
+	if total > shownProblems {
+		names = append(names, "…")
+	}
+	if total > 0 {
+		r.line("- %s %s: %s.", count(total, "file"), what, strings.Join(names, ", "))
+	}
+}
+
+func (r *report) unsupported() {
+	total, byType := 0, map[string]int{}
+	for i := range r.Scanned {
+		if f := &r.Scanned[i]; f.Class == "unsupported" {
+			total++
+			byType[cmp.Or(path.Ext(f.Path), path.Base(f.Path))]++
+		}
+	}
+	if total == 0 {
+		return
+	}
+	types := slices.SortedFunc(maps.Keys(byType), func(a, b string) int { return cmp.Or(byType[b]-byType[a], strings.Compare(a, b)) })
+	var names []string
+	for _, name := range first(types, 5) {
+		names = append(names, fmt.Sprintf("%s (%s)", code(name), number(byType[name])))
+	}
+	if len(types) > len(names) {
+		names = append(names, "…")
+	}
+	r.line("- %s of types that Compass does not read: %s.", count(total, "file"), strings.Join(names, ", "))
+}

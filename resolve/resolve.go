@@ -1,0 +1,164 @@
+// Package resolve is the stage that turns facts into links, and decides which
+// files need that again.
+//
+// Each file is evaluated with every question that it asks of the tree recorded,
+// also those with an empty answer. When files or settings change, the stage
+// works out which answers differ, and a reverse index gives the files that
+// asked. Nothing else is resolved, and no facts are loaded but those that the
+// resolved files ask about.
+//
+// The stage never touches the disk. Its state refers to immutable blobs, so an
+// earlier state stays valid whatever becomes of this run.
+package resolve
+
+import (
+	"context"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
+)
+
+// A Source is a file with facts.
+type Source struct {
+	Path     string
+	Language *lang.Language
+	Facts    fingerprint.Key
+}
+
+// Blobs stores immutable values under their digests, for concurrent use. An
+// error from it ends the stage, and is returned as it is.
+type Blobs interface {
+	Get(fingerprint.Digest) ([]byte, error)
+	Put([]byte) (fingerprint.Digest, error)
+}
+
+// Input is the tree to resolve.
+type Input struct {
+	Sources  []Source // sorted by path
+	Others   []string // the paths of the other scanned files, sorted
+	Settings lang.Settings
+	// Languages lists them all, since a file that is gone has no Source to name its own.
+	Languages []*lang.Language
+	// Facts loads the facts of a source of this tree or of the previous one. It is
+	// called concurrently, and about once for each file that is needed.
+	Facts   func(fingerprint.Key) (*facts.File, error)
+	Blobs   Blobs
+	Workers int
+	// Planned is told how many files will be resolved, before the first one is.
+	Planned func(files int)
+	// Resolved receives each new result, on the worker that computed it. Other
+	// sources keep the result that they had.
+	Resolved func(Result) error
+}
+
+// A Result is one resolved file.
+type Result struct {
+	Source int // an index into Input.Sources
+	// Cause names the input that made the file be resolved.
+	Cause string
+	// Fragment has its links in a fixed order, one per source, relation, target and context.
+	Fragment graphdoc.Fragment
+	Calls    CallCounts
+	// Diagnostics name the limits that evaluation reached.
+	Diagnostics []facts.Diagnostic
+}
+
+// CallCounts sorts a file's call sites by what became of them.
+type CallCounts struct{ Resolved, External, Ambiguous, Unresolved int }
+
+// Update resolves the sources whose result may differ from that in the previous
+// state, which is nil for a clean build, and returns the next state.
+func Update(ctx context.Context, previous []byte, in Input) (next []byte, err error) {
+	old, err := decodeState(previous)
+	if err != nil {
+		return nil, err
+	}
+	t := newTree(in, old)
+	stale, err := t.invalidate(ctx, old)
+	if err != nil {
+		return nil, err
+	}
+	if in.Planned != nil {
+		in.Planned(len(stale))
+	}
+	err = inParallel(ctx, in.Workers, len(stale), func(i int) error { return t.resolve(stale[i]) })
+	if err != nil {
+		return nil, err
+	}
+	for _, index := range []*index{t.offers, t.askers} {
+		if err := index.flush(ctx, in.Workers); err != nil {
+			return nil, err
+		}
+	}
+	return t.state().encode(), nil
+}
+
+// Reachable lists the blobs that a state refers to.
+func Reachable(encoded []byte) ([]fingerprint.Digest, error) {
+	s, err := decodeState(encoded)
+	if err != nil {
+		return nil, err
+	}
+	var digests []fingerprint.Digest
+	add := func(d fingerprint.Digest) {
+		if d != (fingerprint.Digest{}) {
+			digests = append(digests, d)
+		}
+	}
+	for _, file := range s.files {
+		add(file.questions)
+	}
+	for _, shards := range [][]fingerprint.Digest{s.offers, s.askers} {
+		for _, shard := range shards {
+			add(shard)
+		}
+	}
+	return digests, nil
+}
+
+func (t *tree) resolve(f *file) error {
+	unit := t.load(f)
+	if unit == nil {
+		return t.err()
+	}
+	resolution := eval.Resolve(unit, t)
+	// A failed load looks like an absent file to the evaluator, so its result is void.
+	if err := t.err(); err != nil {
+		return err
+	}
+	if err := t.record(&f.fileState, resolution.Questions); err != nil {
+		return err
+	}
+	f.effort = resolution.Steps
+	resolution.Fragment.Nodes[0].Test = f.language.IsTest != nil && f.language.IsTest(f.path)
+	return t.in.Resolved(Result{
+		Source: f.source, Cause: f.cause, Fragment: resolution.Fragment,
+		Calls: CallCounts(resolution.Calls), Diagnostics: resolution.Diagnostics,
+	})
+}
+
+// inParallel calls work for each number below count, and stops at the first error.
+func inParallel(ctx context.Context, workers, count int, work func(int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	for range min(max(workers, 1), count) {
+		group.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := work(i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
