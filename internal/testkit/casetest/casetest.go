@@ -9,6 +9,7 @@
 //	no-edge SOURCE RELATION TARGET    no such link, at any confidence
 //	unresolved ID COUNT               the node has so many unresolved calls
 //	diagnostic PATH                   the file has a diagnostic; no other may
+//	parses PATH                       the file was read whole, as a source
 //
 // A RELATION may name a context too, as in imports:type. Lines that start with
 // '#' are comments.
@@ -40,11 +41,11 @@ func Run(t *testing.T, dir string) {
 				p.Write(file.Name, string(file.Data))
 			}
 			result := p.Update()
-			graph, _, err := graphdoc.Read(result.Out)
+			graph, manifest, err := graphdoc.Read(result.Out)
 			if err != nil {
 				t.Fatal(err)
 			}
-			check(t, string(archive.Comment), graph, result.Diagnostics)
+			check(t, string(archive.Comment), graph, manifest, result.Diagnostics)
 			resave(p, archive, len(result.Diagnostics))
 			if !t.Failed() && !testing.Short() {
 				disturb(p, archive)
@@ -88,7 +89,7 @@ func disturb(p *Project, archive *txtar.Archive) {
 	}
 }
 
-func check(t *testing.T, header string, graph *graphdoc.Graph, diagnostics []engine.Diagnostic) {
+func check(t *testing.T, header string, graph *graphdoc.Graph, manifest *graphdoc.Manifest, diagnostics []engine.Diagnostic) {
 	expectations := 0
 	var diagnosed []string
 	for line := range strings.Lines(header) {
@@ -102,7 +103,7 @@ func check(t *testing.T, header string, graph *graphdoc.Graph, diagnostics []eng
 			if !slices.ContainsFunc(diagnostics, func(d engine.Diagnostic) bool { return d.Path == words[1] }) {
 				t.Errorf("%s has no diagnostic", words[1])
 			}
-		} else if problem := verdict(words, graph); problem != "" {
+		} else if problem := verdict(words, graph, manifest); problem != "" {
 			t.Errorf("%s: %s", strings.TrimSpace(line), problem)
 		}
 	}
@@ -117,7 +118,7 @@ func check(t *testing.T, header string, graph *graphdoc.Graph, diagnostics []eng
 }
 
 // verdict returns what is wrong with one expectation, or "".
-func verdict(words []string, graph *graphdoc.Graph) string {
+func verdict(words []string, graph *graphdoc.Graph, manifest *graphdoc.Manifest) string {
 	switch fmt.Sprint(words[0], "/", len(words)-1) {
 	case "node/2", "no-node/1", "unresolved/2":
 		i := slices.IndexFunc(graph.Nodes, func(n graphdoc.Node) bool { return n.ID == words[1] })
@@ -134,8 +135,18 @@ func verdict(words []string, graph *graphdoc.Graph) string {
 		return ""
 	case "edge/3", "inferred/3", "ambiguous/3", "no-edge/3":
 		return linkVerdict(words[0], words[1], words[2], words[3], graph)
+	case "parses/1":
+		return fileVerdict(words[1], manifest)
 	}
 	return "not an expectation"
+}
+
+func fileVerdict(path string, manifest *graphdoc.Manifest) string {
+	i := slices.IndexFunc(manifest.Files, func(f graphdoc.File) bool { return f.Path == path })
+	if i < 0 || manifest.Files[i].Language == "" {
+		return "it is no source"
+	}
+	return manifest.Files[i].Skipped + manifest.Files[i].Partial
 }
 
 func linkVerdict(verb, source, relation, target string, graph *graphdoc.Graph) string {
