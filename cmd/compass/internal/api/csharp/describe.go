@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
 	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 // describe returns a type as Describe.cs would find it, with the members that the compiler adds.

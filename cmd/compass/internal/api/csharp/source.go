@@ -11,7 +11,7 @@ import (
 	grammar "github.com/tree-sitter/tree-sitter-c-sharp/bindings/go"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 var csharp = tree.Grammar{Language: grammar.Language, Leaves: []string{"block", "arrow_expression_clause", "modifier"}}

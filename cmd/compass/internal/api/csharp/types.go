@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 // key names a type as metadata does, with the count of its type parameters.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 // resolve finds a dotted name that is written in a declaration, whose own inherited types count if inBody.

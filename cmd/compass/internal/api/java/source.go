@@ -12,7 +12,7 @@ import (
 	grammar "github.com/tree-sitter/tree-sitter-java/bindings/go"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 var java = tree.Grammar{Language: grammar.Language, Leaves: []string{"block", "constructor_body"}}

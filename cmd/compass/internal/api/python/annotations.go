@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
 	pylang "github.com/compass-graph/compass/internal/lang/python"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 // A speller words annotations, and records the types that they use.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 func (d *describer) class(name string, b *binding) *api.Decl {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
 	pylang "github.com/compass-graph/compass/internal/lang/python"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 // modules are the project's own, by name.

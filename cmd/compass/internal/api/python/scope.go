@@ -7,7 +7,7 @@ import (
 
 	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/api/tree"
+	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
 var python = tree.Grammar{Language: grammar.Language}

@@ -1,5 +1,5 @@
-// Package tree gives the source tiers a whole syntax tree, with the grammar's own names. An API
-// needs every modifier and each type as written, which the graph's facts leave out.
+// Package tree gives a whole syntax tree, with the grammar's own names. It is for those who need
+// what the graph's facts leave out: an API's modifiers and types, or the values in a build script.
 package tree
 
 import (
