@@ -37,16 +37,15 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 
 // ownFunctions returns those of the evaluator's file, which are global however they are nested.
 func ownFunctions(e *eval.Evaluator) map[string][]eval.Symbol {
-	byName := eval.Local[map[string][]eval.Symbol](e)
-	if *byName == nil {
-		*byName = map[string][]eval.Symbol{}
+	return eval.Remember(e, e.Own(), func() map[string][]eval.Symbol {
+		byName := map[string][]eval.Symbol{}
 		for i := range e.Own().Facts.Decls {
 			if s := (eval.Symbol{Unit: e.Own(), ID: facts.DeclID(i)}); s.Decl().Kind == facts.Function {
-				(*byName)[s.Decl().Name] = append((*byName)[s.Decl().Name], s)
+				byName[s.Decl().Name] = append(byName[s.Decl().Name], s)
 			}
 		}
-	}
-	return *byName
+		return byName
+	})
 }
 
 // Name is asked only about the evaluator's own file, as no function has a value.

@@ -68,32 +68,23 @@ func (files loaded) add(e *eval.Evaluator, u *eval.Unit, how certainty) {
 	}
 }
 
-type shells struct {
-	by     map[*eval.Unit]loaded
-	beside loaded
-}
-
 // loadedBy returns a file and all that it sources.
 func loadedBy(e *eval.Evaluator, u *eval.Unit) loaded {
-	known := eval.Local[shells](e)
-	if known.by == nil {
-		known.by = map[*eval.Unit]loaded{}
-	}
-	if known.by[u] == nil {
-		known.by[u] = loaded{}
-		known.by[u].add(e, u, surelyLoaded)
-	}
-	return known.by[u]
+	return eval.Remember(e, u, func() loaded {
+		files := loaded{}
+		files.add(e, u, surelyLoaded)
+		return files
+	})
 }
 
 // loadedBeside returns what the scripts that source the evaluator's file load,
 // since a library seldom sources what it needs. A test's mocks are left out.
 func loadedBeside(e *eval.Evaluator) loaded {
-	known := eval.Local[shells](e)
-	if known.beside != nil {
-		return known.beside
-	}
-	known.beside = loaded{}
+	return *eval.Local(e, func(files *loaded) { *files = findLoadedBeside(e) })
+}
+
+func findLoadedBeside(e *eval.Evaluator) loaded {
+	files := loaded{}
 	queue, queued := []*eval.Unit{e.Own()}, map[*eval.Unit]bool{e.Own(): true}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, field := range e.Offered(sources(), path.Base(queue[0].Path)) {
@@ -102,11 +93,11 @@ func loadedBeside(e *eval.Evaluator) loaded {
 			}
 			if sourced, _ := sourcedBy(e, field); sourced == queue[0] && !queued[field.Unit] {
 				queued[field.Unit], queue = true, append(queue, field.Unit)
-				known.beside.add(e, field.Unit, likelyLoaded)
+				files.add(e, field.Unit, likelyLoaded)
 			}
 		}
 	}
-	return known.beside
+	return files
 }
 
 // Finish links the searched paths, which have no reference because they are not certain.

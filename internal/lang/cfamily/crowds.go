@@ -20,22 +20,6 @@ func isPastLimit(e *eval.Evaluator, namesakes []eval.Symbol) bool {
 	return e.Exceeds(len(namesakes), maxNamesakes, "declarations of one name")
 }
 
-// remembered returns what compute gave for a key before, if it then said to keep that.
-func remembered[K comparable, V any](e *eval.Evaluator, key K, compute func() (value V, keep bool)) V {
-	known := eval.Local[map[K]V](e)
-	if value, ok := (*known)[key]; ok {
-		return value
-	}
-	value, keep := compute()
-	if keep && e.Enter() { // else the site ran out of steps, and the value is partial
-		if e.Leave(); *known == nil {
-			*known = map[K]V{}
-		}
-		(*known)[key] = value
-	}
-	return value
-}
-
 func isCrowd(found []eval.Meaning) bool { return len(found) == 1 && len(found[0].Syms) > minCrowd }
 
 // namesakes are the declarations that may be the same thing as another.
@@ -81,7 +65,7 @@ func exactOverloads(e *eval.Evaluator, set eval.Meaning, args []facts.ExprID) []
 	if !ok {
 		return nil
 	}
-	index := remembered(e, set.Syms[0], func() (*overloadIndex, bool) { return new(overloadIndex), true })
+	index := eval.Remember(e, set.Syms[0], func() *overloadIndex { return new(overloadIndex) })
 	if index.of != set.Type {
 		fresh := indexOverloads(e, set.Type)
 		if !e.Enter() {

@@ -1,26 +1,18 @@
-package cfamily
+package cfamily_test
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
+	"github.com/compass-graph/compass/internal/lang/cfamily"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
+	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
 // FuzzExtract also checks that masking moves no offset and no line.
 func FuzzExtract(f *testing.F) {
-	cases, _ := filepath.Glob("testdata/*.txtar")
-	for _, name := range cases {
-		archive, err := txtar.ParseFile(name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		for _, file := range archive.Files {
-			f.Add(string(file.Data))
-		}
+	for _, seed := range casetest.Seeds(f, "testdata") {
+		f.Add(string(seed))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, dialect := range []preproc.Dialect{preproc.C, preproc.CPP, preproc.Either} {
@@ -28,7 +20,9 @@ func FuzzExtract(f *testing.F) {
 			if len(masked) != len(text) || strings.Count(masked, "\n") != strings.Count(text, "\n") {
 				t.Fatalf("masking moved the text:\n%s", masked)
 			}
-			extract([]byte(text), dialect, dialect == preproc.Either)
+		}
+		for _, language := range cfamily.Languages() {
+			language.Extract([]byte(text))
 		}
 	})
 }

@@ -53,7 +53,7 @@ func (t *translation) instancesNamed(name string) []eval.Meaning {
 // of that file. A macro that no includer defines is looked for in otherwise.
 func (t *translation) namesOf(use string, in *eval.Unit, otherwise preproc.Macros) (names []string) {
 	tokens := preproc.Split(use, false)
-	spent := &eval.Local[expansion](t.e).spent
+	spent := &eval.Local[expansion](t.e, nil).spent
 	for _, order := range t.inclusions[in] {
 		if *spent >= maxExpandedPerFile {
 			break

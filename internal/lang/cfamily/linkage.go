@@ -21,7 +21,7 @@ func definitionsOf(e *eval.Evaluator, declaration eval.Symbol) (definitions []ev
 		return []eval.Symbol{declaration}, ""
 	}
 	parent := e.Parent(declaration)
-	candidates := remembered(e, declaredName{parent, d.Name, d.Kind, d.Is(fileLocal)}, func() (namesakes, bool) {
+	candidates := eval.RememberIf(e, declaredName{parent, d.Name, d.Kind, d.Is(fileLocal)}, func() (namesakes, bool) {
 		found, looked := definitionsNamed(e, parent, d)
 		return indexNamesakes(found), looked > minCrowd
 	})
@@ -170,7 +170,7 @@ func overridden(e *eval.Evaluator, method eval.Symbol, base *eval.Type) (nearest
 		if ancestor.Kind != eval.Instance {
 			continue
 		}
-		methods := remembered(e, methodName{ancestor.Sym, method.Decl().Name}, func() (namesakes, bool) {
+		methods := eval.RememberIf(e, methodName{ancestor.Sym, method.Decl().Name}, func() (namesakes, bool) {
 			found := keep(e.Named(ancestor.Sym, method.Decl().Name), func(s eval.Symbol) bool { return s.Decl().Kind.IsCallable() })
 			if isPastLimit(e, found) {
 				return namesakes{}, true

@@ -23,7 +23,7 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 	if len(class.Args) > 0 || class.Env != nil {
 		key.generic = class
 	}
-	return remembered(e, key, func() ([]eval.Meaning, bool) {
+	return eval.RememberIf(e, key, func() ([]eval.Meaning, bool) {
 		found := e.InheritedMember(t, receiver, name, mode)
 		if len(found) > 0 && isPastLimit(e, found[0].Syms) {
 			return eval.Just(eval.Unknown), true

@@ -244,7 +244,7 @@ func (l *lookup) inNamespace(namespace string) []eval.Meaning {
 		return nil
 	}
 	l.visited = append(l.visited, namespace)
-	found := remembered(e, namespaceLookup{l.from, namespace, l.name, l.mode, l.guessing}, func() ([]eval.Meaning, bool) {
+	found := eval.RememberIf(e, namespaceLookup{l.from, namespace, l.name, l.mode, l.guessing}, func() ([]eval.Meaning, bool) {
 		declared := l.declaredIn(namespace)
 		// What an alias means may depend on a lookup that is still under way.
 		return l.meanings(declared), len(declared) > maxNamesakes || len(declared) > minCrowd && !slices.ContainsFunc(declared, isAlias)

@@ -104,20 +104,17 @@ func decodeCommand(value []byte) *command {
 // commandOf returns the command of the file that is being resolved. A file that has
 // none, as a header has not, borrows that of the nearest file that has.
 func commandOf(e *eval.Evaluator) *command {
-	c := eval.Local[command](e)
-	if c.macros != nil {
-		return c
-	}
-	c.macros = map[string]preproc.Macro{}
-	for at := e.Own().Path; ; at = path.Dir(at) {
-		if found := eval.Setting(e, commandKey(at), decodeCommand); found != nil {
-			*c = *found
-			c.isOwn = at == e.Own().Path
-			return c
-		} else if at == "." {
-			return c
+	return eval.Local(e, func(c *command) {
+		for at := e.Own().Path; ; at = path.Dir(at) {
+			if found := eval.Setting(e, commandKey(at), decodeCommand); found != nil {
+				*c = *found
+				c.isOwn = at == e.Own().Path
+				return
+			} else if at == "." {
+				return
+			}
 		}
-	}
+	})
 }
 
 func isCompiled(e *eval.Evaluator, u *eval.Unit) bool {

@@ -48,7 +48,7 @@ func (rules) LinkSite(e *eval.Evaluator, ref facts.Ref) bool {
 
 // expand links the calls that the macros of a use add, and notes which of those written are left.
 func expand(e *eval.Evaluator, ref facts.Ref) {
-	own, last := e.Own(), eval.Local[expansion](e)
+	own, last := e.Own(), eval.Local[expansion](e, nil)
 	last.use, last.fates = ref.Target, nil
 	tokens := preproc.Split(textOf(own, own.Facts.Expr(ref.Target).X), isCPP(own))
 	macros := translationOf(e).macrosAt(int(ref.Line))
@@ -112,7 +112,7 @@ func linkExpanded(e *eval.Evaluator, ref facts.Ref, name string, call []preproc.
 			return m.Syms
 		}
 		count := countArguments(call)
-		return remembered(e, overloadsTaking{&m.Syms[0], len(m.Syms), count}, func() ([]eval.Symbol, bool) {
+		return eval.RememberIf(e, overloadsTaking{&m.Syms[0], len(m.Syms), count}, func() ([]eval.Symbol, bool) {
 			return prefer(m.Syms, func(s eval.Symbol) bool { return takes(s.Decl(), count) }), len(m.Syms) > minCrowd
 		})
 	}
@@ -169,7 +169,7 @@ func linkCall(e *eval.Evaluator, ref facts.Ref) {
 	own, outcome := e.Own(), kept
 	id := ref.Target
 	if x := own.Facts.Expr(id); x.Mode&inUse != 0 {
-		args, last := own.Facts.Args(x), eval.Local[expansion](e)
+		args, last := own.Facts.Args(x), eval.Local[expansion](e, nil)
 		if place := own.Facts.Expr(args[1]); place.X == last.use && place.Index() < len(last.fates) {
 			outcome = last.fates[place.Index()]
 		}

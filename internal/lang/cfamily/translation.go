@@ -67,10 +67,10 @@ type branch struct {
 const maxIncluded, maxIncludeDepth = 10_000, 200
 
 func translationOf(e *eval.Evaluator) *translation {
-	t := eval.Local[translation](e)
-	if t.e != nil {
-		return t
-	}
+	return eval.Local(e, func(t *translation) { t.start(e) })
+}
+
+func (t *translation) start(e *eval.Evaluator) {
 	*t = translation{e: e, command: commandOf(e), files: map[*eval.Unit]*reading{}, macros: map[string][]eval.Symbol{}}
 	t.elsewhere, t.inclusions = map[*eval.Unit][]preproc.Truth{}, map[*eval.Unit][]int{}
 	own := e.Own()
@@ -89,7 +89,6 @@ func translationOf(e *eval.Evaluator) *translation {
 	for i := 0; i < len(t.postponed); i++ {
 		t.read(e.File(t.postponed[i]), preproc.No, 0)
 	}
-	return t
 }
 
 // maxIncluders bounds the climb from a header to the file that it is a part of.

@@ -21,17 +21,14 @@ type mappingKey struct {
 }
 
 func (c *checker) mappingOf(t *eval.Type) *mapping {
-	if m := c.mappings[mappingKey{t.Sym, t.Env}]; m != nil {
-		return m
-	}
-	for _, function := range c.Named(t.Sym, lower.IndexMember) {
-		for _, key := range c.TypeParams(function) {
-			m := &mapping{function, key, c.Substitute(c.Type(key.Unit, key.Decl().Type), t.Env), map[string][]eval.Meaning{}}
-			c.mappings[mappingKey{t.Sym, t.Env}] = m
-			return m
+	return eval.RememberIf(c.Evaluator, mappingKey{t.Sym, t.Env}, func() (*mapping, bool) {
+		for _, function := range c.Named(t.Sym, lower.IndexMember) {
+			for _, key := range c.TypeParams(function) {
+				return &mapping{function, key, c.Substitute(c.Type(key.Unit, key.Decl().Type), t.Env), map[string][]eval.Meaning{}}, true
+			}
 		}
-	}
-	return nil
+		return nil, false
+	})
 }
 
 func (c *checker) mappedMember(t *eval.Type, name string) []eval.Meaning {

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"sync"
 
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
@@ -47,8 +48,7 @@ func (rules) Admits(d *facts.Decl, mode facts.Mode) bool {
 type checker struct {
 	*eval.Evaluator
 	finder   *modules.Finder
-	builtins map[string]*eval.Type
-	mappings map[mappingKey]*mapping
+	builtins lazy.Map[string, *eval.Type]
 	// searching holds the lookups under way that could lead back to themselves.
 	searching []search
 	// reducing is the nesting of type operators, and fuel what the outermost has left.
@@ -61,21 +61,12 @@ type search struct {
 }
 
 func checkerOf(e *eval.Evaluator) *checker {
-	c := eval.Local[checker](e)
-	if c.Evaluator == nil {
-		c.Evaluator, c.finder = e, modules.NewFinder(tree{e})
-		c.builtins, c.mappings = map[string]*eval.Type{}, map[mappingKey]*mapping{}
-	}
-	return c
+	return eval.Local(e, func(c *checker) { c.Evaluator, c.finder = e, modules.NewFinder(tree{e}) })
 }
 
 // builtin returns a value of one of the prelude's classes.
 func (c *checker) builtin(name string, args ...*eval.Type) *eval.Type {
-	t := c.builtins[name]
-	if t == nil {
-		t = eval.InstanceOf(c.Named(rules{}.Prelude().Root(), name)[0])
-		c.builtins[name] = t
-	}
+	t := c.builtins.Get(name, func() *eval.Type { return eval.InstanceOf(c.Named(rules{}.Prelude().Root(), name)[0]) })
 	if len(args) > 0 {
 		return eval.InstanceOf(t.Sym, args...)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -17,7 +18,7 @@ type Evaluator struct {
 
 	questions []Question
 	lately    [512]Question // most questions are asked again soon
-	offered   map[Question][]Symbol
+	offered   lazy.Map[Question, []Symbol]
 
 	types       *memo[*Type]
 	meanings    *memo[[]Meaning]
@@ -54,7 +55,6 @@ func newEvaluator(u *Unit, world World) *Evaluator {
 	size := u.Facts.ExprCount()
 	return &Evaluator{
 		world: world, own: u, rules: u.Rules, traits: u.Rules.Traits(),
-		offered:    map[Question][]Symbol{},
 		types:      newMemo(u, size, Nothing, Unknown),
 		meanings:   newMemo(u, size, nil, Just(Unknown)),
 		typeParams: newMemo[[]Symbol](u, 0, nil, nil),

@@ -3,7 +3,7 @@ package eval
 import "github.com/compass-graph/compass/internal/lang/facts"
 
 // Rules are what a language adds to the shared evaluator. An implementation
-// embeds [Defaults]. It keeps no state outside [Local], [Derived] and [Setting],
+// embeds [Defaults]. It keeps no state outside [Local], [Remember], [Derived] and [Setting],
 // and reads other files only through the Evaluator.
 type Rules interface {
 	Traits() Traits
@@ -130,16 +130,3 @@ func (Defaults) Reduce(_ *Evaluator, deferred *Type) *Type { return deferred }
 
 // Finish adds nothing.
 func (Defaults) Finish(*Evaluator) {}
-
-// Local returns the evaluator's one value of type T, in which rules may remember
-// answers while a file is resolved.
-func Local[T any](e *Evaluator) *T {
-	for _, local := range e.locals {
-		if value, ok := local.(*T); ok {
-			return value
-		}
-	}
-	value := new(T)
-	e.locals = append(e.locals, value)
-	return value
-}

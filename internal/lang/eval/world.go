@@ -97,16 +97,13 @@ func (e *Evaluator) Inferred(s Symbol) (value, context facts.ExprID) {
 // Offered returns the symbols that files offer under a name, by path and then as written.
 func (e *Evaluator) Offered(space Space, name string) []Symbol {
 	q := askOffered(space, name)
-	found, ok := e.offered[q]
-	if !ok {
+	return e.offered.Get(q, func() (found []Symbol) {
 		e.ask(q)
 		for _, u := range e.world.Offering(q) {
 			found = u.appendOffered(found, q)
 		}
-		found = found[:len(found):len(found)]
-		e.offered[q] = found
-	}
-	return found
+		return found[:len(found):len(found)]
+	})
 }
 
 // Tags returns the distinct values that files have put in a space, sorted.

@@ -71,31 +71,12 @@ func anchorOf(s eval.Symbol) (anchor eval.Symbol, ok bool) {
 	return anchor, ok
 }
 
-// implementsMemo remembers what all the types of one file compare themselves with.
-type implementsMemo struct {
-	demands    map[eval.Symbol]demands
-	signatures map[eval.Symbol]typeHash
-}
-
-func (m *implementsMemo) demandsOf(e *eval.Evaluator, s eval.Symbol) demands {
-	wanted, ok := m.demands[s]
-	if !ok {
-		wanted = demandsOf(e, namedType{Symbol: s})
-		m.demands[s] = wanted
-	}
-	return wanted
-}
-
-func (m *implementsMemo) signature(e *eval.Evaluator, method namedType) typeHash {
+// signatureOf remembers the hash, as all the types of one file compare themselves with the same methods.
+func signatureOf(e *eval.Evaluator, method namedType) typeHash {
 	if len(method.args) > 0 {
 		return hashSignature(e, method)
 	}
-	hash, ok := m.signatures[method.Symbol]
-	if !ok {
-		hash = hashSignature(e, method)
-		m.signatures[method.Symbol] = hash
-	}
-	return hash
+	return eval.Remember(e, method.Symbol, func() typeHash { return hashSignature(e, method) })
 }
 
 // assertions returns, for each of the file's own types, the interfaces that it is
@@ -121,10 +102,6 @@ func linkImplements(e *eval.Evaluator, s eval.Symbol, asserted []eval.Symbol) {
 	if isInterface(e, namedType{Symbol: s}) {
 		return
 	}
-	memo := eval.Local[implementsMemo](e)
-	if memo.demands == nil {
-		memo.demands, memo.signatures = map[eval.Symbol]demands{}, map[eval.Symbol]typeHash{}
-	}
 	set := methodSetOf(e, s)
 	candidates := append(set.anchored(e), asserted...)
 	compared := make(map[eval.Symbol]bool, len(candidates))
@@ -134,7 +111,8 @@ func linkImplements(e *eval.Evaluator, s eval.Symbol, asserted []eval.Symbol) {
 			continue
 		}
 		compared[candidate] = true
-		wanted, proven := memo.demandsOf(e, candidate), slices.Contains(asserted, candidate)
+		wanted := eval.Remember(e, candidate, func() demands { return demandsOf(e, namedType{Symbol: candidate}) })
+		proven := slices.Contains(asserted, candidate)
 		if len(wanted.methods)+len(wanted.outside) == 0 || !proven && !set.hasNames(wanted) {
 			continue
 		}
@@ -155,7 +133,7 @@ func linkImplements(e *eval.Evaluator, s eval.Symbol, asserted []eval.Symbol) {
 		}
 		differs := func(method namedType) bool {
 			return !slices.ContainsFunc(set.byID[idOf(method.Symbol)], func(have namedType) bool {
-				return memo.signature(e, have) == memo.signature(e, method)
+				return signatureOf(e, have) == signatureOf(e, method)
 			})
 		}
 		if proven || !slices.ContainsFunc(wanted.methods, differs) {

@@ -53,35 +53,18 @@ func outsideMember(e *eval.Evaluator, importPath, name string) []eval.Meaning {
 	return eval.Just(eval.Outside)
 }
 
-// importMemo remembers where imports lead, while one file is resolved.
-type importMemo struct {
-	scopes  map[string]string
-	modules map[[2]string]*eval.Type
-}
-
-func importMemoOf(e *eval.Evaluator) *importMemo {
-	memo := eval.Local[importMemo](e)
-	if memo.scopes == nil {
-		memo.scopes, memo.modules = map[string]string{}, map[[2]string]*eval.Type{}
-	}
-	return memo
-}
-
 func setting(e *eval.Evaluator, key string) string {
 	return eval.Setting(e, key, func(value []byte) string { return string(value) })
 }
 
 // scopeOf returns the module or workspace that a folder is built in, or "".
 func scopeOf(e *eval.Evaluator, folder string) string {
-	memo := importMemoOf(e)
-	scope, ok := memo.scopes[folder]
-	if !ok {
-		if scope = setting(e, scopeKey(folder)); scope == "" && folder != "." {
-			scope = scopeOf(e, path.Dir(folder))
+	return eval.Remember(e, folder, func() string {
+		if scope := setting(e, scopeKey(folder)); scope != "" || folder == "." {
+			return scope
 		}
-		memo.scopes[folder] = scope
-	}
-	return scope
+		return scopeOf(e, path.Dir(folder))
+	})
 }
 
 func (rules) Module(e *eval.Evaluator, from *eval.Unit, importPath string, _ facts.Mode) *eval.Type {
@@ -98,11 +81,7 @@ func (rules) Module(e *eval.Evaluator, from *eval.Unit, importPath string, _ fac
 	case scope == "":
 		return importWithoutModule(e, folder, importPath)
 	}
-	memo, key := importMemoOf(e), [2]string{scope, importPath}
-	if memo.modules[key] == nil {
-		memo.modules[key] = importInScope(e, scope, importPath)
-	}
-	return memo.modules[key]
+	return eval.Remember(e, [2]string{scope, importPath}, func() *eval.Type { return importInScope(e, scope, importPath) })
 }
 
 func packageAt(e *eval.Evaluator, folder string) *eval.Type {

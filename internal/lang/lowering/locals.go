@@ -13,6 +13,7 @@ type Locals struct {
 	values  map[string]facts.ExprID
 	trail   []change
 	history []assignment // unlike trail, never undone
+	jumped  bool         // the innermost loop has a jump
 }
 
 type assignment struct {
@@ -80,6 +81,20 @@ func (l *Locals) Maybe(code func() (continues bool)) {
 	f.Branch(nil)
 	f.Join()
 }
+
+// Loop runs code that may not run, or that a jump may leave half way.
+func (l *Locals) Loop(code func()) {
+	outer, mark := l.jumped, l.Mark()
+	l.jumped = false
+	l.Maybe(func() bool { code(); return true })
+	if l.jumped {
+		l.Interrupt(mark)
+	}
+	l.jumped = outer
+}
+
+// Jump notes a "break" or a "continue" of the innermost loop.
+func (l *Locals) Jump() { l.jumped = true }
 
 // A Fork collects what each of several branches leaves in the variables.
 type Fork struct {

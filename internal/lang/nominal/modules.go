@@ -45,30 +45,22 @@ func (p *Platform) Settings(modules map[string]*Module) lang.Settings {
 
 func (p *Platform) moduleKey(folder string) string { return p.Name + " module " + folder }
 
-type moduleMemo struct{ byFolder map[string]*Module }
-
 func (r *Rules) moduleOf(e *eval.Evaluator, u *eval.Unit) *Module {
 	return r.moduleAt(e, path.Dir(u.Path))
 }
 
 func (r *Rules) moduleAt(e *eval.Evaluator, folder string) *Module {
-	memo := eval.Local[moduleMemo](e)
-	if module := memo.byFolder[folder]; module != nil {
-		return module
-	}
-	module := eval.Setting(e, r.Platform.moduleKey(folder), func(value []byte) *Module {
-		module := new(Module)
-		_ = json.Unmarshal(value, module) // without a value, it is no module
+	return eval.Remember(e, folder, func() *Module {
+		module := eval.Setting(e, r.Platform.moduleKey(folder), func(value []byte) *Module {
+			module := new(Module)
+			_ = json.Unmarshal(value, module) // without a value, it is no module
+			return module
+		})
+		if module.Folder == "" && folder != "." {
+			return r.moduleAt(e, path.Dir(folder))
+		}
 		return module
 	})
-	if module.Folder == "" && folder != "." {
-		module = r.moduleAt(e, path.Dir(folder))
-	}
-	if memo.byFolder == nil {
-		memo.byFolder = map[string]*Module{}
-	}
-	memo.byFolder[folder] = module
-	return module
 }
 
 func (r *Rules) sameModule(e *eval.Evaluator, a, b *eval.Unit) bool {

@@ -137,24 +137,18 @@ type memberKey struct {
 	name   string
 }
 
-// crowds holds the names with more, so that each is listed once.
-type crowds struct{ seen map[memberKey]bool }
-
-// named is Named, but can't see into a crowd.
-func (s *search) named(parent eval.Symbol, name string) []eval.Symbol {
-	known, key := eval.Local[crowds](s.Evaluator), memberKey{parent, name}
-	if !known.seen[key] {
-		found := s.Named(parent, name)
-		if !s.crowded(found) {
-			return found
-		}
-		if known.seen == nil {
-			known.seen = map[memberKey]bool{}
-		}
-		known.seen[key] = true
+// named is Named, but can't see into a crowd. That is remembered, so that each is listed once.
+func (s *search) named(parent eval.Symbol, name string) (found []eval.Symbol) {
+	isCrowd := eval.RememberIf(s.Evaluator, memberKey{parent, name}, func() (bool, bool) {
+		found = s.Named(parent, name)
+		isCrowd := s.crowded(found)
+		return isCrowd, isCrowd
+	})
+	if isCrowd {
+		s.cannotSee(eval.Unknown, true)
+		return nil
 	}
-	s.cannotSee(eval.Unknown, true)
-	return nil
+	return found
 }
 
 // offered is the same for the members of a package.

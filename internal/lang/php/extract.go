@@ -61,7 +61,6 @@ type body struct {
 	owner    facts.DeclID
 	locals   *lowering.Locals
 	returned lowering.Alternatives
-	jumped   bool // the innermost loop has a "break" or a "continue"
 }
 
 func extract(text []byte) *facts.File {

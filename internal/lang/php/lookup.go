@@ -75,12 +75,10 @@ func declarations(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mo
 	if len(found) < 2 {
 		return found
 	}
-	known, key := eval.Local[map[lookup][]eval.Symbol](e), lookup{from, name, mode}
-	if *known == nil {
-		*known = map[lookup][]eval.Symbol{}
-	} else if chosen := (*known)[key]; chosen != nil {
-		return chosen
-	}
+	return eval.Remember(e, lookup{from, name, mode}, func() []eval.Symbol { return nearest(e, from, name, found) })
+}
+
+func nearest(e *eval.Evaluator, from *eval.Unit, name string, found []eval.Symbol) []eval.Symbol {
 	packages := composerPackages(e)
 	own := packages.around(from.Path)
 	for _, preferred := range [...]func(*eval.Unit) bool{
@@ -93,7 +91,6 @@ func declarations(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mo
 			found = kept
 		}
 	}
-	(*known)[key] = found
 	return found
 }
 

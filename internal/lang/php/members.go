@@ -79,29 +79,21 @@ func overridable(e *eval.Evaluator, found []eval.Meaning) []eval.Meaning {
 	return found
 }
 
-// spellings holds each class's methods as they are written, by their folded names.
-type spellings map[eval.Symbol]map[string]string
-
 // spelling returns how the nearest method of a name is written, or "".
 func spelling(e *eval.Evaluator, t *eval.Type, name string) string {
-	known := eval.Local[spellings](e)
-	if *known == nil {
-		*known = spellings{}
-	}
 	for _, ancestor := range e.Ancestors(t) {
 		if ancestor.Kind != eval.Instance {
 			continue
 		}
-		methods := (*known)[ancestor.Sym]
-		if methods == nil {
-			methods = map[string]string{}
+		methods := eval.Remember(e, ancestor.Sym, func() map[string]string {
+			byFoldedName := map[string]string{}
 			for _, s := range e.Children(ancestor.Sym) {
 				if d := s.Decl(); d.Kind == facts.Method {
-					methods[strings.ToLower(d.Name)] = d.Name
+					byFoldedName[strings.ToLower(d.Name)] = d.Name
 				}
 			}
-			(*known)[ancestor.Sym] = methods
-		}
+			return byFoldedName
+		})
 		if written := methods[strings.ToLower(name)]; written != "" {
 			return written
 		}

@@ -60,22 +60,22 @@ func (e *extractor) control(n *node, kind string) (continues bool) {
 		e.value(n.First())
 		return false
 	case "continue_statement", "break_statement":
-		e.jumped = true
+		e.locals.Jump()
 		return false
 	case "if_statement":
 		return e.conditional(n)
 	case "switch_statement":
 		e.value(e.Child(n, "condition"))
-		e.loop(func() { e.cases(n) })
+		e.locals.Loop(func() { e.cases(n) })
 	case "try_statement":
 		return e.try(n)
 	case "foreach_statement":
 		e.foreach(n)
 	case "while_statement":
 		e.value(e.Child(n, "condition"))
-		e.loop(func() { e.assume(e.Child(n, "condition"), true); e.statement(e.Child(n, "body")) })
+		e.locals.Loop(func() { e.assume(e.Child(n, "condition"), true); e.statement(e.Child(n, "body")) })
 	case "for_statement", "do_statement":
-		e.loop(func() { e.statements(n) })
+		e.locals.Loop(func() { e.statements(n) })
 	case "global_declaration", "function_static_declaration":
 		for variable := range n.Children() {
 			e.value(e.Child(variable, "value"))
@@ -88,16 +88,6 @@ func (e *extractor) control(n *node, kind string) (continues bool) {
 		e.value(n)
 	}
 	return true
-}
-
-// loop runs code that may not run, or be left half way.
-func (e *extractor) loop(code func()) {
-	outer, mark := e.jumped, e.locals.Mark()
-	e.jumped = false
-	if e.locals.Maybe(func() bool { code(); return true }); e.jumped {
-		e.locals.Interrupt(mark)
-	}
-	e.jumped = outer
 }
 
 // cases takes the "break" that ends a case for its ordinary end.
@@ -177,7 +167,7 @@ func (e *extractor) try(n *node) (continues bool) {
 func (e *extractor) foreach(n *node) {
 	pinned, target := e.pinned, n.First().Next()
 	element := e.custom(opElement, e.value(n.First()))
-	e.loop(func() {
+	e.locals.Loop(func() {
 		rest := target.Next()
 		if e.pinned = pinned; e.Kind(target) == "pair" {
 			e.assign(target.First(), facts.Unknown)

@@ -33,10 +33,7 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 func isPackage(u *eval.Unit) bool { return strings.HasPrefix(path.Base(u.Path), "__init__.") }
 
 func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, _ facts.Mode) *eval.Type {
-	f := eval.Local[finder](e)
-	if f.Evaluator == nil {
-		*f = finder{Evaluator: e, layout: eval.Setting(e, layoutKey, decodeLayout), paths: map[string][]string{}}
-	}
+	f := eval.Local(e, func(f *finder) { f.Evaluator, f.layout = e, eval.Setting(e, layoutKey, decodeLayout) })
 	dotted := strings.TrimLeft(specifier, ".")
 	if dots := len(specifier) - len(dotted); dots > 0 {
 		folder := path.Join(from.Path, strings.Repeat("../", dots))
@@ -52,7 +49,6 @@ func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, _ fact
 type finder struct {
 	*eval.Evaluator
 	layout *layout
-	paths  map[string][]string // the search path, by the importer's folder
 }
 
 func (f *finder) absolute(from *eval.Unit, specifier string) *eval.Type {
@@ -104,10 +100,10 @@ const aboveRoot = ".."
 
 // searchPath returns the folders in which a file of this folder finds top-level modules.
 func (f *finder) searchPath(folder string) []string {
-	roots, ok := f.paths[folder]
-	if ok {
-		return roots
-	}
+	return eval.Remember(f.Evaluator, folder, func() []string { return f.findSearchPath(folder) })
+}
+
+func (f *finder) findSearchPath(folder string) (roots []string) {
 	add := func(folders ...string) {
 		for _, folder := range folders {
 			if !slices.Contains(roots, folder) {
@@ -134,7 +130,6 @@ func (f *finder) searchPath(folder string) []string {
 	if f.layout.RootPackage != "" {
 		add(aboveRoot)
 	}
-	f.paths[folder] = roots
 	return roots
 }
 

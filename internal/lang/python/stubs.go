@@ -10,20 +10,12 @@ import (
 
 // Where a .pyi stands beside a .py, links go to the source and types come from the stub.
 
-type stubs map[*eval.Unit]*eval.Unit
-
 // stubOf returns the stub beside a source, or nil.
 func stubOf(e *eval.Evaluator, source *eval.Unit) *eval.Unit {
-	known := eval.Local[stubs](e)
-	stub, ok := (*known)[source]
-	if !ok && strings.HasSuffix(source.Path, ".py") {
-		if *known == nil {
-			*known = stubs{}
-		}
-		stub = e.File(source.Path + "i")
-		(*known)[source] = stub
+	if !strings.HasSuffix(source.Path, ".py") {
+		return nil
 	}
-	return stub
+	return eval.Remember(e, source, func() *eval.Unit { return e.File(source.Path + "i") })
 }
 
 // sourceOf returns the source beside a stub, or nil.

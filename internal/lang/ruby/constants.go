@@ -76,24 +76,22 @@ func qualify(outer, name string) string {
 
 // fullName is empty for an anonymous class, for what one holds, and for a file.
 func (p *program) fullName(s eval.Symbol) string {
-	name, known := p.fullNames[s]
-	if d := s.Decl(); known || d.Name == "" {
-		return name
-	} else if name = d.MemberName(); d.Parent != facts.Root && !d.Is(rooted) {
+	d := s.Decl()
+	if d.Name == "" || d.Parent == facts.Root || d.Is(rooted) {
+		return d.MemberName()
+	}
+	return eval.Remember(p.Evaluator, s, func() string {
 		first, _, _ := strings.Cut(d.Receiver, ".")
 		for scope := p.Parent(s); scope.ID != facts.Root; scope = p.Parent(scope) {
 			outer := p.fullName(scope)
 			if outer == "" || len(outer) >= maxFullName {
-				name = ""
-				break
+				return ""
 			} else if first == "" || len(p.Tags(namespace(outer+"."+first))) > 0 {
-				name = outer + "." + name
-				break
+				return outer + "." + d.MemberName()
 			}
 		}
-	}
-	p.fullNames[s] = name
-	return name
+		return d.MemberName()
+	})
 }
 
 // A module is all that a full name stands for: usually a class or a module.

@@ -44,7 +44,8 @@ func (e *extractor) control(n *node, kind string) expr {
 		}
 	case "next", "break":
 		e.values(n)
-		e.left, e.jumped = true, true
+		e.left = true
+		e.locals.Jump()
 	default:
 		return facts.None
 	}

@@ -83,16 +83,12 @@ func (p *program) definitions(a ancestor, name string) choice {
 	if len(all) == 0 {
 		return choice{}
 	}
-	key := sideMember{a.module, member{name, a.static}}
-	chosen, known := p.methods[key]
-	if !known {
-		chosen = p.nearest(slices.DeleteFunc(slices.Clone(all), func(s eval.Symbol) bool {
+	return eval.Remember(p.Evaluator, sideMember{a.module, member{name, a.static}}, func() choice {
+		return p.nearest(slices.DeleteFunc(slices.Clone(all), func(s eval.Symbol) bool {
 			d := s.Decl()
 			return d.Kind != facts.Method || d.Is(replaced) || d.Is(facts.Static) != a.static && !d.Is(moduleFunction)
 		}))
-		p.methods[key] = chosen
-	}
-	return chosen
+	})
 }
 
 type sideMember struct {

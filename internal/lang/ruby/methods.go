@@ -103,13 +103,11 @@ func (p *program) objectMethod(receiver *eval.Type, name string, static bool) []
 
 // topMethod finds one that a loaded file defines at its top level, or that a file includes there.
 func (p *program) topMethod(from *eval.Unit, name string) []eval.Meaning {
-	chosen, known := p.functions[function{from, name}]
-	if !known {
-		chosen = p.nearest(slices.DeleteFunc(slices.Clone(p.Offered(functions(), name)), func(s eval.Symbol) bool {
+	chosen := eval.Remember(p.Evaluator, function{from, name}, func() choice {
+		return p.nearest(slices.DeleteFunc(slices.Clone(p.Offered(functions(), name)), func(s eval.Symbol) bool {
 			return s.Unit != from && p.nearness(s.Unit) < required
 		}))
-		p.functions[function{from, name}] = chosen
-	}
+	})
 	if len(chosen.rivals) > 0 {
 		return p.meanings(chosen, nil)
 	}

@@ -24,23 +24,15 @@ func (rules) Prelude() *eval.Unit { return prelude() }
 // constants, but a repository may hold several programs.
 type program struct {
 	*eval.Evaluator
-	fullNames map[eval.Symbol]string
 	modules   map[string]*module
 	anonymous map[eval.Symbol]*module
-	methods   map[sideMember]choice
-	functions map[function]choice
 	required  map[*eval.Unit]bool // nil until needed
 }
 
 func programOf(e *eval.Evaluator) *program {
-	p := eval.Local[program](e)
-	if p.Evaluator == nil {
-		*p = program{
-			Evaluator: e, fullNames: map[eval.Symbol]string{}, modules: map[string]*module{}, anonymous: map[eval.Symbol]*module{},
-			methods: map[sideMember]choice{}, functions: map[function]choice{},
-		}
-	}
-	return p
+	return eval.Local(e, func(p *program) {
+		*p = program{Evaluator: e, modules: map[string]*module{}, anonymous: map[eval.Symbol]*module{}}
+	})
 }
 
 func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) []eval.Meaning {

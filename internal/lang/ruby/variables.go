@@ -15,8 +15,6 @@ type variables struct {
 	shadowed []shadowed
 	// left says that control has left the branch, as by "return".
 	left bool
-	// jumped says that the innermost loop or block has a "break" or a "next".
-	jumped bool
 }
 
 // shadowed is what a name held before a block made it its own.
@@ -44,15 +42,8 @@ func (v *variables) shadow(name string, value expr) {
 	v.locals.Narrow(name, value)
 }
 
-// loop runs code that may not run, or be left half way.
-func (v *variables) loop(code func()) {
-	outer, mark := v.jumped, v.locals.Mark()
-	v.jumped = false
-	if v.locals.Maybe(v.branch(code)); v.jumped {
-		v.locals.Interrupt(mark)
-	}
-	v.jumped = outer
-}
+// loop runs code whose jumps don't leave the branch around it.
+func (v *variables) loop(code func()) { v.locals.Loop(func() { v.branch(code)() }) }
 
 // inBlock runs code that may not run, and whose new variables are its own.
 func (v *variables) inBlock(code func()) {

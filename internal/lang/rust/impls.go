@@ -70,9 +70,8 @@ const maxRenames = 32
 
 // namesOf returns a name, and those that it is renamed to anywhere.
 func (r *resolver) namesOf(name string) []string {
-	names, known := r.heads[name]
-	if !known {
-		names = []string{name}
+	return r.heads.Get(name, func() []string {
+		names := []string{name}
 		for i := 0; i < len(names); i++ {
 			for _, other := range r.Tags(renameSpace(names[i])) {
 				if len(names) < maxRenames && !slices.Contains(names, other) {
@@ -80,9 +79,8 @@ func (r *resolver) namesOf(name string) []string {
 				}
 			}
 		}
-		r.heads[name] = names
-	}
-	return names
+		return names
+	})
 }
 
 // headsOf returns the names under which a type's own impls are offered.

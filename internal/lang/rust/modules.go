@@ -74,22 +74,18 @@ func (r *resolver) ownsFolder(u *eval.Unit) bool {
 
 // declarationOf returns the first `mod name;` that means a file, or none for the root of a crate.
 func (r *resolver) declarationOf(u *eval.Unit) eval.Symbol {
-	mod, known := r.parents[u]
-	if known || u.IsPrelude() {
-		return mod
-	}
-	r.parents[u] = mod // what a cycle sees
-	if r.setting(rootKey(u.Path)) != "" {
-		return mod
-	}
-	for _, candidate := range r.Offered(moduleSpace(), u.Path) {
-		if r.leadsTo(candidate, u) {
-			mod = candidate
-			break
+	return r.parents.Get(u, func() (none eval.Symbol) {
+		r.parents[u] = none // what a cycle sees
+		if u.IsPrelude() || r.setting(rootKey(u.Path)) != "" {
+			return none
 		}
-	}
-	r.parents[u] = mod
-	return mod
+		for _, mod := range r.Offered(moduleSpace(), u.Path) {
+			if r.leadsTo(mod, u) {
+				return mod
+			}
+		}
+		return none
+	})
 }
 
 func (r *resolver) leadsTo(mod eval.Symbol, u *eval.Unit) bool {
@@ -132,17 +128,17 @@ func (r *resolver) parentModules(module eval.Symbol) []eval.Symbol {
 	if module.ID != facts.Root {
 		return []eval.Symbol{r.parentModule(module)}
 	}
-	parents, known := r.includers[module.Unit]
-	if !known && r.declarationOf(module.Unit).Unit != nil {
+	if r.declarationOf(module.Unit).Unit == nil {
+		return nil
+	}
+	return r.includers.Get(module.Unit, func() (parents []eval.Symbol) {
 		for _, mod := range r.Offered(moduleSpace(), module.Unit.Path) {
 			if r.leadsTo(mod, module.Unit) {
 				parents = append(parents, r.moduleAround(mod))
 			}
 		}
-		parents = slices.Compact(parents)
-		r.includers[module.Unit] = parents
-	}
-	return parents
+		return slices.Compact(parents)
+	})
 }
 
 func (r *resolver) super(scope *eval.Type) *eval.Type {
@@ -156,16 +152,14 @@ func (r *resolver) super(scope *eval.Type) *eval.Type {
 
 // packageAround returns the folder of the nearest package at or above a folder, or "".
 func (r *resolver) packageAround(folder string) string {
-	found, known := r.packages[folder]
-	if !known {
+	return r.packages.Get(folder, func() string {
 		if r.setting(packageKey(folder)) != "" {
-			found = folder
-		} else if folder != "." {
-			found = r.packageAround(path.Dir(folder))
+			return folder
+		} else if folder == "." {
+			return ""
 		}
-		r.packages[folder] = found
-	}
-	return found
+		return r.packageAround(path.Dir(folder))
+	})
 }
 
 func (r *resolver) packageOf(u *eval.Unit) string {

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -13,24 +14,17 @@ func (rules) Traits() eval.Traits { return eval.Traits{Converts: true} }
 // A resolver applies Rust's rules for the file that an evaluator serves.
 type resolver struct {
 	*eval.Evaluator
-	parents   map[*eval.Unit]eval.Symbol
-	includers map[*eval.Unit][]eval.Symbol
-	packages  map[string]string
-	heads     map[string][]string
+	parents   lazy.Map[*eval.Unit, eval.Symbol]
+	includers lazy.Map[*eval.Unit, []eval.Symbol]
+	packages  lazy.Map[string, string]
+	heads     lazy.Map[string, []string]
 	// gathering holds the types whose bounds are being gathered, and projecting the associated types being looked for.
 	gathering  []*gathering
 	projecting []projection
 }
 
 func resolverOf(e *eval.Evaluator) *resolver {
-	r := eval.Local[resolver](e)
-	if r.Evaluator == nil {
-		*r = resolver{
-			Evaluator: e, parents: map[*eval.Unit]eval.Symbol{}, includers: map[*eval.Unit][]eval.Symbol{},
-			packages: map[string]string{}, heads: map[string][]string{},
-		}
-	}
-	return r
+	return eval.Local(e, func(r *resolver) { r.Evaluator = e })
 }
 
 func (r *resolver) setting(key string) string {

@@ -8,13 +8,13 @@ import (
 )
 
 // AllocatesInStep fails where building a file allocates much more than in step with its size,
-// which shows a quadratic lookup without a clock. What stands between « and » in the pattern is
-// repeated, with {i} counting. No other test may run beside it.
+// which shows a quadratic lookup without a clock. The pattern is one for [Repeat].
+// No other test may run beside it.
 func AllocatesInStep(t *testing.T, file, pattern string) {
 	t.Helper()
 	allocated := func(count int) int64 {
 		p := NewProject(t)
-		p.Write(file, repeat(pattern, count))
+		p.Write(file, Repeat(pattern, count))
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		p.Update()
@@ -28,7 +28,8 @@ func AllocatesInStep(t *testing.T, file, pattern string) {
 	}
 }
 
-func repeat(pattern string, count int) string {
+// Repeat repeats what stands between « and » in a pattern, with {i} counting from 0.
+func Repeat(pattern string, count int) string {
 	var text strings.Builder
 	for pattern != "" {
 		var plain, repeated string

@@ -9,8 +9,8 @@ import (
 	"github.com/compass-graph/compass/internal/lang"
 )
 
-// seedsOf returns each file of the cases in dir, whole and cut short.
-func seedsOf(f *testing.F, dir string) (seeds [][]byte) {
+// Seeds returns each file of the cases in dir, whole and cut short.
+func Seeds(f *testing.F, dir string) (seeds [][]byte) {
 	cases, _ := filepath.Glob(filepath.Join(dir, "*.txtar"))
 	if len(cases) == 0 {
 		f.Fatalf("no cases in %s", dir)
@@ -29,7 +29,7 @@ func seedsOf(f *testing.F, dir string) (seeds [][]byte) {
 
 // FuzzExtract checks that an extractor survives any text, and puts each site on a line of it.
 func FuzzExtract(f *testing.F, dir string, language *lang.Language) {
-	for _, seed := range seedsOf(f, dir) {
+	for _, seed := range Seeds(f, dir) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
