@@ -6,35 +6,11 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
-// Changes sort the files of two snapshots. Every list is in order of path.
-//
-// An Unsupported or skipped file has no digest: it can come and go, but an edit
-// of it is no change, and a move is a deletion and an addition.
-type Changes struct {
-	Added   []string
-	Changed []string // in digest, class or skip
-	Renamed []Rename // in order of the new path; in neither Added nor Deleted
-	Deleted []string
-	// Unchanged counts the other files.
-	Unchanged int
-	// Settled reports that the new snapshot is worth storing even if None is true:
-	// a stat moved or a fresh entry has aged, and storing it spares the next scan
-	// a read.
-	Settled bool
-}
-
-// A Rename is a deleted file whose content an added file has.
-type Rename struct{ From, To string }
-
-// None reports whether both snapshots hold the same paths and content.
-func (c *Changes) None() bool {
-	return len(c.Added)+len(c.Changed)+len(c.Renamed)+len(c.Deleted) == 0
-}
-
-func compare(before, after []File) Changes {
-	var changes Changes
+func compare(before, after []File) rescan.Changes {
+	var changes rescan.Changes
 	var added, deleted []*File
 	for len(before) > 0 || len(after) > 0 {
 		switch {
@@ -44,7 +20,7 @@ func compare(before, after []File) Changes {
 				changes.Changed = append(changes.Changed, now.Path)
 			} else {
 				changes.Unchanged++
-				if now.trusted && (!old.trusted || old.Stat != now.Stat) {
+				if now.trusted && (!old.trusted || old.stat != now.stat) {
 					changes.Settled = true
 				}
 			}
@@ -58,9 +34,9 @@ func compare(before, after []File) Changes {
 
 	// Many files can share a content, as empty __init__.py do. Those that also
 	// kept their name pair up first.
-	added, deleted = changes.pair(added, deleted, path.Base)
-	added, deleted = changes.pair(added, deleted, func(string) string { return "" })
-	slices.SortFunc(changes.Renamed, func(a, b Rename) int { return strings.Compare(a.To, b.To) })
+	added, deleted = pair(&changes, added, deleted, path.Base)
+	added, deleted = pair(&changes, added, deleted, func(string) string { return "" })
+	slices.SortFunc(changes.Renamed, func(a, b rescan.Rename) int { return strings.Compare(a.To, b.To) })
 	for _, file := range added {
 		changes.Added = append(changes.Added, file.Path)
 	}
@@ -72,7 +48,7 @@ func compare(before, after []File) Changes {
 
 // pair records as renames the files that agree in content and in the label of
 // their path, and returns the rest.
-func (c *Changes) pair(added, deleted []*File, label func(string) string) (_, _ []*File) {
+func pair(c *rescan.Changes, added, deleted []*File, label func(string) string) (_, _ []*File) {
 	if len(added) == 0 || len(deleted) == 0 {
 		return added, deleted
 	}
@@ -91,7 +67,7 @@ func (c *Changes) pair(added, deleted []*File, label func(string) string) (_, _ 
 	for _, file := range added {
 		key := identity{file.Digest, label(file.Path)}
 		if queue := waiting[key]; len(queue) > 0 {
-			c.Renamed = append(c.Renamed, Rename{From: deleted[queue[0]].Path, To: file.Path})
+			c.Renamed = append(c.Renamed, rescan.Rename{From: deleted[queue[0]].Path, To: file.Path})
 			deleted[queue[0]], waiting[key] = nil, queue[1:]
 		} else {
 			unpaired = append(unpaired, file)

@@ -3,10 +3,7 @@ package detect
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
-
-	"github.com/compass-graph/compass/internal/lang"
 )
 
 // Class says what a file is, by its name or its #! line. It is a set: setup.py can be both a
@@ -42,15 +39,17 @@ func (c Class) String() string {
 }
 
 type classifier struct {
-	byExtension, byName, byInterpreter map[string]*lang.Language
-	projects                           []*lang.Project
+	byExtension, byName, byInterpreter map[string]*Language
+	isManifest                         func(base string) bool
 }
 
-func newClassifier(languages []*lang.Language) *classifier {
+func newClassifier(options *Options) *classifier {
 	c := &classifier{
-		byExtension: map[string]*lang.Language{}, byName: map[string]*lang.Language{}, byInterpreter: map[string]*lang.Language{},
+		byExtension: map[string]*Language{}, byName: map[string]*Language{}, byInterpreter: map[string]*Language{},
+		isManifest: options.IsManifest,
 	}
-	for _, language := range languages {
+	for i := range options.Languages {
+		language := &options.Languages[i]
 		for _, name := range language.FileNames {
 			c.byName[name] = language
 		}
@@ -59,9 +58,6 @@ func newClassifier(languages []*lang.Language) *classifier {
 		}
 		for _, extension := range language.Extensions {
 			c.byExtension[extension] = language
-		}
-		if project := language.Project; project != nil && !slices.Contains(c.projects, project) {
-			c.projects = append(c.projects, project)
 		}
 	}
 	return c
@@ -75,10 +71,8 @@ func (c *classifier) classify(slashPath string) File {
 	if file.Language != nil && file.Class == Unsupported {
 		file.Class = Source
 	}
-	for _, project := range c.projects {
-		if project.IsManifest != nil && project.IsManifest(name) {
-			file.Class |= Manifest
-		}
+	if c.isManifest != nil && c.isManifest(name) {
+		file.Class |= Manifest
 	}
 	file.mayBeScript = file.Class == Unsupported && extension == "" && len(c.byInterpreter) > 0
 	return file

@@ -1,61 +1,81 @@
-// Package detect finds the files of a tree, classifies them, and says which
-// changed since an earlier [Snapshot].
+// Package detect finds the files of a repository that Compass reads, and says what
+// each one is. It is the first stage of a build.
 //
-// A build uses it in three steps:
+// [Scan] walks a folder under git's ignore rules and .compassignore files. It gives
+// each file a [Class], a [Language] and a digest of its content, and says why it left
+// the other paths out. [Text] turns a file's bytes into the text that Compass parses.
 //
-//	tree, err := detect.Scan(ctx, options, previous) // stats, and reads no source
-//	for _, i := range tree.Pending() {               // on any number of goroutines
-//		data, err := tree.Read(i)                    // sets tree.Files[i].Digest
-//	}
-//	snapshot, changes := tree.Finish()
+// The package parses no source, links no grammar, writes nothing, and runs no program
+// to scan the disk. It opens no file with an unsupported extension, and follows no
+// link out of the root. Its results don't depend on the clock or the scheduler.
 //
-// A digest is always that of the very bytes that Read returned, so a file that
-// is edited during a build can't put one version's facts under another's key.
-// A digest is carried over only while the file's stat is as it was, and the file
-// was old enough, when read, for a later write to have moved its timestamps.
-//
-// The package parses no source, writes nothing, and runs no program to scan the
-// disk. It opens no file with an unsupported extension, and follows no link out of
-// the root. Paths, classes, digests and skips don't depend on the previous
-// snapshot, the clock or the scheduler.
+// [Begin], [Tree] and [Snapshot] are the same scan in the steps that an incremental
+// build needs. Only Compass's own engine can call them, and they may change at any time.
 package detect
 
 import (
+	"context"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/base/disk"
-	"github.com/compass-graph/compass/internal/lang"
-	"github.com/compass-graph/compass/internal/tree/gitsource"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 // DefaultMaxSourceBytes is the size past which a file is skipped, unless
 // [Options] gives another.
 const DefaultMaxSourceBytes = 16 << 20
 
-// Options say what is scanned.
+// Options say what is scanned. The zero value of each field is its default.
 type Options struct {
-	// Root is the folder to scan.
+	// Root is the folder to scan; by default the current one.
 	Root string
-	// Stored, if set, is the index or the commit to scan in place of the files on disk.
-	Stored *gitsource.Tree
-	// Generated lists folders that Compass writes, such as the output folder.
-	// They are absolute or relative to the working directory, and need not exist.
-	Generated []string
 	// Exclude holds patterns in the syntax of a .gitignore at the root.
 	Exclude []string
 	// NoGitignore turns off git's ignore rules, but not .compassignore.
 	NoGitignore bool
-	// MaxSourceBytes is the size of the largest file that is read; 0 is the default.
+	// MaxSourceBytes is the size of the largest file that is read; by default DefaultMaxSourceBytes.
 	MaxSourceBytes int64
-	// Languages decide which files are sources and manifests.
-	Languages []*lang.Language
-	// Explain asks for [Tree.LeftOut].
-	Explain bool
-	// Now is the clock that file times are compared with; nil is time.Now.
-	Now func() time.Time
+	// Languages decide which files are sources; by default those of [Languages].
+	Languages []Language
+	// IsManifest reports whether a file with this base name is a [Manifest]; by default none is.
+	IsManifest func(base string) bool
+}
+
+// Check reports the first of the options that a scan would refuse. It doesn't look at the root.
+func (o Options) Check() error {
+	_, err := rules.CompileExclude(o.Exclude)
+	return err
+}
+
+// A Listing is what a scan found. Each list is sorted by path, bytewise.
+type Listing struct {
+	Files []File
+	// LeftOut names the rule that left out each other path. A folder ends in a slash,
+	// and stands for all that it holds.
+	LeftOut []Note
+	// Warnings name what could not be scanned although no rule leaves it out.
+	Warnings []Note
+}
+
+// Scan lists the files below a root, and reads those of a supported class for their digests.
+func Scan(ctx context.Context, options Options) (*Listing, error) {
+	tree, err := Begin(ctx, options, rescan.Request{Explain: true}, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range tree.Pending() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if _, err := tree.Read(i); err != nil {
+			return nil, err
+		}
+	}
+	snapshot, _ := tree.Finish()
+	return &Listing{Files: snapshot.Files, LeftOut: tree.LeftOut, Warnings: tree.Warnings}, nil
 }
 
 // A File is one scanned file.
@@ -65,13 +85,13 @@ type File struct {
 	Class Class
 	// Skip says why the file has no digest, although its class is supported.
 	Skip Skip
-	// Language is set for what a language reads, in a scanned tree. A decoded snapshot has none.
-	Language *lang.Language
-	// Stat and Digest say nothing of an Unsupported file.
-	Stat   Stat
+	// Language is set for a file that is written in one of the languages.
+	Language *Language
+	// Digest is that of the file's bytes, if [File.HasContent].
 	Digest fingerprint.Digest
 
-	// trusted says that Digest and Skip hold for as long as Stat does.
+	stat disk.Stat
+	// trusted says that Digest and Skip hold for as long as stat does.
 	trusted bool
 	// mayBeScript says that the class depends on interpreter, which the #! line names.
 	mayBeScript bool
@@ -85,9 +105,8 @@ func (f *File) isRead() bool { return f.Class != Unsupported || f.mayBeScript }
 // so that it has a digest once it has been read.
 func (f *File) HasContent() bool { return f.Class != Unsupported && f.Skip == NotSkipped }
 
-// Stat is what the file system says of a file: its Size, its Modified and
-// Changed times in Unix nanoseconds, and its Inode.
-type Stat = disk.Stat
+// Size returns the file's length in bytes. It says nothing of an Unsupported file.
+func (f *File) Size() int64 { return f.stat.Size }
 
 // Skip is the reason why a file's content is left out of the graph.
 type Skip uint8
@@ -97,7 +116,7 @@ const (
 	NotSkipped Skip = iota
 	Oversized       // larger than Options.MaxSourceBytes
 	Unreadable      // permission was denied
-	Vanished        // gone between Scan and Read; never in a Snapshot
+	Vanished        // gone before it could be read; such a file is not listed
 )
 
 func (s Skip) String() string {

@@ -10,8 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/testkit"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 // tester is what *testing.T, *testing.B and *rapid.T have in common.
@@ -44,33 +45,46 @@ func touch(t tester, root string, paths ...string) {
 	}
 }
 
+// setup is all that Begin takes besides a snapshot.
+type setup struct {
+	Options
+	rescan.Request
+}
+
+func (s setup) begin(ctx context.Context, previous *Snapshot) (*Tree, error) {
+	return Begin(ctx, s.Options, s.Request, previous)
+}
+
 // optionsFor has a clock that is an hour ahead, so that no file is too fresh.
-func optionsFor(root string) Options {
-	project := &lang.Project{IsManifest: func(base string) bool { return base == "setup.py" || base == "pyproject.toml" }}
-	return Options{
-		Root:      root,
-		Languages: []*lang.Language{{Name: "python", Extensions: []string{".py"}, Project: project}},
-		Explain:   true,
-		Now:       func() time.Time { return time.Now().Add(time.Hour) },
+func optionsFor(root string) setup {
+	return setup{
+		Options{
+			Root:       root,
+			Languages:  []Language{{Name: "python", Dialect: "python", Extensions: []string{".py"}}},
+			IsManifest: func(base string) bool { return base == "setup.py" || base == "pyproject.toml" },
+		},
+		rescan.Request{Explain: true, Now: func() time.Time { return time.Now().Add(time.Hour) }},
 	}
 }
 
-func scan(t tester, options Options, previous *Snapshot) *Tree {
+func decode(data []byte) (*Snapshot, error) { return DecodeSnapshot(wire.NewReader(data)) }
+
+func scan(t tester, options setup, previous *Snapshot) *Tree {
 	t.Helper()
-	tree, err := Scan(context.Background(), options, previous)
+	tree, err := options.begin(context.Background(), previous)
 	must(t, err)
 	return tree
 }
 
 // finish reads what is pending, and returns the snapshot as the next run gets it.
-func finish(t tester, tree *Tree) (*Snapshot, Changes) {
+func finish(t tester, tree *Tree) (*Snapshot, rescan.Changes) {
 	t.Helper()
 	for _, i := range tree.Pending() {
 		_, err := tree.Read(i)
 		must(t, err)
 	}
 	snapshot, changes := tree.Finish()
-	snapshot, err := DecodeSnapshot(snapshot.Encode())
+	snapshot, err := decode(snapshot.Encode())
 	must(t, err)
 	return snapshot, changes
 }

@@ -16,11 +16,11 @@ func TestTooManyFilesAreRefusedByName(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := Scan(t.Context(), options, nil); err == nil || !strings.Contains(err.Error(), "more than 2 files") {
+	if _, err := options.begin(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "more than 2 files") {
 		t.Errorf("past the limit: %v", err)
 	}
 	options.Exclude = []string{"c.go"}
-	if _, err := Scan(t.Context(), options, nil); err != nil {
+	if _, err := options.begin(t.Context(), nil); err != nil {
 		t.Errorf("at the limit: %v", err)
 	}
 }

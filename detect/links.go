@@ -49,7 +49,7 @@ func (w *walker) followLinks() {
 		}
 		file := t.classes.classify(link)
 		if file.isRead() {
-			file.Stat = w.statOf(target)
+			file.stat = w.statOf(target)
 		}
 		t.Files, t.targets[link] = append(t.Files, file), target
 	}
@@ -58,8 +58,8 @@ func (w *walker) followLinks() {
 	}
 }
 
-func (w *walker) statOf(target string) Stat {
-	if w.tree.options.Stored != nil {
+func (w *walker) statOf(target string) disk.Stat {
+	if w.tree.request.Stored != nil {
 		return blobStat(w.tree.blobAt(target).ID)
 	}
 	stat, _ := disk.StatPath(w.onDisk(target)) // if it is zero, Read will meet and report the cause

@@ -118,17 +118,17 @@ func TestPatternsOfManyStars(t *testing.T) {
 
 func TestScanFailures(t *testing.T) {
 	root := t.TempDir()
-	if _, err := Scan(t.Context(), optionsFor(filepath.Join(root, "absent")), nil); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := optionsFor(filepath.Join(root, "absent")).begin(t.Context(), nil); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("absent root: %v", err)
 	}
 	options := optionsFor(root)
 	options.Exclude = []string{"[a"}
-	if _, err := Scan(t.Context(), options, nil); err == nil || !strings.Contains(err.Error(), `"[a"`) {
+	if _, err := options.begin(t.Context(), nil); err == nil || !strings.Contains(err.Error(), `"[a"`) {
 		t.Errorf("malformed pattern: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Scan(ctx, optionsFor(root), nil); !errors.Is(err, context.Canceled) {
+	if _, err := optionsFor(root).begin(ctx, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 }

@@ -21,12 +21,6 @@ import (
 // maxIgnoreBytes is git's own limit on an ignore file.
 const maxIgnoreBytes = 100 << 20
 
-// CheckExclude reports the first pattern that [Options.Exclude] would refuse.
-func CheckExclude(patterns []string) error {
-	_, err := rules.CompileExclude(patterns)
-	return err
-}
-
 // Affects reports whether a change at a slash path from the root could make the
 // next scan differ. A path in a folder that was not entered never does: for a new
 // folder, it is the folder's own appearance that counts.
@@ -90,7 +84,7 @@ func (w *walker) settings() (_ *rules.Settings, err error) {
 		return nil, err
 	}
 	settings := &rules.Settings{}
-	for _, generated := range options.Generated {
+	for _, generated := range w.tree.request.Generated {
 		if folder, err := realPath(generated); err == nil {
 			settings.Generated = append(settings.Generated, slashFrom(w.root, folder))
 		}
@@ -163,12 +157,11 @@ func (w *walker) enter(f *folder, entries []fs.DirEntry) (entered bool, err erro
 }
 
 func (w *walker) startRepository(scope *rules.Scope, repository gitrepo.Repository) error {
-	options := &w.tree.options
-	if options.NoGitignore {
+	if w.tree.options.NoGitignore {
 		return nil
 	}
 	key := slashFrom(w.root, repository.Top)
-	tracker := gitrepo.NewTracker(repository, w.tree.previous.tracked[key], options.Now())
+	tracker := gitrepo.NewTracker(repository, w.tree.previous.tracked[key], w.tree.request.Now())
 	w.mutex.Lock()
 	w.trackers[key] = tracker
 	w.tree.Inputs = append(w.tree.Inputs, repository.Index, repository.Exclude)

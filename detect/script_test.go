@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 func TestScriptsAreKnownByTheirFirstLine(t *testing.T) {
 	root := t.TempDir()
 	options := optionsFor(root)
-	options.Languages = []*lang.Language{{Name: "shell", Interpreters: []string{"sh", "bash"}}}
+	options.Languages = []Language{{Name: "shell", Interpreters: []string{"sh", "bash"}}}
 	var previous *Snapshot
-	step := func(name string, wantPending []string, want ...string) Changes {
+	step := func(name string, wantPending []string, want ...string) rescan.Changes {
 		t.Helper()
 		tree := scan(t, options, previous)
 		expect(t, name+": pending", pendingOf(tree), wantPending...)
@@ -23,7 +23,7 @@ func TestScriptsAreKnownByTheirFirstLine(t *testing.T) {
 		}
 		expect(t, name, classes, want...)
 		var err error
-		previous, err = DecodeSnapshot(snapshot.Encode())
+		previous, err = decode(snapshot.Encode())
 		must(t, err)
 		return changes
 	}
@@ -45,6 +45,6 @@ func TestScriptsAreKnownByTheirFirstLine(t *testing.T) {
 	options.MaxSourceBytes = 0
 	step("read again", []string{"LICENSE", "run"}, "LICENSE source true", "run unsupported false")
 
-	options.Languages = []*lang.Language{{Name: "perl", Interpreters: []string{"perl"}}}
+	options.Languages = []Language{{Name: "perl", Interpreters: []string{"perl"}}}
 	step("a new language", []string{"run"}, "LICENSE unsupported false", "run source true")
 }

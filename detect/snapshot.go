@@ -8,7 +8,7 @@ import (
 )
 
 // A Snapshot is what one scan found, and what the next may take on trust. It is
-// frozen. A nil Snapshot is empty.
+// frozen, and for the engine alone. A nil Snapshot is empty.
 type Snapshot struct {
 	// Files are sorted by path, bytewise.
 	Files []File
@@ -49,7 +49,7 @@ func (s *Snapshot) Encode() []byte {
 		if file.isRead() {
 			w.Int(int(file.Skip))
 			w.Bool(file.trusted)
-			file.Stat.Encode(&w)
+			file.stat.Encode(&w)
 			w.Hash(file.Digest)
 		}
 	}
@@ -58,9 +58,8 @@ func (s *Snapshot) Encode() []byte {
 }
 
 // DecodeSnapshot reads what [Snapshot.Encode] wrote. The result shares no memory
-// with data.
-func DecodeSnapshot(data []byte) (*Snapshot, error) {
-	r := wire.NewReader(data)
+// with r, and its files have no Language.
+func DecodeSnapshot(r *wire.Reader) (*Snapshot, error) {
 	if r.Int() != snapshotVersion {
 		r.Fail()
 	}
@@ -80,7 +79,7 @@ func DecodeSnapshot(data []byte) (*Snapshot, error) {
 		if file.isRead() {
 			file.Skip = Skip(r.Below(int(Vanished)))
 			file.trusted = r.Bool()
-			file.Stat.Decode(r)
+			file.stat.Decode(r)
 			file.Digest = r.Hash()
 		}
 	}

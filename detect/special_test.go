@@ -30,7 +30,7 @@ func TestEditThatKeepsSizeAndModifiedTime(t *testing.T) {
 	snapshot, _ := finish(t, scan(t, optionsFor(root), nil))
 
 	// The test's clock vouches for a fresh file, so the edit must reach the next tick.
-	for scan(t, optionsFor(root), nil).Files[0].Stat == snapshot.Files[0].Stat {
+	for scan(t, optionsFor(root), nil).Files[0].stat == snapshot.Files[0].stat {
 		write(t, root, "a.py", "two")
 		must(t, os.Chtimes(name, modified, modified))
 	}

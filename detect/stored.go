@@ -14,24 +14,25 @@ import (
 	"github.com/compass-graph/compass/detect/internal/ignore"
 	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
-// blobStat spreads the start of an ID over a Stat. The size comes with the first read.
-func blobStat(id string) Stat {
+// blobStat spreads the start of an ID over a stat. The size comes with the first read.
+func blobStat(id string) disk.Stat {
 	var raw [32]byte
 	_, _ = hex.Decode(raw[:], []byte(id)) // git wrote it
 	word := binary.BigEndian.Uint64
-	return Stat{Modified: int64(word(raw[:])), Changed: int64(word(raw[8:])), Inode: word(raw[16:])}
+	return disk.Stat{Modified: int64(word(raw[:])), Changed: int64(word(raw[8:])), Inode: word(raw[16:])}
 }
 
-func sameBlob(a, b Stat) bool {
+func sameBlob(a, b disk.Stat) bool {
 	a.Size = b.Size
 	return a == b
 }
 
 func (w *walker) walkStored() error {
-	stored := w.tree.options.Stored
+	stored := w.tree.request.Stored
 	settings, err := w.settings()
 	if err != nil {
 		return err
@@ -58,7 +59,7 @@ func (w *walker) walkStored() error {
 }
 
 func (w *walker) addStoredIgnoreFile(scope *rules.Scope, prefix string) error {
-	entry := w.tree.options.Stored.At(prefix + rules.CompassignoreName)
+	entry := w.tree.request.Stored.At(prefix + rules.CompassignoreName)
 	if entry == nil || entry.IsLink {
 		return nil
 	}
@@ -66,13 +67,13 @@ func (w *walker) addStoredIgnoreFile(scope *rules.Scope, prefix string) error {
 	if size > maxIgnoreBytes {
 		return fmt.Errorf("read %s: file is too large", entry.Path)
 	}
-	scope.AddCompassignore(ignore.Parse(strings.TrimPrefix(entry.Path, w.tree.options.Stored.Lead), string(Text(data))))
+	scope.AddCompassignore(ignore.Parse(strings.TrimPrefix(entry.Path, w.tree.request.Stored.Lead), string(Text(data))))
 	return err
 }
 
 // visitStored adds the files below a folder, which is given from the top, in path order.
 func (w *walker) visitStored(prefix string, scope rules.Scope) error {
-	stored := w.tree.options.Stored
+	stored := w.tree.request.Stored
 	if prefix != stored.Lead && stored.At(prefix+rules.VirtualEnvName) != nil {
 		w.leaveOut(prefix[len(stored.Lead):], "a Python virtual environment")
 		return nil
@@ -110,14 +111,14 @@ func (w *walker) addBlob(name string, entry *gitsource.Entry) error {
 	}
 	file := w.tree.classes.classify(name)
 	if file.isRead() {
-		file.Stat = blobStat(entry.ID)
+		file.stat = blobStat(entry.ID)
 	}
 	w.tree.Files = append(w.tree.Files, file)
 	return nil
 }
 
 func (t *Tree) blobAt(name string) *gitsource.Entry {
-	return t.options.Stored.At(t.options.Stored.Lead + name)
+	return t.request.Stored.At(t.request.Stored.Lead + name)
 }
 
 func (t *Tree) readBlob(file *File, name string) ([]byte, error) {
@@ -125,7 +126,7 @@ func (t *Tree) readBlob(file *File, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file.Stat.Size, file.trusted = size, true
+	file.stat.Size, file.trusted = size, true
 	if size > t.options.MaxSourceBytes {
 		file.Skip = Oversized
 	} else {
@@ -134,7 +135,7 @@ func (t *Tree) readBlob(file *File, name string) ([]byte, error) {
 	return data, nil
 }
 
-// Nearest serves a scan of [Options.Stored]. It takes from the snapshots the
+// Nearest serves the scan of a stored tree. It takes from the snapshots the
 // digests of the blobs that they know, makes the one that differs in the fewest
 // files the previous snapshot, and returns its index; the first wins a tie.
 // The files that differ from it are then [Tree.Pending].
@@ -144,14 +145,14 @@ func (t *Tree) readBlob(file *File, name string) ([]byte, error) {
 func (t *Tree) Nearest(snapshots ...*Snapshot) (nearest int) {
 	for _, snapshot := range snapshots {
 		t.eachBeside(snapshot, func(_ int, file, known *File) {
-			if file.trusted || known == nil || !known.trusted || !sameBlob(file.Stat, known.Stat) {
+			if file.trusted || known == nil || !known.trusted || !sameBlob(file.stat, known.stat) {
 				return
 			}
-			if known.Stat.Size > t.options.MaxSourceBytes {
-				file.Stat, file.Skip, file.trusted = known.Stat, Oversized, true
+			if known.stat.Size > t.options.MaxSourceBytes {
+				file.stat, file.Skip, file.trusted = known.stat, Oversized, true
 				t.classes.setInterpreter(file, unread)
 			} else if known.Skip == NotSkipped && t.classes.knowsContent(known) {
-				file.Stat, file.Digest, file.trusted = known.Stat, known.Digest, true
+				file.stat, file.Digest, file.trusted = known.stat, known.Digest, true
 				t.classes.setInterpreter(file, known.interpreter)
 			}
 		})

@@ -12,15 +12,29 @@ import (
 	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
-// A Tree is a scan whose pending files have yet to be read.
+// A Tree is a scan whose pending files have yet to be read. It is for the engine alone,
+// which uses it in three steps:
+//
+//	tree, err := detect.Begin(ctx, options, request, previous) // stats, and reads no source
+//	for _, i := range tree.Pending() {                         // on any number of goroutines
+//		data, err := tree.Read(i)                              // sets tree.Files[i].Digest
+//	}
+//	snapshot, changes := tree.Finish()
+//
+// A digest is always that of the very bytes that Read returned, so a file that
+// is edited during a build can't put one version's facts under another's key.
+// A digest is carried over only while the file's stat is as it was, and the file
+// was old enough, when read, for a later write to have moved its timestamps. So
+// paths, classes, digests and skips don't depend on the previous snapshot.
 type Tree struct {
 	// Files are sorted by path, bytewise. Read updates them in place.
 	Files []File
 	// Folders lists the folders that were entered, sorted; the root is ".".
 	Folders []string
-	// LeftOut says why each path was left out, if Options.Explain is set. A folder
+	// LeftOut says why each path was left out, if the request asks. A folder
 	// ends in a slash, and stands for all that it holds.
 	LeftOut []Note
 	// Warnings name what could not be scanned although no rule leaves it out.
@@ -31,6 +45,7 @@ type Tree struct {
 	Inputs []string
 
 	options  Options
+	request  rescan.Request
 	classes  *classifier
 	previous *Snapshot
 	pending  []int
@@ -39,23 +54,27 @@ type Tree struct {
 	tracked  gitrepo.Memo
 }
 
-// Scan walks the root and stats its files. Those that previous, which may be
+// Begin walks the root and stats its files. Those that previous, which may be
 // nil, vouches for get their digest from it; the others are [Tree.Pending].
-func Scan(ctx context.Context, options Options, previous *Snapshot) (*Tree, error) {
+// It is for the engine alone.
+func Begin(ctx context.Context, options Options, request rescan.Request, previous *Snapshot) (*Tree, error) {
 	if options.MaxSourceBytes <= 0 {
 		options.MaxSourceBytes = DefaultMaxSourceBytes
 	}
-	if options.Now == nil {
-		options.Now = time.Now
+	if request.Now == nil {
+		request.Now = time.Now
+	}
+	if options.Languages == nil {
+		options.Languages = Languages()
 	}
 	if previous == nil {
 		previous = &Snapshot{}
 	}
-	t := &Tree{options: options, classes: newClassifier(options.Languages), previous: previous}
+	t := &Tree{options: options, request: request, classes: newClassifier(&options), previous: previous}
 	if err := t.walk(ctx); err != nil {
 		return nil, fmt.Errorf("detect: %w", err)
 	}
-	if options.Stored != nil {
+	if request.Stored != nil {
 		t.Nearest(previous)
 	} else {
 		t.trust(previous.Files)
@@ -72,10 +91,10 @@ func (t *Tree) trust(known []File) {
 		}
 		switch {
 		case !file.isRead():
-		case file.Stat.Size > t.options.MaxSourceBytes:
+		case file.stat.Size > t.options.MaxSourceBytes:
 			file.Skip = Oversized
 			t.classes.setInterpreter(file, unread)
-		case len(known) > 0 && known[0].Path == file.Path && known[0].trusted && known[0].Stat == file.Stat && t.classes.knowsContent(&known[0]):
+		case len(known) > 0 && known[0].Path == file.Path && known[0].trusted && known[0].stat == file.stat && t.classes.knowsContent(&known[0]):
 			file.Digest, file.trusted = known[0].Digest, true
 			t.classes.setInterpreter(file, known[0].interpreter)
 		default:
@@ -89,7 +108,7 @@ func (t *Tree) trust(known []File) {
 // read. Some may turn out to be unchanged.
 func (t *Tree) Pending() []int { return t.pending }
 
-// Read returns the bytes of Files[i], and sets that entry's Digest and Stat to
+// Read returns the bytes of Files[i], and sets that entry's Digest and size to
 // those of this very read. If the file has vanished, grown past the limit or is
 // not permitted, Read sets Skip instead and returns no bytes and no error.
 //
@@ -112,18 +131,18 @@ func (t *Tree) read(file *File) ([]byte, error) {
 		path = target
 	}
 	file.Digest, file.Skip, file.trusted = fingerprint.Digest{}, NotSkipped, false
-	if t.options.Stored != nil {
+	if t.request.Stored != nil {
 		return t.readBlob(file, path)
 	}
-	started := t.options.Now()
+	started := t.request.Now()
 	content, err := disk.ReadInside(t.options.Root, path, t.options.MaxSourceBytes)
 	switch {
 	case err == nil:
-		file.Stat, file.Digest = content.Stat, fingerprint.Of(content.Data)
+		file.stat, file.Digest = content.Stat, fingerprint.Of(content.Data)
 		file.trusted = content.Steady && content.Stat.SettledAt(started)
 		return content.Data, nil
 	case errors.Is(err, disk.ErrTooLarge):
-		file.Stat, file.Skip = content.Stat, Oversized
+		file.stat, file.Skip = content.Stat, Oversized
 	case errors.Is(err, fs.ErrPermission):
 		file.Skip = Unreadable
 	case disk.IsGone(err):
@@ -137,7 +156,7 @@ func (t *Tree) read(file *File) ([]byte, error) {
 // Finish compares the tree, whose pending files must all have been read, with
 // the previous snapshot. The new one leaves out files that vanished, so its
 // indices may differ from the tree's. After more reads, call Finish again.
-func (t *Tree) Finish() (*Snapshot, Changes) {
+func (t *Tree) Finish() (*Snapshot, rescan.Changes) {
 	files := slices.DeleteFunc(slices.Clone(t.Files), func(f File) bool { return f.Skip == Vanished })
 	changes := compare(t.previous.Files, files)
 	changes.Settled = changes.Settled || t.tracked.Improves(t.previous.tracked)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 func TestChanges(t *testing.T) {
@@ -25,10 +27,12 @@ func TestChanges(t *testing.T) {
 	tree := scan(t, optionsFor(root), snapshot)
 	expect(t, "pending", pendingOf(tree), "added.py", "arrived.py", "edited.py", "new/a.py", "new/z/__init__.py")
 	snapshot, changes := finish(t, tree)
-	want := Changes{
-		Added:     []string{"added.py", "new.bin"},
-		Changed:   []string{"edited.py"},
-		Renamed:   []Rename{{"moved.py", "arrived.py"}, {"old/empty.py", "new/a.py"}, {"old/__init__.py", "new/z/__init__.py"}},
+	want := rescan.Changes{
+		Added:   []string{"added.py", "new.bin"},
+		Changed: []string{"edited.py"},
+		Renamed: []rescan.Rename{
+			{From: "moved.py", To: "arrived.py"}, {From: "old/empty.py", To: "new/a.py"}, {From: "old/__init__.py", To: "new/z/__init__.py"},
+		},
 		Deleted:   []string{"deleted.py", "gone.bin"},
 		Unchanged: 2,
 	}
@@ -56,7 +60,7 @@ func TestTouchOnlySettles(t *testing.T) {
 func TestFreshFileIsDistrustedUntilItSettles(t *testing.T) {
 	root := t.TempDir()
 	touch(t, root, "a.py")
-	written := time.Unix(0, scan(t, optionsFor(root), nil).Files[0].Stat.Changed)
+	written := time.Unix(0, scan(t, optionsFor(root), nil).Files[0].stat.Changed)
 	var snapshot *Snapshot
 	for i, step := range []struct {
 		age           time.Duration
@@ -70,7 +74,7 @@ func TestFreshFileIsDistrustedUntilItSettles(t *testing.T) {
 		options := optionsFor(root)
 		options.Now = func() time.Time { return written.Add(step.age) }
 		tree := scan(t, options, snapshot)
-		var changes Changes
+		var changes rescan.Changes
 		snapshot, changes = finish(t, tree)
 		if read := len(tree.Pending()) > 0; read != step.read || changes.Settled != step.settled {
 			t.Fatalf("step %d: read %v, settled %v", i, read, changes.Settled)
@@ -80,10 +84,10 @@ func TestFreshFileIsDistrustedUntilItSettles(t *testing.T) {
 
 func TestRacyWindowFollowsTheTimestamps(t *testing.T) {
 	now := time.Unix(1000, 500e6)
-	if fine := (Stat{Changed: 1000_400_000_001}); !fine.SettledAt(now) {
+	if fine := (disk.Stat{Changed: 1000_400_000_001}); !fine.SettledAt(now) {
 		t.Error("a fine timestamp is still distrusted after 100 ms")
 	}
-	if coarse := (Stat{Changed: 999e9}); coarse.SettledAt(now) {
+	if coarse := (disk.Stat{Changed: 999e9}); coarse.SettledAt(now) {
 		t.Error("a timestamp in whole seconds is trusted after 1.5 s")
 	}
 }
@@ -108,7 +112,7 @@ func TestFilesThatChangeBetweenScanAndRead(t *testing.T) {
 	expect(t, "reads", got, "four", "vanished", "oversized", "vanished", "vanished")
 	snapshot, _ := tree.Finish()
 	expect(t, "snapshot", pathsOf(snapshot.Files), "edited.py", "grown.py")
-	if file := snapshot.Files[0]; file.Digest != fingerprint.Of([]byte("four")) || file.Stat.Size != 4 {
+	if file := snapshot.Files[0]; file.Digest != fingerprint.Of([]byte("four")) || file.stat.Size != 4 {
 		t.Fatalf("edited.py: %+v", file)
 	}
 }
@@ -120,7 +124,7 @@ func TestSizeLimitAppliesToKnownFiles(t *testing.T) {
 	for _, limit := range []int64{4, 5} {
 		options := optionsFor(root)
 		options.MaxSourceBytes = limit
-		var changes Changes
+		var changes rescan.Changes
 		snapshot, changes = finish(t, scan(t, options, snapshot))
 		expect(t, "changed", changes.Changed, "a.py")
 		if clean, _ := finish(t, scan(t, options, nil)); !reflect.DeepEqual(snapshot, clean) {
@@ -135,17 +139,17 @@ func FuzzDecodeSnapshot(f *testing.F) {
 	snapshot, _ := finish(f, scan(f, optionsFor(root), nil))
 	data := snapshot.Encode()
 	for size := range len(data) {
-		if _, err := DecodeSnapshot(data[:size]); err == nil {
+		if _, err := decode(data[:size]); err == nil {
 			f.Errorf("a snapshot cut to %d of %d bytes was accepted", size, len(data))
 		}
 	}
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		first, err := DecodeSnapshot(data)
+		first, err := decode(data)
 		if err != nil {
 			return
 		}
-		if second, err := DecodeSnapshot(first.Encode()); err != nil || !reflect.DeepEqual(first, second) {
+		if second, err := decode(first.Encode()); err != nil || !reflect.DeepEqual(first, second) {
 			t.Fatalf("decoded %+v, then %+v, %v", first, second, err)
 		}
 	})
@@ -167,7 +171,7 @@ func BenchmarkUnchanged(b *testing.B) {
 	snapshot, _ := finish(b, scan(b, options, nil))
 	stored := snapshot.Encode()
 	for b.Loop() {
-		previous, err := DecodeSnapshot(stored)
+		previous, err := decode(stored)
 		must(b, err)
 		if _, changes := scan(b, options, previous).Finish(); !changes.None() {
 			b.Fatalf("%+v", changes)

@@ -50,7 +50,7 @@ func (t *Tree) walk(ctx context.Context) error {
 		trackers: map[string]*gitrepo.Tracker{}, links: map[string]string{},
 	}
 	walk := w.walkDisk
-	if t.options.Stored != nil {
+	if t.request.Stored != nil {
 		walk = w.walkStored
 	}
 	if err := walk(); err != nil {
@@ -153,7 +153,7 @@ func checkCount(files int) error {
 
 func (w *walker) admits(path string, verdict rules.Verdict) bool {
 	if verdict.LeftOut() {
-		if w.tree.options.Explain {
+		if w.tree.request.Explain {
 			w.leaveOut(path, verdict.String())
 		}
 		return false
@@ -176,7 +176,7 @@ func (w *walker) addFile(f *folder, handle disk.Folder, path string, entry fs.Di
 	file := w.tree.classes.classify(path)
 	if file.isRead() {
 		var err error
-		if file.Stat, err = handle.StatFile(entry.Name()); err != nil {
+		if file.stat, err = handle.StatFile(entry.Name()); err != nil {
 			return w.tolerate(path, err)
 		}
 	}
@@ -205,7 +205,7 @@ func (w *walker) tolerate(path string, err error) error {
 func (w *walker) onDisk(path string) string { return filepath.Join(w.root, filepath.FromSlash(path)) }
 
 func (w *walker) leaveOut(path, reason string) {
-	if w.tree.options.Explain {
+	if w.tree.request.Explain {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		w.tree.LeftOut = append(w.tree.LeftOut, Note{path, reason})

@@ -13,19 +13,22 @@ import (
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 func (r *run) scan(ctx context.Context) (err error) {
-	r.tree, err = detect.Scan(ctx, detect.Options{
+	r.tree, err = detect.Begin(ctx, detect.Options{
 		Root:           r.options.Root,
-		Stored:         r.stored,
-		Generated:      append([]string{r.options.Out, filepath.Join(r.options.Root, DefaultOut)}, r.generated...),
 		Exclude:        r.options.Exclude,
 		NoGitignore:    r.options.NoGitignore,
 		MaxSourceBytes: r.options.MaxSourceBytes,
-		Languages:      r.languages,
-		Explain:        r.options.Explain,
-		Now:            r.now,
+		IsManifest:     lang.ManifestsOf(r.languages),
+	}, rescan.Request{
+		Stored:    r.stored,
+		Generated: append([]string{r.options.Out, filepath.Join(r.options.Root, DefaultOut)}, r.generated...),
+		Explain:   r.options.Explain,
+		Now:       r.now,
 	}, r.previous.Snapshot)
 	if err != nil {
 		return err
@@ -39,17 +42,20 @@ func (r *run) scan(ctx context.Context) (err error) {
 	return nil
 }
 
+// languageOf returns what reads a file that has a Language.
+func (r *run) languageOf(file *detect.File) *lang.Language { return r.dialects[file.Language.Dialect] }
+
 // extract reads the files that the stat cache can't vouch for, and parses each
 // while its bytes are at hand. Large files go first, so that none is left to
 // one worker at the end.
 func (r *run) extract(ctx context.Context) error {
 	files := r.tree.Files
 	results, toRead := r.carrySources()
-	slices.SortFunc(toRead, func(a, b int) int { return cmp.Compare(files[b].Stat.Size, files[a].Stat.Size) })
+	slices.SortFunc(toRead, func(a, b int) int { return cmp.Compare(files[b].Size(), files[a].Size()) })
 	r.log.begin(StageExtract, len(toRead))
 
 	if len(toRead) == 1 && files[toRead[0]].Language != nil {
-		go files[toRead[0]].Language.Rules.Prelude() // resolve will want it, and a core is idle
+		go r.languageOf(&files[toRead[0]]).Rules.Prelude() // resolve will want it, and a core is idle
 	}
 
 	group, ctx := errgroup.WithContext(ctx)
@@ -78,7 +84,7 @@ func (r *run) extract(ctx context.Context) error {
 		r.stale = r.stale || result != before.Seek(result.Path)
 		r.next.Sources = append(r.next.Sources, *result)
 		if !result.Binary {
-			r.sources = append(r.sources, source{&r.next.Sources[len(r.next.Sources)-1], files[i].Language})
+			r.sources = append(r.sources, source{&r.next.Sources[len(r.next.Sources)-1], r.languageOf(&files[i])})
 		}
 	}
 	r.finishScan(len(toRead))
@@ -97,7 +103,7 @@ func (r *run) carrySources() (results []*state.Source, toRead []int) {
 			continue
 		}
 		old := before.Seek(file.Path)
-		if results[i] = old; old == nil || !sameExtractors && old.Facts != extract.Key(file.Language, file.Digest) {
+		if results[i] = old; old == nil || !sameExtractors && old.Facts != extract.Key(r.languageOf(file), file.Digest) {
 			toRead = append(toRead, i)
 		}
 	}
@@ -116,11 +122,11 @@ func (r *run) extractFile(index int, old *state.Source) (*state.Source, error) {
 		return nil, nil
 	}
 	result := state.Source{Path: file.Path}
-	key := extract.Key(file.Language, file.Digest)
+	key := extract.Key(r.languageOf(file), file.Digest)
 	if old != nil && old.Facts == key {
 		return old, nil
 	}
-	found, parsed, err := r.facts.Facts(key, file.Language, data)
+	found, parsed, err := r.facts.Facts(key, r.languageOf(file), data)
 	switch {
 	case errors.Is(err, extract.ErrBinary):
 		return &state.Source{Path: file.Path, Facts: key, Binary: true}, nil

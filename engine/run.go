@@ -20,13 +20,14 @@ import (
 // its part of next, and changes nothing that is on disk until the last.
 type run struct {
 	host
-	options Options
-	cache   cacheFolder
-	log     *runLog
-	store   *store.Store
-	facts   *extract.Cache
-	name    string          // of the state file
-	stored  *gitsource.Tree // nil for the working tree
+	options  Options
+	cache    cacheFolder
+	log      *runLog
+	store    *store.Store
+	facts    *extract.Cache
+	name     string          // of the state file
+	stored   *gitsource.Tree // nil for the working tree
+	dialects map[string]*lang.Language
 
 	previous, next *state.State
 	tree           *detect.Tree
@@ -48,7 +49,7 @@ func newRun(h host, options Options, cache cacheFolder) *run {
 	values := store.New(cache.values())
 	return &run{
 		host: h, options: options, cache: cache, log: newRunLog(options),
-		store: values, facts: &extract.Cache{Store: values}, name: state.WorkingTree,
+		store: values, facts: &extract.Cache{Store: values}, name: state.WorkingTree, dialects: lang.ByDialect(h.languages),
 	}
 }
 

@@ -22,6 +22,7 @@ import (
 	"github.com/compass-graph/compass/internal/graph/export"
 	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 	"github.com/compass-graph/compass/output"
 )
 
@@ -162,16 +163,16 @@ func snapshotOf(manifest *graphdoc.Manifest) *detect.Snapshot {
 }
 
 // rescan finds what changed since the previous snapshot, and parses nothing.
-func (r *run) rescan(ctx context.Context) (*detect.Snapshot, detect.Changes, error) {
+func (r *run) rescan(ctx context.Context) (*detect.Snapshot, rescan.Changes, error) {
 	if err := r.scan(ctx); err != nil {
-		return nil, detect.Changes{}, err
+		return nil, rescan.Changes{}, err
 	}
 	for _, index := range r.tree.Pending() {
 		if _, err := r.tree.Read(index); err != nil {
-			return nil, detect.Changes{}, &Error{StageDetect, r.tree.Files[index].Path, withoutPath(err)}
+			return nil, rescan.Changes{}, &Error{StageDetect, r.tree.Files[index].Path, withoutPath(err)}
 		}
 		if err := ctx.Err(); err != nil {
-			return nil, detect.Changes{}, err
+			return nil, rescan.Changes{}, err
 		}
 	}
 	snapshot, changes := r.tree.Finish()

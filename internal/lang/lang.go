@@ -3,6 +3,8 @@
 package lang
 
 import (
+	"slices"
+
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -14,13 +16,8 @@ type Language struct {
 	Name string
 	// Dialect is unique among languages. It differs from Name where one language
 	// has several grammars, as TypeScript has for .ts and .tsx.
+	// The table in detect/languages.go says which files are in each dialect.
 	Dialect string
-	// Extensions are in lower case, with the dot.
-	Extensions []string
-	// FileNames are whole base names, such as Rakefile.
-	FileNames []string
-	// Interpreters are the programs whose #! line marks a file that has no extension.
-	Interpreters []string
 	// Version changes whenever Extract gives other facts for the same text.
 	Version string
 	// Extract lowers UTF-8 text, with LF line ends and no BOM, to facts. It reads
@@ -44,6 +41,28 @@ type Project struct {
 	// resolved again when a setting that it asked for changes, so a setting holds
 	// only what can move a link.
 	Load func(Manifests) Settings
+}
+
+// ManifestsOf returns a test of whether a base name is that of a manifest of one of the languages.
+func ManifestsOf(languages []*Language) func(base string) bool {
+	var projects []*Project
+	for _, language := range languages {
+		if p := language.Project; p != nil && p.IsManifest != nil && !slices.Contains(projects, p) {
+			projects = append(projects, p)
+		}
+	}
+	return func(base string) bool {
+		return slices.ContainsFunc(projects, func(p *Project) bool { return p.IsManifest(base) })
+	}
+}
+
+// ByDialect indexes languages by their dialects.
+func ByDialect(languages []*Language) map[string]*Language {
+	index := make(map[string]*Language, len(languages))
+	for _, language := range languages {
+		index[language.Dialect] = language
+	}
+	return index
 }
 
 // Settings map keys to values of a language's own encoding. A key starts with

@@ -37,14 +37,9 @@ func newRoot(t *testing.T) string {
 func scan(t *testing.T, root string, p *lang.Project) Tree {
 	t.Helper()
 	const limit = 20
-	tree, err := detect.Scan(context.Background(), detect.Options{Root: root, MaxSourceBytes: limit, Languages: []*lang.Language{{Project: p}}}, nil)
+	listing, err := detect.Scan(context.Background(), detect.Options{Root: root, MaxSourceBytes: limit, IsManifest: p.IsManifest})
 	must(t, err)
-	for _, i := range tree.Pending() {
-		_, err := tree.Read(i)
-		must(t, err)
-	}
-	snapshot, _ := tree.Finish()
-	return Tree{Root: root, Snapshot: snapshot, MaxBytes: limit}
+	return Tree{Root: root, Snapshot: &detect.Snapshot{Files: listing.Files}, MaxBytes: limit}
 }
 
 func asking(ask func(lang.Manifests) any) *lang.Project {

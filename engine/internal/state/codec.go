@@ -80,7 +80,7 @@ func decode(data []byte) (s *State, err error) {
 		return nil, errOtherVersion
 	}
 	s = &State{Program: Program{disk.DecodeStat(r), r.Hash()}, Extractors: r.Hash(), Options: r.Text()}
-	if s.Snapshot, err = detect.DecodeSnapshot(r.Bytes()); err != nil {
+	if s.Snapshot, err = detect.DecodeSnapshot(wire.NewReader(r.Bytes())); err != nil {
 		return nil, err
 	}
 	files := s.Snapshot.Files

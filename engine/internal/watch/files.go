@@ -5,7 +5,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/internal/base/disk"
 )
 
@@ -87,6 +86,6 @@ func (f *file) look(path string) (changed bool) {
 	f.stamp, _ = disk.Stamp(path)
 	// Another write within this tick of the file system's clock would not show.
 	written := info.ModTime()
-	f.doubted = !detect.Stat{Changed: written.UnixNano()}.SettledAt(now) && written.Before(now.Add(minInterval))
+	f.doubted = !disk.Stat{Changed: written.UnixNano()}.SettledAt(now) && written.Before(now.Add(minInterval))
 	return changed || old.stamp != f.stamp || old.info.Size() != info.Size() || !old.info.ModTime().Equal(written)
 }

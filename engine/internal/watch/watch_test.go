@@ -13,6 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 const (
@@ -63,7 +64,7 @@ func play(t *testing.T, script func(*rig)) (log string) {
 			t.Fatal(err)
 		}
 	}
-	tree, err := detect.Scan(t.Context(), detect.Options{Root: root, Exclude: []string{"*.log"}}, nil)
+	tree, err := detect.Begin(t.Context(), detect.Options{Root: root, Exclude: []string{"*.log"}}, rescan.Request{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package all
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/bash"
@@ -36,4 +37,12 @@ func Languages() []*lang.Language {
 		bash.Languages(),
 		markdown.Languages(),
 	)
+}
+
+var byDialect = sync.OnceValue(func() map[string]*lang.Language { return lang.ByDialect(Languages()) })
+
+// IsTest reports whether a file in some dialect holds tests, by that language's convention for slash paths.
+func IsTest(dialect, path string) bool {
+	language := byDialect()[dialect]
+	return language != nil && language.IsTest != nil && language.IsTest(path)
 }

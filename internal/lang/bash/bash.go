@@ -15,15 +15,12 @@ import (
 // Languages returns the dialects that this package reads.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name:         "bash",
-		Dialect:      "bash",
-		Extensions:   []string{".sh", ".bash"},
-		FileNames:    []string{".bashrc", ".bash_profile", ".bash_aliases", ".bash_logout", ".profile"},
-		Interpreters: []string{"bash", "sh", "dash", "ash"},
-		Version:      "2",
-		Extract:      extract,
-		IsTest:       isTest,
-		Rules:        rules{},
+		Name:    "bash",
+		Dialect: "bash",
+		Version: "2",
+		Extract: extract,
+		IsTest:  isTest,
+		Rules:   rules{},
 	}}
 }
 

@@ -21,18 +21,18 @@ import (
 // Languages returns the dialects that this package reads.
 func Languages() []*lang.Language {
 	project := &lang.Project{Name: "c", IsManifest: isManifest, Load: loadProject}
-	dialect := func(name, dialect string, syntax preproc.Dialect, isHeader bool, extensions ...string) *lang.Language {
+	dialect := func(name, dialect string, syntax preproc.Dialect, isHeader bool) *lang.Language {
 		return &lang.Language{
-			Name: name, Dialect: dialect, Extensions: extensions, Version: "5",
+			Name: name, Dialect: dialect, Version: "5",
 			Extract: func(text []byte) *facts.File { return extract(text, syntax, isHeader) },
 			IsTest:  isTest, Rules: rules{}, Project: project,
 		}
 	}
 	return []*lang.Language{
-		dialect("c", "c", preproc.C, false, ".c"),
-		dialect("c", "c-header", preproc.Either, true, ".h"),
-		dialect("cpp", "cpp", preproc.CPP, false, ".cc", ".cpp", ".cxx", ".c++"),
-		dialect("cpp", "cpp-header", preproc.CPP, true, ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"),
+		dialect("c", "c", preproc.C, false),
+		dialect("c", "c-header", preproc.Either, true),
+		dialect("cpp", "cpp", preproc.CPP, false),
+		dialect("cpp", "cpp-header", preproc.CPP, true),
 	}
 }
 

@@ -41,7 +41,7 @@ var platform = sync.OnceValue(func() *nominal.Platform {
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "csharp", Dialect: "csharp", Extensions: []string{".cs"}, Version: "2", Extract: extract, IsTest: isTest,
+		Name: "csharp", Dialect: "csharp", Version: "2", Extract: extract, IsTest: isTest,
 		Rules: &nominal.Rules{
 			Platform: platform(), IsTest: isTest, Standard: []string{"System"},
 			Builtins: func() *facts.File { return extract(prelude) },

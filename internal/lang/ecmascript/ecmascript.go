@@ -26,24 +26,22 @@ const version = "5"
 // Languages returns TypeScript, TSX, JavaScript, Vue and Svelte, which import each other.
 func Languages() []*lang.Language {
 	project := &lang.Project{Name: modules.ProjectName, IsManifest: modules.IsManifest, Load: modules.Load}
-	language := func(name, dialectName string, dialect parse.Dialect, extensions ...string) *lang.Language {
+	language := func(name, dialectName string, dialect parse.Dialect) *lang.Language {
 		return &lang.Language{
-			Name: name, Dialect: dialectName, Extensions: extensions, Version: version,
+			Name: name, Dialect: dialectName, Version: version,
 			Extract: func(text []byte) *facts.File { return lower.Extract(text, dialect) },
 			IsTest:  isTest, Rules: rules{}, Project: project,
 		}
 	}
 	component := func(name string) *lang.Language {
-		l := language(name, name, parse.JavaScript, "."+name)
+		l := language(name, name, parse.JavaScript)
 		l.Extract = extractComponent
 		return l
 	}
-	javaScript := language("javascript", "javascript", parse.JavaScript, ".js", ".jsx", ".mjs", ".cjs")
-	javaScript.Interpreters = []string{"node"}
 	return []*lang.Language{
-		language("typescript", "typescript", parse.TypeScript, ".ts", ".mts", ".cts"),
-		language("typescript", "tsx", parse.TSX, ".tsx"),
-		javaScript,
+		language("typescript", "typescript", parse.TypeScript),
+		language("typescript", "tsx", parse.TSX),
+		language("javascript", "javascript", parse.JavaScript),
 		component("vue"),
 		component("svelte"),
 	}

@@ -20,7 +20,7 @@ import (
 // Language returns Go.
 func Language() *lang.Language {
 	return &lang.Language{
-		Name: "go", Dialect: "go", Extensions: []string{".go"},
+		Name: "go", Dialect: "go",
 		Version: "4 " + runtime.Version(), // the parser is the toolchain's
 		Extract: extract,
 		IsTest:  isTest,

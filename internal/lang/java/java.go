@@ -41,7 +41,7 @@ var Rules = sync.OnceValue(func() *nominal.Rules {
 // Languages returns Java.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name: "java", Dialect: "java", Extensions: []string{".java"}, Version: "2",
+		Name: "java", Dialect: "java", Version: "2",
 		Extract: extract, IsTest: jvm.IsTest, Rules: Rules(), Project: jvm.Project(),
 	}}
 }

@@ -32,7 +32,7 @@ var grammar = &lowering.Grammar{
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "kotlin", Dialect: "kotlin", Extensions: []string{".kt", ".kts"}, Version: "2",
+		Name: "kotlin", Dialect: "kotlin", Version: "2",
 		Extract: extract, IsTest: jvm.IsTest, Project: jvm.Project(),
 		Rules: &nominal.Rules{
 			Platform: jvm.Platform(), Base: java.Rules(), IsTest: jvm.IsTest, Standard: []string{"kotlin"}, Invoker: "invoke", Facade: facade,

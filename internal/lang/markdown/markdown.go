@@ -12,7 +12,7 @@ const name = "markdown"
 // Languages returns Markdown.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name: name, Dialect: name, Extensions: []string{".md", ".markdown", ".mdx"}, Version: "2",
+		Name: name, Dialect: name, Version: "2",
 		Extract: extract, Rules: rules{},
 	}}
 }

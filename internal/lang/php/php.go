@@ -14,15 +14,13 @@ import (
 // Languages returns the dialects that this package reads.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name:         "php",
-		Dialect:      "php",
-		Extensions:   []string{".php", ".phtml"},
-		Interpreters: []string{"php"},
-		Version:      "3",
-		Extract:      extract,
-		IsTest:       isTest,
-		Rules:        rules{},
-		Project:      &lang.Project{Name: "php", IsManifest: isManifest, Load: loadProject},
+		Name:    "php",
+		Dialect: "php",
+		Version: "3",
+		Extract: extract,
+		IsTest:  isTest,
+		Rules:   rules{},
+		Project: &lang.Project{Name: "php", IsManifest: isManifest, Load: loadProject},
 	}}
 }
 

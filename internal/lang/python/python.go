@@ -16,14 +16,13 @@ import (
 // Language returns Python.
 func Language() *lang.Language {
 	return &lang.Language{
-		Name:       "python",
-		Dialect:    "python",
-		Extensions: []string{".py", ".pyi", ".pyw"},
-		Version:    "6",
-		Extract:    extract,
-		IsTest:     isTest,
-		Rules:      rules{},
-		Project:    &lang.Project{Name: "python", IsManifest: isManifest, Load: loadProject},
+		Name:    "python",
+		Dialect: "python",
+		Version: "6",
+		Extract: extract,
+		IsTest:  isTest,
+		Rules:   rules{},
+		Project: &lang.Project{Name: "python", IsManifest: isManifest, Load: loadProject},
 	}
 }
 

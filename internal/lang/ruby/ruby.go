@@ -16,15 +16,12 @@ import (
 // Languages returns the dialects that this package reads.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name:         "ruby",
-		Dialect:      "ruby",
-		Extensions:   []string{".rb", ".rake", ".gemspec", ".ru"},
-		FileNames:    []string{"Rakefile", "Gemfile"},
-		Interpreters: []string{"ruby", "jruby"},
-		Version:      "3",
-		Extract:      extract,
-		IsTest:       isTest,
-		Rules:        rules{},
+		Name:    "ruby",
+		Dialect: "ruby",
+		Version: "3",
+		Extract: extract,
+		IsTest:  isTest,
+		Rules:   rules{},
 	}}
 }
 

@@ -21,7 +21,7 @@ import (
 // Languages returns the dialects that this package reads.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name: "rust", Dialect: "rust", Extensions: []string{".rs"},
+		Name: "rust", Dialect: "rust",
 		Version: "6",
 		Extract: extract,
 		IsTest:  isTest,

@@ -32,7 +32,7 @@ var grammar = &lowering.Grammar{
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "scala", Dialect: "scala", Extensions: []string{".scala", ".sc"}, Version: "2",
+		Name: "scala", Dialect: "scala", Version: "2",
 		Extract: extract, IsTest: jvm.IsTest, Project: jvm.Project(),
 		Rules: &nominal.Rules{
 			Platform: jvm.Platform(), Base: java.Rules(), IsTest: jvm.IsTest, Standard: []string{"scala"}, Invoker: "apply", TraitsFirst: true,

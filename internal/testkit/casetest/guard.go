@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/facts"
@@ -68,9 +69,15 @@ func extractAll(t *testing.T, dir string, language *lang.Language) (g guard, nam
 	version := strings.ReplaceAll(language.Version, runtime.Version(), "go")
 	g, names = guard{fmt.Sprintf("%s, facts %d", version, facts.Version), map[string]string{}}, map[string]string{}
 	short := func(data []byte) string { return fingerprint.Of(data).String()[:12] }
+	var extensions []string
+	for _, known := range detect.Languages() {
+		if known.Dialect == language.Dialect {
+			extensions = known.Extensions
+		}
+	}
 	for name, archive := range load(t, dir) {
 		for _, file := range archive.Files {
-			if slices.Contains(language.Extensions, strings.ToLower(path.Ext(file.Name))) {
+			if slices.Contains(extensions, strings.ToLower(path.Ext(file.Name))) {
 				g.Facts[short(file.Data)] = short(language.Extract(file.Data).Encode())
 				names[short(file.Data)] = name + "/" + file.Name
 			}

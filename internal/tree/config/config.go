@@ -193,7 +193,7 @@ func (s *Settings) check() (key string, err error) {
 	if err := export.CheckFormats(s.Exports...); err != nil {
 		return "exports", err
 	}
-	return "exclude", detect.CheckExclude(s.Exclude)
+	return "exclude", detect.Options{Exclude: s.Exclude}.Check()
 }
 
 // cause drops the operation and path from an error of package os, for a message

@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
 	"github.com/compass-graph/compass/internal/tree/config"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 // A Tree is a scratch folder. Its methods take slash paths from there.
@@ -28,9 +30,8 @@ func Scan(ctx context.Context, root string) (*detect.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return detect.Scan(ctx, detect.Options{
-		Root: root, Generated: []string{settings.Out}, NoGitignore: settings.NoGitignore, Languages: all.Languages(),
-	}, nil)
+	options := detect.Options{Root: root, NoGitignore: settings.NoGitignore, IsManifest: lang.ManifestsOf(all.Languages())}
+	return detect.Begin(ctx, options, rescan.Request{Generated: []string{settings.Out}}, nil)
 }
 
 // Mirror returns the tree at the same path below scratch as the absolute root has

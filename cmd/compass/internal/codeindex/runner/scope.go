@@ -9,6 +9,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin/probe"
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/lang/all"
 )
 
 // A Scope sorts the files of one module, without reading its code.
@@ -142,7 +143,7 @@ func whyExcluded(name string, file *detect.File) string {
 	switch base, reason := name[at+1:], Aside(name[:max(at, 0)]); {
 	case reason != "" || file.Language == nil:
 		return reason
-	case file.Language.IsTest != nil && file.Language.IsTest(name):
+	case all.IsTest(file.Language.Dialect, name):
 		return "test"
 	case strings.Contains(base, ".stories."):
 		return "example"

@@ -1,0 +1,47 @@
+package detect
+
+import "strings"
+
+// A Language says which files are written in one syntax.
+type Language struct {
+	// Name is the language as the graph shows it.
+	Name string
+	// Dialect is unique among languages. It differs from Name where one language
+	// has several syntaxes, as TypeScript has for .ts and .tsx.
+	Dialect string
+	// Extensions are in lower case, with the dot.
+	Extensions []string
+	// FileNames are whole base names, such as Rakefile.
+	FileNames []string
+	// Interpreters are the programs whose #! line marks a file that has no extension.
+	Interpreters []string
+}
+
+// Languages returns the languages that Compass reads. The caller may change the result.
+func Languages() []Language {
+	list := strings.Fields
+	return []Language{
+		{Name: "bash", Dialect: "bash", Extensions: list(".sh .bash"), Interpreters: list("bash sh dash ash"),
+			FileNames: list(".bashrc .bash_profile .bash_aliases .bash_logout .profile")},
+		{Name: "c", Dialect: "c", Extensions: list(".c")},
+		{Name: "c", Dialect: "c-header", Extensions: list(".h")},
+		{Name: "cpp", Dialect: "cpp", Extensions: list(".cc .cpp .cxx .c++")},
+		{Name: "cpp", Dialect: "cpp-header", Extensions: list(".hh .hpp .hxx .h++ .inl .ipp .tcc .tpp")},
+		{Name: "csharp", Dialect: "csharp", Extensions: list(".cs")},
+		{Name: "go", Dialect: "go", Extensions: list(".go")},
+		{Name: "java", Dialect: "java", Extensions: list(".java")},
+		{Name: "javascript", Dialect: "javascript", Extensions: list(".js .jsx .mjs .cjs"), Interpreters: list("node")},
+		{Name: "kotlin", Dialect: "kotlin", Extensions: list(".kt .kts")},
+		{Name: "markdown", Dialect: "markdown", Extensions: list(".md .markdown .mdx")},
+		{Name: "php", Dialect: "php", Extensions: list(".php .phtml"), Interpreters: list("php")},
+		{Name: "python", Dialect: "python", Extensions: list(".py .pyi .pyw")},
+		{Name: "ruby", Dialect: "ruby", Extensions: list(".rb .rake .gemspec .ru"), Interpreters: list("ruby jruby"),
+			FileNames: list("Rakefile Gemfile")},
+		{Name: "rust", Dialect: "rust", Extensions: list(".rs")},
+		{Name: "scala", Dialect: "scala", Extensions: list(".scala .sc")},
+		{Name: "svelte", Dialect: "svelte", Extensions: list(".svelte")},
+		{Name: "typescript", Dialect: "typescript", Extensions: list(".ts .mts .cts")},
+		{Name: "typescript", Dialect: "tsx", Extensions: list(".tsx")},
+		{Name: "vue", Dialect: "vue", Extensions: list(".vue")},
+	}
+}
