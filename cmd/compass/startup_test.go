@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"testing"
 )
@@ -25,6 +26,21 @@ func TestNoPackageDoesItsWorkAtStart(t *testing.T) {
 	for _, match := range ours {
 		if allocations, _ := strconv.Atoi(match[2]); allocations > mostAllocations {
 			t.Errorf("%s makes %d allocations at start; use sync.OnceValue or package lazy", match[1], allocations)
+		}
+	}
+}
+
+// Each of these adds many megabytes to the program, and time to every build and every start.
+func TestNoHeavyModuleIsLinked(t *testing.T) {
+	t.Parallel()
+	info, ok := debug.ReadBuildInfo()
+	if !ok || len(info.Deps) == 0 {
+		t.Fatal("the program does not list its modules")
+	}
+	heavy := regexp.MustCompile(`^(google\.golang\.org/(grpc|api|genai)|github\.com/(openai|anthropics)/.*)$`)
+	for _, module := range info.Deps {
+		if heavy.MatchString(module.Path) {
+			t.Errorf("%s is linked; `go mod why -m` says through what", module.Path)
 		}
 	}
 }

@@ -1,63 +1,79 @@
 package provider
 
 import (
-	"cmp"
 	"context"
-	"errors"
-
-	"google.golang.org/genai"
+	"fmt"
+	"strings"
 )
 
-type gemini struct {
-	*Provider
-	models *genai.Models
-}
-
-func connectGemini(ctx context.Context, p *Provider) (completer, error) {
-	client, err := genai.NewClient(ctx, &genai.ClientConfig{
-		Backend: genai.BackendGeminiAPI, APIKey: cmp.Or(p.key, "none"), // the SDK insists on one
-		HTTPClient: p.Policy.Client(), HTTPOptions: genai.HTTPOptions{BaseURL: p.BaseURL, APIVersion: "v1beta"},
-	})
-	if err != nil {
-		return nil, errors.New("the Gemini client could not be set up") // its errors print the key
-	}
-	return &gemini{p, client.Models}, nil
-}
-
-func (g *gemini) complete(ctx context.Context, r Request) (Reply, error) {
-	return g.generate(ctx, g.Model, r.Text, r.Media, &genai.GenerateContentConfig{
-		SystemInstruction: genai.NewContentFromText(r.System, genai.RoleUser), MaxOutputTokens: int32(r.MaxOutput),
-		ResponseMIMEType: "application/json", ResponseJsonSchema: r.Schema,
+// askGemini uses generateContent.
+func askGemini(ctx context.Context, p *Provider, r Request) (Reply, error) {
+	return generate(ctx, p, p.Model, object{
+		"contents":          []object{geminiContent(r.Text, r.Media)},
+		"systemInstruction": geminiContent(r.System, Media{}),
+		"generationConfig":  object{"maxOutputTokens": r.MaxOutput, "responseMimeType": "application/json", "responseJsonSchema": r.Schema},
 	})
 }
 
-// transcribe asks the model itself, as Gemini has no endpoint for it.
-func (g *gemini) transcribe(ctx context.Context, recording Media) (Reply, error) {
-	return g.generate(ctx, g.TranscriptionModel, "Transcribe the speech in this recording, word for word. Reply with the transcript alone.", recording, nil)
+// transcribeWithGemini asks the model itself, as Gemini has no endpoint for it.
+func transcribeWithGemini(ctx context.Context, p *Provider, recording Media) (Reply, error) {
+	const task = "Transcribe the speech in this recording, word for word. Reply with the transcript alone."
+	return generate(ctx, p, p.TranscriptionModel, object{"contents": []object{geminiContent(task, recording)}})
 }
 
-func (g *gemini) generate(ctx context.Context, model, text string, media Media, config *genai.GenerateContentConfig) (Reply, error) {
-	var parts []*genai.Part
+func geminiContent(text string, media Media) object {
+	var parts []object
 	if media.Data != nil {
-		parts = append(parts, genai.NewPartFromBytes(media.Data, media.Type))
+		parts = append(parts, object{"inlineData": object{"mimeType": media.Type, "data": media.Data}}) // JSON has bytes in base64
 	}
-	content := genai.NewContentFromParts(append(parts, genai.NewPartFromText(text)), genai.RoleUser)
-	response, err := g.models.GenerateContent(ctx, model, []*genai.Content{content}, config)
-	if err != nil {
+	return object{"role": "user", "parts": append(parts, object{"text": text})}
+}
+
+func generate(ctx context.Context, p *Provider, model string, request object) (Reply, error) {
+	if !strings.HasPrefix(model, "models/") && !strings.HasPrefix(model, "tunedModels/") {
+		model = "models/" + model
+	}
+	var response struct {
+		Candidates []struct {
+			FinishReason string
+			Content      struct {
+				Parts []struct {
+					Text    string
+					Thought bool
+				}
+			}
+		}
+		PromptFeedback struct{ BlockReason string }
+		UsageMetadata  struct{ PromptTokenCount, CandidatesTokenCount, ThoughtsTokenCount int }
+	}
+	// Aliases such as gemini-flash-latest exist only in v1beta.
+	if err := p.postJSON(ctx, "v1beta/"+model+":generateContent", request, &response); err != nil {
 		return Reply{}, err
 	}
-	if len(response.Candidates) == 0 || response.Candidates[0] == nil {
-		return Reply{}, errNoReply
+	usage := response.UsageMetadata
+	reply := Reply{Input: usage.PromptTokenCount, Output: usage.CandidatesTokenCount + usage.ThoughtsTokenCount}
+	if reason := response.PromptFeedback.BlockReason; reason != "" {
+		return reply, Refusal{"the prompt was blocked for " + reason}
+	}
+	if len(response.Candidates) == 0 {
+		return reply, errNoReply
 	}
 	candidate := response.Candidates[0]
-	reply := Reply{Truncated: candidate.FinishReason == genai.FinishReasonMaxTokens}
-	for _, part := range cmp.Or(candidate.Content, new(genai.Content)).Parts {
-		if part != nil && !part.Thought {
+	for _, part := range candidate.Content.Parts {
+		if !part.Thought {
 			reply.Text += part.Text
 		}
 	}
-	if usage := response.UsageMetadata; usage != nil {
-		reply.Input, reply.Output = int(usage.PromptTokenCount), int(usage.CandidatesTokenCount+usage.ThoughtsTokenCount)
+	switch reason := candidate.FinishReason; reason {
+	case "STOP", "":
+	case "MAX_TOKENS":
+		reply.Truncated = true
+	case "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "MODEL_ARMOR":
+		return reply, Refusal{"the reply was blocked for " + reason}
+	default:
+		return reply, fmt.Errorf("the model stopped for the reason %s", reason)
 	}
 	return reply, nil
 }
+
+func geminiHeaders(key string) map[string]string { return map[string]string{"X-Goog-Api-Key": key} }

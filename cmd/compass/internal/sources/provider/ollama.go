@@ -7,16 +7,8 @@ import (
 	"github.com/ollama/ollama/api"
 )
 
-type ollama struct {
-	model  string
-	client *api.Client
-}
-
-func connectOllama(_ context.Context, p *Provider) (completer, error) {
-	return &ollama{p.Model, api.NewClient(p.base, p.Policy.Client())}, nil
-}
-
-func (o *ollama) complete(ctx context.Context, r Request) (reply Reply, err error) {
+// askOllama uses Ollama's own client, which is small, and signs the requests that go to its cloud.
+func askOllama(ctx context.Context, p *Provider, r Request) (reply Reply, err error) {
 	user := api.Message{Role: "user", Content: r.Text}
 	if r.Media.Data != nil {
 		user.Images = []api.ImageData{r.Media.Data}
@@ -25,8 +17,8 @@ func (o *ollama) complete(ctx context.Context, r Request) (reply Reply, err erro
 	if err != nil {
 		return reply, err
 	}
-	err = o.client.Chat(ctx, &api.ChatRequest{
-		Model: o.model, Messages: []api.Message{{Role: "system", Content: r.System}, user}, Format: schema,
+	err = api.NewClient(p.base, p.Policy.Client()).Chat(ctx, &api.ChatRequest{
+		Model: p.Model, Messages: []api.Message{{Role: "system", Content: r.System}, user}, Format: schema,
 		// By default Ollama cuts a prompt down to a small window, and says nothing.
 		Stream: new(false), Truncate: new(false), Options: map[string]any{"num_ctx": r.MaxInput + r.MaxOutput, "num_predict": r.MaxOutput},
 	}, func(response api.ChatResponse) error {

@@ -4,58 +4,84 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/shared"
+	"errors"
+	"mime/multipart"
+	"net/textproto"
 )
 
-type openAI struct {
-	*Provider
-	chat  openai.ChatCompletionService
-	audio openai.AudioTranscriptionService
-}
-
-func connectOpenAI(_ context.Context, p *Provider) (completer, error) {
-	options := []option.RequestOption{option.WithBaseURL(p.BaseURL), option.WithHTTPClient(p.Policy.Client()), option.WithMaxRetries(0)}
-	if p.key != "" {
-		options = append(options, option.WithAPIKey(p.key))
-	}
-	return &openAI{p, openai.NewChatCompletionService(options...), openai.NewAudioTranscriptionService(options...)}, nil
-}
-
-func (o *openAI) complete(ctx context.Context, r Request) (Reply, error) {
-	user := openai.UserMessage(r.Text)
+// askOpenAI uses Chat Completions, which other makers' servers speak too.
+func askOpenAI(ctx context.Context, p *Provider, r Request) (Reply, error) {
+	var content any = r.Text
 	if r.Media.Data != nil {
-		image := openai.ChatCompletionContentPartImageImageURLParam{URL: "data:" + r.Media.Type + ";base64," + base64.StdEncoding.EncodeToString(r.Media.Data)}
-		user = openai.UserMessage([]openai.ChatCompletionContentPartUnionParam{openai.ImageContentPart(image), openai.TextContentPart(r.Text)})
+		address := "data:" + r.Media.Type + ";base64," + base64.StdEncoding.EncodeToString(r.Media.Data)
+		content = []object{{"type": "image_url", "image_url": object{"url": address}}, {"type": "text", "text": r.Text}}
 	}
-	response, err := o.chat.New(ctx, openai.ChatCompletionNewParams{
-		Model: o.Model, Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(r.System), user},
-		MaxCompletionTokens: openai.Int(int64(r.MaxOutput)),
-		ResponseFormat: openai.ChatCompletionNewParamsResponseFormatUnion{OfJSONSchema: &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Strict: openai.Bool(true), Schema: r.Schema},
-		}},
-	})
-	if err != nil {
+	request := object{
+		"model":                 p.Model,
+		"messages":              []object{{"role": "system", "content": r.System}, {"role": "user", "content": content}},
+		"max_completion_tokens": r.MaxOutput,
+		"response_format":       object{"type": "json_schema", "json_schema": object{"name": "reply", "strict": true, "schema": r.Schema}},
+	}
+	var response struct {
+		Choices []struct {
+			Message      struct{ Content, Refusal string }
+			FinishReason string `json:"finish_reason"`
+		}
+		Usage struct {
+			Input  int `json:"prompt_tokens"`
+			Output int `json:"completion_tokens"`
+		}
+	}
+	if err := p.postJSON(ctx, "chat/completions", request, &response); err != nil {
 		return Reply{}, err
 	}
-	if response == nil || len(response.Choices) == 0 {
-		return Reply{}, errNoReply
+	reply := Reply{Input: response.Usage.Input, Output: response.Usage.Output}
+	if len(response.Choices) == 0 {
+		return reply, errNoReply
 	}
 	choice := response.Choices[0]
-	return Reply{choice.Message.Content, choice.FinishReason == "length", int(response.Usage.PromptTokens), int(response.Usage.CompletionTokens)}, nil
+	switch {
+	case choice.Message.Refusal != "":
+		return reply, Refusal{choice.Message.Refusal}
+	case choice.FinishReason == "content_filter":
+		return reply, Refusal{"the reply was blocked by a content filter"}
+	}
+	reply.Text, reply.Truncated = choice.Message.Content, choice.FinishReason == "length"
+	return reply, nil
 }
 
-func (o *openAI) transcribe(ctx context.Context, recording Media) (Reply, error) {
-	response, err := o.audio.New(ctx, openai.AudioTranscriptionNewParams{
-		Model: o.TranscriptionModel, File: openai.File(bytes.NewReader(recording.Data), "recording"+recording.Extension, recording.Type),
+func transcribeWithOpenAI(ctx context.Context, p *Provider, recording Media) (Reply, error) {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	file, err := form.CreatePart(textproto.MIMEHeader{
+		"Content-Disposition": {multipart.FileContentDisposition("file", "recording"+recording.Extension)},
+		"Content-Type":        {recording.Type},
 	})
-	if err != nil {
+	if err == nil {
+		_, err = file.Write(recording.Data)
+	}
+	if err := errors.Join(err, form.WriteField("model", p.TranscriptionModel), form.Close()); err != nil {
 		return Reply{}, err
 	}
-	if response == nil || !response.JSON.Text.Valid() {
+	var response struct {
+		Text  *string
+		Usage struct {
+			Input  int `json:"input_tokens"`
+			Output int `json:"output_tokens"`
+		}
+	}
+	if err := p.post(ctx, "audio/transcriptions", form.FormDataContentType(), body.Bytes(), &response); err != nil {
+		return Reply{}, err
+	}
+	if response.Text == nil {
 		return Reply{}, errNoReply
 	}
-	return Reply{Text: response.Text, Input: int(response.Usage.InputTokens), Output: int(response.Usage.OutputTokens)}, nil
+	return Reply{Text: *response.Text, Input: response.Usage.Input, Output: response.Usage.Output}, nil
+}
+
+func openAIHeaders(key string) map[string]string {
+	if key == "" {
+		return nil
+	}
+	return map[string]string{"Authorization": "Bearer " + key}
 }

@@ -1,14 +1,18 @@
-// Package provider puts the makers' SDKs behind one interface. Each is given its
-// address, key and HTTP client outright, so none looks for credentials by itself.
+// Package provider puts the makers' APIs behind one interface.
+//
+// Compass makes one or two kinds of request to each, so it writes them itself. The SDKs of
+// OpenAI, Anthropic and Google would double the size of the program, and slow every start.
 package provider
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/ollama/ollama/envconfig"
@@ -25,13 +29,6 @@ type Request struct {
 	MaxInput, MaxOutput int
 }
 
-// Media is an image or a recording.
-type Media struct {
-	Type      string // its MIME type
-	Extension string
-	Data      []byte
-}
-
 // A Reply is text, and what it cost.
 type Reply struct {
 	Text          string
@@ -39,49 +36,46 @@ type Reply struct {
 	Input, Output int
 }
 
-type completer interface {
-	complete(context.Context, Request) (Reply, error)
-}
-
-type transcriber interface {
-	transcribe(context.Context, Media) (Reply, error)
-}
-
 // A backend says what a maker offers.
 type backend struct {
-	model, baseURL, baseVariable string
-	keyVariables                 []string
-	images, recordings           []string // extensions
-	maxRecording                 int
-	boundsLists                  bool
-	connect                      func(context.Context, *Provider) (completer, error)
+	model, transcriptionModel string
+	// catalog is where a user finds the names of models.
+	catalog               string
+	baseURL, baseVariable string
+	keyVariables          []string
+	images, recordings    []string // extensions
+	// maxRecording is in bytes. maxSide is in pixels, and is zero where the server scales any image down.
+	maxRecording, maxSide int
+	boundsLists           bool
+
+	headers    func(key string) map[string]string
+	ask        func(context.Context, *Provider, Request) (Reply, error)
+	transcribe func(context.Context, *Provider, Media) (Reply, error)
 }
 
-// maxImage is under the strictest limit, Anthropic's 5 MB in base64.
-const maxImage = 3_700_000
-
+// Each default is the maker's latest small model that reads images and follows a schema.
 var backends = map[string]backend{
 	"openai": {
-		model: "gpt-5-mini", baseURL: "https://api.openai.com/v1", baseVariable: "OPENAI_BASE_URL", keyVariables: []string{"OPENAI_API_KEY"},
+		model: "gpt-6-luna", transcriptionModel: "gpt-transcribe", catalog: "https://developers.openai.com/api/docs/models",
+		baseURL: "https://api.openai.com/v1", baseVariable: "OPENAI_BASE_URL", keyVariables: []string{"OPENAI_API_KEY"},
 		images:     []string{".png", ".jpg", ".jpeg", ".webp", ".gif"},
-		recordings: []string{".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".webm"}, maxRecording: 25_000_000, boundsLists: true, connect: connectOpenAI,
+		recordings: []string{".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".webm"}, maxRecording: 25_000_000, boundsLists: true,
+		headers: openAIHeaders, ask: askOpenAI, transcribe: transcribeWithOpenAI,
 	},
 	"anthropic": {
-		model: "claude-haiku-4-5", baseURL: "https://api.anthropic.com", baseVariable: "ANTHROPIC_BASE_URL", keyVariables: []string{"ANTHROPIC_API_KEY"},
-		images: []string{".png", ".jpg", ".jpeg", ".webp", ".gif"}, connect: connectAnthropic,
+		model: "claude-haiku-5-5", catalog: "https://platform.claude.com/docs/en/about-claude/models/overview",
+		baseURL: "https://api.anthropic.com", baseVariable: "ANTHROPIC_BASE_URL", keyVariables: []string{"ANTHROPIC_API_KEY"},
+		images: []string{".png", ".jpg", ".jpeg", ".webp", ".gif"}, maxSide: 8000,
+		headers: anthropicHeaders, ask: askAnthropic,
 	},
 	"gemini": {
-		model: "gemini-flash-latest", baseURL: "https://generativelanguage.googleapis.com", baseVariable: "GOOGLE_GEMINI_BASE_URL",
+		model: "gemini-flash-latest", catalog: "https://ai.google.dev/gemini-api/docs/models",
+		baseURL: "https://generativelanguage.googleapis.com", baseVariable: "GOOGLE_GEMINI_BASE_URL",
 		keyVariables: []string{"GOOGLE_API_KEY", "GEMINI_API_KEY"}, images: []string{".png", ".jpg", ".jpeg", ".webp"},
-		recordings: []string{".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".mov", ".webm"}, maxRecording: 14_000_000, connect: connectGemini,
+		recordings: []string{".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".mov", ".webm"}, maxRecording: 14_000_000,
+		headers: geminiHeaders, ask: askGemini, transcribe: transcribeWithGemini,
 	},
-	"ollama": {images: []string{".png", ".jpg", ".jpeg", ".webp"}, boundsLists: true, connect: connectOllama},
-}
-
-var mediaTypes = map[string]string{
-	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp", ".gif": "image/gif",
-	".mp3": "audio/mp3", ".wav": "audio/wav", ".m4a": "audio/mp4", ".ogg": "audio/ogg", ".flac": "audio/flac",
-	".mp4": "video/mp4", ".mov": "video/quicktime", ".webm": "video/webm",
+	"ollama": {catalog: "`ollama list`", images: []string{".png", ".jpg", ".jpeg", ".webp"}, boundsLists: true, ask: askOllama},
 }
 
 // Config chooses a model. An empty field is the backend's default.
@@ -96,7 +90,6 @@ type Provider struct {
 	backend
 	base *url.URL
 	key  string
-	sdk  completer
 }
 
 const maxResponse = 8 << 20
@@ -112,9 +105,7 @@ func New(config Config, getenv func(string) string) (*Provider, error) {
 	if p.Model == "" {
 		return nil, errors.New("--model: name one that `ollama list` shows")
 	}
-	if p.TranscriptionModel == "" {
-		p.TranscriptionModel = map[string]string{"openai": "whisper-1", "gemini": p.Model}[p.Backend]
-	}
+	p.TranscriptionModel = cmp.Or(config.TranscriptionModel, b.transcriptionModel, p.Model)
 	for _, name := range b.keyVariables {
 		p.key = cmp.Or(p.key, strings.TrimSpace(getenv(name))) // a file with CRLF leaves a CR
 	}
@@ -136,49 +127,46 @@ func (p *Provider) CheckKey() error {
 	return nil
 }
 
-// Connect prepares the SDK. It sends nothing.
-func (p *Provider) Connect(ctx context.Context) (err error) {
-	if p.sdk, err = p.connect(ctx, p); err != nil {
-		return remote.Explain(err, p.key)
-	}
-	return nil
-}
-
 // BoundsLists reports whether a schema may have a maxItems of some hundreds.
 func (p *Provider) BoundsLists() bool { return p.boundsLists }
 
 // Key returns the secret that no text may carry, or "".
 func (p *Provider) Key() string { return p.key }
 
-// Accept returns a file as the backend takes it, or says why it doesn't.
-func (p *Provider) Accept(extension string, data []byte) (Media, error) {
-	limit := p.maxRecording
-	if slices.Contains(p.images, extension) {
-		limit = maxImage
-	} else if !slices.Contains(p.recordings, extension) {
-		return Media{}, fmt.Errorf("%s takes no %s file", p.Backend, extension)
-	}
-	if len(data) > limit {
-		return Media{}, fmt.Errorf("it is larger than %d bytes", limit)
-	}
-	return Media{mediaTypes[extension], extension, data}, nil
-}
-
-// Complete asks the model.
+// Complete asks the model. A reply that comes with an error still says what it cost.
 func (p *Provider) Complete(ctx context.Context, request Request) (Reply, error) {
-	return p.explain(p.sdk.complete(ctx, request))
+	reply, err := p.ask(ctx, p, request)
+	if err == nil && reply.Text == "" && !reply.Truncated {
+		err = errNoReply
+	}
+	return reply, p.explain(err, "--model", p.Model)
 }
 
 // Transcribe takes a recording that Accept returned.
 func (p *Provider) Transcribe(ctx context.Context, recording Media) (Reply, error) {
-	return p.explain(p.sdk.(transcriber).transcribe(ctx, recording))
+	reply, err := p.transcribe(ctx, p, recording)
+	return reply, p.explain(err, "--transcription-model", p.TranscriptionModel)
 }
 
-func (p *Provider) explain(reply Reply, err error) (Reply, error) {
+type object = map[string]any
+
+func (p *Provider) postJSON(ctx context.Context, path string, request object, response any) error {
+	body, err := json.Marshal(request)
 	if err != nil {
-		err = remote.Explain(err, p.key)
+		return err
 	}
-	return reply, err
+	return p.post(ctx, path, "application/json", body, response)
 }
 
-var errNoReply = errors.New("the response holds no reply")
+func (p *Provider) post(ctx context.Context, path, contentType string, body []byte, response any) error {
+	headers := map[string]string{"Content-Type": contentType, "Accept": "application/json"}
+	maps.Copy(headers, p.headers(p.key))
+	data, err := p.Policy.Send(ctx, http.MethodPost, p.base.JoinPath(path), headers, body)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, response); err != nil {
+		return fmt.Errorf("the response is not one of %s's API; check --base-url: %w", p.Backend, err)
+	}
+	return nil
+}

@@ -1,4 +1,4 @@
-// Package remote gives every SDK one HTTP client, which bounds each attempt in time
+// Package remote gives every source one HTTP client, which bounds each attempt in time
 // and size, tries again with backoff, and follows no redirect.
 package remote
 
@@ -53,6 +53,25 @@ func (e *StatusError) Error() string {
 // Client returns a client that keeps to the policy.
 func (p Policy) Client() *http.Client { return &http.Client{Transport: p} }
 
+// Send makes a request, and returns the body of its response. It leaves out a header that has no value.
+func (p Policy) Send(ctx context.Context, method string, address *url.URL, headers map[string]string, body []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range headers {
+		if value != "" {
+			request.Header.Set(name, value)
+		}
+	}
+	response, err := p.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }() // it is in memory
+	return io.ReadAll(response.Body)
+}
+
 // RoundTrip returns a response whose body has been read.
 func (p Policy) RoundTrip(request *http.Request) (*http.Response, error) {
 	var body []byte
@@ -76,7 +95,7 @@ func (p Policy) RoundTrip(request *http.Request) (*http.Response, error) {
 		if !refused {
 			return response, last
 		}
-		if pause, asked := retryAfter(response.Header); pause > maxPause {
+		if pause, asked := requestedPause(response.Header, refusal.Body, pauses.InitialInterval); pause > maxPause {
 			last = fmt.Errorf("%w, and asks for a pause of %s", last, pause.Round(time.Second))
 			return nil, backoff.Permanent(last)
 		} else if asked {
@@ -122,17 +141,29 @@ func (p Policy) attempt(request *http.Request, body []byte) (*http.Response, err
 	return response, nil
 }
 
-// retryAfter reads a number of seconds or a date.
-func retryAfter(header http.Header) (time.Duration, bool) {
+// requestedPause reads Retry-After, which is a number of seconds or a date. Google's APIs
+// put the delay in the body instead. They round it down, so a margin is added to it.
+func requestedPause(header http.Header, body []byte, margin time.Duration) (time.Duration, bool) {
 	value := header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
 		return time.Duration(seconds) * time.Second, true
 	}
-	date, err := http.ParseTime(value)
-	return max(0, time.Until(date)), err == nil
+	if date, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(date)), true
+	}
+	var status struct {
+		Error struct{ Details []struct{ RetryDelay string } }
+	}
+	_ = json.Unmarshal(body, &status) // any other body asks for no pause
+	for _, detail := range status.Error.Details {
+		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil && delay >= 0 {
+			return delay + margin, true
+		}
+	}
+	return 0, false
 }
 
-// Explain makes an SDK's error fit to show: with the server's message, and without the URL or a secret.
+// Explain makes an error fit to show: with the server's message, and without the URL or a secret.
 func Explain(err error, secrets ...string) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
@@ -148,15 +179,21 @@ func Explain(err error, secrets ...string) error {
 		}
 		text += ": " + body.Error.Message
 	}
+	explained := errors.New(Redact(text, secrets...))
+	if refusal, ok := errors.AsType[*StatusError](err); ok && slices.Contains([]int{400, 413, 415, 422}, refusal.Code) {
+		return BadRequest{explained}
+	}
+	return explained
+}
+
+// Redact returns the start of a server's text, on one line and without the secrets.
+func Redact(text string, secrets ...string) string {
 	for _, secret := range secrets {
 		if secret != "" {
 			text = strings.NewReplacer(secret, "[key]", url.QueryEscape(secret), "[key]").Replace(text)
 		}
 	}
-	if refusal, ok := errors.AsType[*StatusError](err); ok && slices.Contains([]int{400, 413, 415, 422}, refusal.Code) {
-		return BadRequest{errors.New(layer.Summary(text))}
-	}
-	return errors.New(layer.Summary(text))
+	return layer.Summary(text)
 }
 
 // A BadRequest is what Explain makes of a refusal that says nothing of the next request.
@@ -170,6 +207,3 @@ func ParseBase(address string) (*url.URL, error) {
 	}
 	return base, nil
 }
-
-// Longest returns how long all the attempts at one request can take.
-func (p Policy) Longest() time.Duration { return attempts * (p.Timeout + maxPause) }

@@ -104,9 +104,6 @@ func (j *Job) provenance() map[string]string {
 // Run asks the model, and returns the layer. What it has paid for stays on disk,
 // for the next run, until [Job.Finish] is called.
 func (j *Job) Run(ctx context.Context) (*graphdoc.Layer, error) {
-	if err := j.Provider.Connect(ctx); err != nil {
-		return nil, err
-	}
 	if err := j.transcribeAll(ctx); err != nil {
 		return nil, err
 	}
