@@ -14,8 +14,8 @@ import (
 
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/base/wire"
-	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
 	"github.com/compass-graph/compass/internal/tree/origin"
@@ -48,8 +48,8 @@ func (h host) build(ctx context.Context, options Options) (*Result, error) {
 		return nil, failure(StagePublish, err)
 	}
 	defer unlock()
-	publish.Sweep(options.Out)
-	publish.Sweep(string(cache))
+	disk.Sweep(options.Out)
+	disk.Sweep(string(cache))
 
 	result, err := h.buildLocked(ctx, options, cache)
 	if err == nil && options.Verify {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/export"
 	"github.com/compass-graph/compass/internal/graph/model"
 	"github.com/compass-graph/compass/internal/graph/publish"
@@ -109,7 +110,7 @@ const gitignoreName, gitignoreHeader = ".gitignore", "# Written by Compass.\n"
 func gitignore(commitOutputs bool) publish.Artifact {
 	rules := "*\n"
 	if commitOutputs {
-		rules = "/cache/\n*" + publish.TemporarySuffix + "\n"
+		rules = "/cache/\n*" + disk.DraftSuffix + "\n"
 	}
 	return publish.Artifact{Name: gitignoreName, Pieces: []publish.Piece{publish.Literal(gitignoreHeader + rules)}}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 // Options choose what Measure scores.
@@ -96,12 +97,5 @@ func save(path string, records []record) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.Create(path + ".part")
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(writeRecords(file, records), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return disk.Replace(path, func(file *os.File) error { return writeRecords(file, records) })
 }

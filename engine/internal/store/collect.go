@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
+
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 const (
@@ -75,10 +77,10 @@ func (s *Store) Collect(ctx context.Context, roots Roots) error {
 	if err := fresh.seal.write(fresh.dir); err != nil {
 		return err
 	}
-	if err := os.Rename(s.dir, s.dir+staleSuffix); err != nil {
+	if err := disk.Rename(s.dir, s.dir+staleSuffix); err != nil {
 		return err
 	}
-	if err := os.Rename(fresh.dir, s.dir); err != nil {
+	if err := disk.Rename(fresh.dir, s.dir); err != nil {
 		return err
 	}
 	return os.RemoveAll(s.dir + staleSuffix)
@@ -89,7 +91,7 @@ const freshSuffix, staleSuffix = ".fresh", ".stale"
 // Tidy removes what a killed run left. What it can't do costs time only.
 func (s *Store) Tidy() {
 	if _, err := os.Lstat(s.dir); err != nil {
-		_ = os.Rename(s.dir+staleSuffix, s.dir)
+		_ = disk.Rename(s.dir+staleSuffix, s.dir)
 	}
 	_ = os.RemoveAll(s.dir + staleSuffix)
 	_ = os.RemoveAll(s.dir + freshSuffix)

@@ -7,23 +7,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/compass-graph/compass/internal/graph/publish"
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 // WriteFile replaces a small file by a rename, and gives it a checksum. It does
 // not sync: what a power cut tears fails that checksum, and costs only time.
 func WriteFile(path string, data []byte) error {
-	temporary := path + publish.TemporarySuffix
-	_ = os.Remove(temporary) // left by a killed run
-	err := os.WriteFile(temporary, binary.BigEndian.AppendUint32(data, checksum(data)), 0o666)
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)
-		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
-	}
-	return nil
+	return disk.ReplaceBytes(path, binary.BigEndian.AppendUint32(data, checksum(data)))
 }
 
 // ReadFile returns what WriteFile was given, or nil if there is no such file.
@@ -46,7 +36,7 @@ func ReadFile(path string) ([]byte, error) {
 func probe(dir string) error {
 	path := filepath.Join(dir, "probe")
 	if err := os.WriteFile(path, nil, 0o666); err != nil {
-		return &fs.PathError{Op: "write", Path: dir, Err: errors.Unwrap(err)}
+		return disk.Blame("write", dir, err)
 	}
 	return os.Remove(path)
 }

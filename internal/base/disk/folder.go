@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -41,20 +42,6 @@ func Files(root *os.Root, name string) (files []string, err error) {
 	return files, err
 }
 
-// WriteFile replaces one file.
-func WriteFile(root *os.Root, name string, data []byte) error {
-	draft := draftOf(name)
-	err := create(root, draft, data)
-	if err == nil {
-		err = root.Rename(draft, name)
-	}
-	if err != nil {
-		_ = root.Remove(draft)
-		return fmt.Errorf("write %s: %w", name, err)
-	}
-	return nil
-}
-
 func draftPrefix(name string) string { return "." + path.Base(name) + ".draft-" }
 
 func draftOf(name string) string { return path.Join(path.Dir(name), draftPrefix(name)+rand.Text()[:8]) }
@@ -67,8 +54,12 @@ func create(root *os.Root, name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
+	return writeAndClose(file, data)
+}
+
+func writeAndClose(file *os.File, data []byte) error {
+	_, err := file.Write(data)
+	return cmp.Or(err, file.Sync(), file.Close())
 }
 
 // FillFolder makes a new folder of the given files. Those that kept lists come from the folder
@@ -114,7 +105,7 @@ func ReplaceFolder(root *os.Root, name string, files map[string]string, kept []s
 	defer func() { _ = root.RemoveAll(draft) }()
 	err := FillFolder(root, draft, files, name, kept)
 	if err == nil && !Exists(root, name) {
-		err = root.Rename(draft, name)
+		err = rename(root, draft, name)
 	} else if err == nil {
 		err = exchange(root, draft, name)
 	}
@@ -128,11 +119,11 @@ func ReplaceFolder(root *os.Root, name string, files map[string]string, kept []s
 // renames leaves the old one beside them, with ".old" in its name.
 func exchangeInSteps(root *os.Root, draft, name string) error {
 	old := path.Join(path.Dir(name), "."+path.Base(name)+".old-"+rand.Text()[:8])
-	if err := root.Rename(name, old); err != nil {
+	if err := rename(root, name, old); err != nil {
 		return err
 	}
-	if err := root.Rename(draft, name); err != nil {
-		return errors.Join(err, root.Rename(old, name))
+	if err := rename(root, draft, name); err != nil {
+		return errors.Join(err, rename(root, old, name))
 	}
 	return root.RemoveAll(old)
 }

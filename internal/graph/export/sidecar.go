@@ -9,6 +9,7 @@ import (
 
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/model"
 	"github.com/compass-graph/compass/internal/graph/publish"
 )
@@ -63,7 +64,7 @@ func AddSidecars(request *publish.Request, g *model.Graph) error {
 				return err
 			}
 		}
-		publish.Sweep(dir)
+		disk.Sweep(dir)
 		for _, name := range leftovers(dir, func(name string) bool { return wanted[folder+"/"+name] }) {
 			request.Obsolete = append(request.Obsolete, folder+"/"+name)
 		}

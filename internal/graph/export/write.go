@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/publish"
 )
 
@@ -34,6 +35,9 @@ func (e *Export) Write(ctx context.Context, to string) error {
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
+	}
+	if e.Format.IsFolder() {
+		disk.Sweep(dir)
 	}
 	last := len(files) - 1
 	request := publish.Request{

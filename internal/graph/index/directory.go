@@ -10,7 +10,6 @@ import (
 
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/base/wire"
-	"github.com/compass-graph/compass/internal/graph/publish"
 )
 
 const (
@@ -93,24 +92,5 @@ func (d *directory) write(dir string) (err error) {
 	}
 	var sum wire.Writer
 	sum.Fixed(xxhash.Sum64(body.Data))
-	return replace(dir, directoryName, func(file *os.File) error {
-		_, err := file.Write(append(sum.Data, body.Data...))
-		return err
-	})
-}
-
-// replace writes a file under another name and renames it. The name is its own,
-// as a reader that repairs the index holds no lock.
-func replace(dir, name string, fill func(*os.File) error) error {
-	file, err := os.CreateTemp(dir, "."+name+"*"+publish.TemporarySuffix)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(fill(file), file.Chmod(0o644), file.Close()); err == nil {
-		err = os.Rename(file.Name(), filepath.Join(dir, name))
-	}
-	if err != nil {
-		_ = os.Remove(file.Name()) // or else the next sweep will
-	}
-	return err
+	return disk.ReplaceBytes(filepath.Join(dir, directoryName), append(sum.Data, body.Data...))
 }

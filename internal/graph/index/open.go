@@ -74,7 +74,7 @@ func Rebuild(dir, generation string, graph *graphdoc.Graph) *Index {
 		d.entries = append(d.entries, entry{offset: start, size: len(pack) - start, checksum: checksum(pack[start:])})
 	}
 	_ = os.Mkdir(dir, 0o777) // a failure shows in the next step
-	if replace(dir, packName, func(file *os.File) error { _, err := file.Write(pack); return err }) == nil {
+	if disk.Replace(filepath.Join(dir, packName), func(file *os.File) error { _, err := file.Write(pack); return err }) == nil {
 		_ = d.write(dir) // without it, the next reader does this again
 	}
 	return newIndex(pack, d.entries)

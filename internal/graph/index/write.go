@@ -54,7 +54,7 @@ func Prepare(ctx context.Context, dir string, g *model.Graph, workers int, fresh
 		}
 		return d, errors.Join(d.addMissing(ctx, g, workers, pack, int(now.Size)), pack.Close())
 	}
-	return d, replace(dir, packName, func(pack *os.File) error {
+	return d, disk.Replace(path, func(pack *os.File) error {
 		if live > 0 {
 			if err := d.copyLive(path, pack); err != nil {
 				return err

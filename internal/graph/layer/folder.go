@@ -1,15 +1,12 @@
 package layer
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
@@ -88,39 +85,13 @@ func WriteFiles(root string, files map[string][]byte) error {
 		return err
 	}
 	defer func() { _ = folder.Close() }()
-	draft := "." + rand.Text() + ".tmp"
-	names := slices.Sorted(maps.Keys(files))
-	for _, name := range names {
-		defer func() { _ = folder.Remove(name + draft) }() // it is gone if all went well
-		if err := writeSynced(folder, name+draft, files[name]); err != nil {
-			return fmt.Errorf("write %s: %w", name, err)
-		}
-		if info, err := folder.Lstat(name); err == nil && info.IsDir() { // its rename would fail after others
-			return fmt.Errorf("write %s: it is a folder", name)
+	for name := range files {
+		// A clone can bring a link that leads to the user's own files.
+		if info, err := folder.Lstat(path.Dir(name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return fmt.Errorf("write %s: its folder is a symbolic link", name)
 		}
 	}
-	for _, name := range names {
-		if err := folder.Rename(name+draft, name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func writeSynced(folder *os.Root, name string, data []byte) error {
-	// A clone can bring a link that leads to the user's own files.
-	if info, err := folder.Lstat(path.Dir(name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return errors.New("its folder is a symbolic link")
-	}
-	if err := folder.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
-	}
-	file, err := folder.Create(name)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
+	return disk.WriteFiles(folder, files)
 }
 
 // Exists reports whether there is anything for Remove to delete.

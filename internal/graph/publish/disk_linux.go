@@ -14,10 +14,11 @@ func startWriteback(file *os.File, offset, size int64) {
 	}
 }
 
-// replace renames a file over another, and frees the other's blocks in the background.
-func replace(from, to string) error {
-	if old, err := unix.Open(to, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0); err == nil {
-		defer func() { go func() { _ = unix.Close(old) }() }()
+// hold keeps a file alive while it is replaced, so that release can free its blocks in the background.
+func hold(path string) (release func()) {
+	old, err := unix.Open(path, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return func() {}
 	}
-	return os.Rename(from, to)
+	return func() { go func() { _ = unix.Close(old) }() }
 }

@@ -6,4 +6,4 @@ import "os"
 
 func startWriteback(*os.File, int64, int64) {}
 
-func replace(from, to string) error { return os.Rename(from, to) }
+func hold(string) (release func()) { return func() {} }

@@ -33,9 +33,7 @@ func (p *publisher) prepare(ctx context.Context, artifact Artifact, d *draft) er
 	}
 
 	err := p.do("create", path, func() (err error) {
-		name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+TemporarySuffix)
-		_ = os.Remove(name) // left by a killed run
-		d.temporary, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		d.temporary, err = disk.NewDraft(path)
 		return err
 	})
 	if err != nil {
@@ -45,7 +43,7 @@ func (p *publisher) prepare(ctx context.Context, artifact Artifact, d *draft) er
 	d.Digest, err = p.stream(ctx, s, func(data []byte) error {
 		return p.do("write", path, func() error {
 			_, err := d.temporary.Write(data)
-			startWriteback(d.temporary, d.Size, int64(len(data)))
+			startWriteback(d.temporary.File, d.Size, int64(len(data)))
 			d.Size += int64(len(data))
 			return err
 		})

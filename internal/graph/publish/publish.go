@@ -3,19 +3,13 @@ package publish
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/compass-graph/compass/internal/base/disk"
 )
-
-// TemporarySuffix ends the name of a file that is still being written.
-const TemporarySuffix = ".compass-tmp"
 
 // A Request is one generation of a published set. The caller must be the only
 // writer of Dir.
@@ -90,15 +84,14 @@ type publisher struct {
 // A draft is an artifact that is ready to be switched in.
 type draft struct {
 	file
-	temporary *os.File // nil where the published file is right already
+	temporary *disk.Draft // nil where the published file is right already
 	cause     string
 	rendered  int
 }
 
 func (d *draft) discard() {
 	if d.temporary != nil {
-		_ = d.temporary.Close()
-		_ = os.Remove(d.temporary.Name()) // or else the next Sweep will
+		d.temporary.Discard()
 		d.temporary = nil
 	}
 }
@@ -111,7 +104,10 @@ func (p *publisher) switchOver(drafts []draft) (*Outcome, error) {
 		d := &drafts[i]
 		if d.temporary != nil {
 			path := filepath.Join(p.Dir, d.Name)
-			if err := p.do("rename", path, func() error { return replace(d.temporary.Name(), path) }); err != nil {
+			release := hold(path)
+			err := p.do("rename", path, d.temporary.Commit)
+			release()
+			if err != nil {
 				return nil, err
 			}
 			d.temporary = nil
@@ -142,22 +138,7 @@ func (p *publisher) do(operation, path string, run func() error) (err error) {
 		err = p.Before(operation, path)
 	}
 	if err == nil {
-		if err = run(); err == nil {
-			return nil
-		}
+		err = run()
 	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return &fs.PathError{Op: operation, Path: path, Err: err}
-}
-
-// Sweep removes the temporary files that a killed run left in dir.
-func Sweep(dir string) {
-	entries, _ := os.ReadDir(dir) // a folder that can't be listed or changed fails the next write
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), TemporarySuffix) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
+	return disk.Blame(operation, path, err)
 }

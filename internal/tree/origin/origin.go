@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/base/disk"
-	"github.com/compass-graph/compass/internal/graph/publish"
 )
 
 func file(out string) string { return filepath.Join(out, "cache", "root") }
@@ -29,13 +28,7 @@ func Record(out, root string) error {
 	if inside, err := filepath.Rel(root, resolved); err == nil && filepath.IsLocal(inside) {
 		root, _ = filepath.Rel(resolved, root) // it can't fail where its inverse didn't
 	}
-	temporary := file(out) + publish.TemporarySuffix
-	_ = os.Remove(temporary) // left by a killed run
-	if err := os.WriteFile(temporary, []byte(root+"\n"), 0o666); err != nil {
-		_ = os.Remove(temporary)
-		return err
-	}
-	return os.Rename(temporary, file(out))
+	return disk.ReplaceBytes(file(out), []byte(root+"\n"))
 }
 
 // Root returns the folder that out was built from, if that is known and still there.

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -84,16 +83,7 @@ func (e cacheEntry) store(value []byte, in *Inputs) error {
 	if err := os.MkdirAll(filepath.Dir(e.file), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(e.file), "draft-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }() // gone once renamed
-	_, err = draft.Write(append(w.Data, checksum[:]...))
-	if err := errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), e.file)
+	return disk.ReplaceBytes(e.file, append(w.Data, checksum[:]...))
 }
 
 // Layout returns what a build tool says about where its output is, from the layout cache if it can.

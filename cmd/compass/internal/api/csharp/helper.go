@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 //go:embed Describe.cs
@@ -65,10 +66,7 @@ func (c compiled) buildHelper(ctx context.Context, l layout, roslyn, scratch, he
 		return err
 	}
 	checksum := fingerprint.Of(dll) // after its end, where the runtime doesn't look
-	if err := os.WriteFile(built, append(dll, checksum[:]...), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(built, helper)
+	return disk.ReplaceBytes(helper, append(dll, checksum[:]...))
 }
 
 func isWhole(helper string) bool {

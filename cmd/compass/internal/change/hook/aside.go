@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 func asideSuffix(name string) string { return "." + name + ".before-compass" }
@@ -40,12 +42,12 @@ func setAside(hook, aside string) error {
 	if err := os.MkdirAll(filepath.Dir(aside), 0o777); err != nil {
 		return err
 	}
-	return os.Rename(hook, aside)
+	return disk.Rename(hook, aside)
 }
 
 // putBack leaves the folder if the hook wrote a file of its own there.
 func putBack(aside, hook string) error {
-	if err := os.Rename(aside, hook); err != nil {
+	if err := disk.Rename(aside, hook); err != nil {
 		return err
 	}
 	folder := filepath.Dir(aside)

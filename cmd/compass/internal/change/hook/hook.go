@@ -7,6 +7,7 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 // The hooks that Compass can use.
@@ -111,18 +114,10 @@ func (s *script) isShell() bool {
 
 // write replaces the file whole, since a shell may be reading it.
 func (s *script) write(text string) error {
-	temporary := s.path + ".compass-new"
-	err := os.WriteFile(temporary, []byte(text), 0o700)
-	if err == nil {
-		err = os.Chmod(temporary, s.mode.Perm())
-	}
-	if err == nil {
-		err = os.Rename(temporary, s.path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)
-	}
-	return err
+	return disk.Replace(s.path, func(file *os.File) error {
+		_, err := file.WriteString(text)
+		return cmp.Or(err, file.Chmod(s.mode.Perm()))
+	})
 }
 
 func exists(path string) bool {
