@@ -3,8 +3,8 @@ package output
 import (
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // maxShownRunes bounds one name, and with it the report.
@@ -12,34 +12,15 @@ const maxShownRunes = 100
 
 // code shows users' text as a code span, in which Markdown means nothing.
 func code(text string) string {
-	runes := []rune(strings.Map(printable, text))
+	runes := []rune(text)
 	if len(runes) > maxShownRunes {
 		runes = append(append(runes[:maxShownRunes/2:maxShownRunes/2], '…'), runes[len(runes)-maxShownRunes/2:]...)
 	}
-	return span(string(runes))
+	return human.Code(string(runes))
 }
 
 // cell is code for a table, where a bar ends the cell even inside a span.
 func cell(text string) string { return strings.ReplaceAll(code(text), "|", `\|`) }
-
-func span(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if fence != "`" || text == "" {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
-
-// printable replaces line breaks, terminal escapes and direction overrides.
-func printable(r rune) rune {
-	if unicode.IsPrint(r) {
-		return r
-	}
-	return utf8.RuneError
-}
 
 // maxArgumentBytes bounds a command, which can't be shortened as a name can.
 const maxArgumentBytes = 300
@@ -49,20 +30,12 @@ const maxArgumentBytes = 300
 func command(arguments []string) (line string, ok bool) {
 	line = "compass"
 	for _, argument := range arguments {
-		if len(argument) > maxArgumentBytes || strings.Map(printable, argument) != argument {
+		if len(argument) > maxArgumentBytes || strings.Map(human.Printable, argument) != argument {
 			return "", false
 		}
-		line += " " + shellQuote(argument)
+		line += " " + human.ShellWord(argument)
 	}
 	return line, true
-}
-
-func shellQuote(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
-	if word != "" && strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // number groups thousands.
@@ -75,15 +48,7 @@ func number(n int) string {
 }
 
 // count puts a number before a noun, in the plural if need be.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if stem, ok := strings.CutSuffix(noun, "y"); ok {
-		noun = stem + "ie"
-	}
-	return number(n) + " " + noun + "s"
-}
+func count(n int, noun string) string { return number(n) + " " + human.Plural(n, noun) }
 
 // share shows a part of a whole, without rounding a few to none or most to all.
 func share(part, whole int) string {

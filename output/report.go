@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/graph/model"
 )
@@ -212,6 +213,6 @@ func (r *report) questions() {
 		for i, name := range q.Names {
 			names[i] = code(name)
 		}
-		r.line("- %s %s", fmt.Sprintf(q.Format, names...), span(line))
+		r.line("- %s %s", fmt.Sprintf(q.Format, names...), human.Code(line))
 	}
 }

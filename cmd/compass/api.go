@@ -12,6 +12,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/cmd/compass/internal/api/all"
 	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 func newAPICommand() *cobra.Command {
@@ -121,7 +122,7 @@ func newAPIDiffCommand() *cobra.Command {
 		if err := printAPIReport(command, changes, *asJSON); err != nil || len(changes.Breaking) == 0 {
 			return err
 		}
-		return found(fmt.Errorf("%s", count(len(changes.Breaking), "breaking change")))
+		return found(fmt.Errorf("%s", human.Count(len(changes.Breaking), "breaking change")))
 	}
 	return command
 }

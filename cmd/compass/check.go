@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/change/check"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -69,7 +70,7 @@ func printFindings(command *cobra.Command, result *check.Result, format string) 
 		return failed(stdout.err)
 	}
 	if result.Errors > 0 {
-		return found(fmt.Errorf("check found %s", count(result.Errors, "error")))
+		return found(fmt.Errorf("check found %s", human.Count(result.Errors, "error")))
 	}
 	return nil
 }

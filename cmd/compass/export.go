@@ -15,6 +15,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/query"
 	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/export"
 )
 
@@ -120,7 +121,7 @@ func (f *exportFlags) run(command *cobra.Command, format export.Format) error {
 	} else if err = result.Write(command.Context(), f.to); err == nil && f.json {
 		stdout.json(result)
 	} else if err == nil {
-		stdout.line("Wrote %s: %s and %s", f.to, count(result.Nodes, "node"), count(result.Links, "link"))
+		stdout.line("Wrote %s: %s and %s", f.to, human.Count(result.Nodes, "node"), human.Count(result.Links, "link"))
 	}
 	if err = cmp.Or(err, stdout.err); err != nil {
 		return failed(fmt.Errorf("export: %w", err))

@@ -20,6 +20,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/sources/semantic"
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/layer"
 	"github.com/compass-graph/compass/internal/tree/config"
 	"github.com/compass-graph/compass/internal/tree/resolved"
@@ -180,9 +181,9 @@ func describeMade(stdout, stderr *printer, made *graphdoc.Layer, all bool) {
 	nodes, links := layer.Count(made)
 	partial := ""
 	if len(made.Missing) > 0 {
-		partial = "; partial, as it lacks " + count(len(made.Missing), "file")
+		partial = "; partial, as it lacks " + human.Count(len(made.Missing), "file")
 	}
-	stdout.line("Stored %s: %s and %s%s", layer.Path(made.Name), count(nodes, "node"), count(links, "link"), partial)
+	stdout.line("Stored %s: %s and %s%s", layer.Path(made.Name), human.Count(nodes, "node"), human.Count(links, "link"), partial)
 }
 
 func listFiles(stderr *printer, source, verdict string, reasons map[string]string, all bool) {

@@ -22,6 +22,7 @@ import (
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -151,11 +152,11 @@ func (x *extraction) semantic(ctx context.Context) (*graphdoc.Layer, error) {
 	made, err := x.job.Run(ctx)
 	bar.clear()
 	usage := x.job.Usage
-	cost := fmt.Sprintf("%s used %d input and %d output tokens", count(usage.Requests, "request"), usage.InputTokens, usage.OutputTokens)
+	cost := fmt.Sprintf("%s used %d input and %d output tokens", human.Count(usage.Requests, "request"), usage.InputTokens, usage.OutputTokens)
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s. Good replies are kept, so running this again resumes; --allow-partial publishes without the rest", err, cost)
 	}
-	x.summary.line("Read %s, and %d from the cache: %s; %s dropped as unsupported", count(usage.Read, "file"), usage.Cached, cost, count(usage.DroppedFacts, "fact"))
+	x.summary.line("Read %s, and %d from the cache: %s; %s dropped as unsupported", human.Count(usage.Read, "file"), usage.Cached, cost, human.Count(usage.DroppedFacts, "fact"))
 	listFiles(x.stderr, semantic.Name, "failed", x.job.Failures, x.options.Explain)
 	return made, nil
 }
@@ -176,7 +177,7 @@ func (x *extraction) showPlan(ctx context.Context, stdout *printer, asJSON bool)
 			}
 		}
 		stdout.line("Would send %s in %s, about %d input tokens, to %s at %s; %d more are cached",
-			count(len(plan.Files), "file"), count(plan.Chunks, "chunk"), plan.Tokens, plan.Model, plan.URL, plan.Cached)
+			human.Count(len(plan.Files), "file"), human.Count(plan.Chunks, "chunk"), plan.Tokens, plan.Model, plan.URL, plan.Cached)
 	}
 	if stdout.err != nil {
 		return failed(stdout.err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
 
@@ -32,7 +33,7 @@ func printInspection(p *printer, result *codeindex.Inspection) {
 			skipped[m.Skipped] = append(skipped[m.Skipped], m.Path)
 			continue
 		}
-		p.line("%s: %s, %s, %s", m.Path, m.Name, m.Type.Name, count(m.Exports, "export"))
+		p.line("%s: %s, %s, %s", m.Path, m.Name, m.Type.Name, human.Count(m.Exports, "export"))
 		for _, finding := range slices.Concat([]codeindex.Finding{m.Type}, m.Types, m.Facets) {
 			if len(finding.Evidence) > 0 && !result.Written {
 				p.line("  %s: %s", finding.Name, strings.Join(finding.Evidence, ", "))
@@ -44,7 +45,7 @@ func printInspection(p *printer, result *codeindex.Inspection) {
 		p.line("Left out (%s): %s", reason, firstOf(skipped[reason]))
 	}
 	if result.Written {
-		p.line("Wrote %s to %s:", count(len(result.Units), "unit"), config.FileName)
+		p.line("Wrote %s to %s:", human.Count(len(result.Units), "unit"), config.FileName)
 	} else if len(result.Units) > 0 {
 		p.line("Proposed units:")
 	}
@@ -64,7 +65,7 @@ func firstOf(paths []string) string {
 
 func describeRelations(r codeindex.Relations) string {
 	return fmt.Sprintf("%d of %s kept (%d external, %d unselected, %d ambiguous; coverage %s)",
-		r.Emitted, count(r.Detected, "relation"), r.Omitted.External, r.Omitted.Unselected, r.Omitted.Ambiguous, r.Coverage)
+		r.Emitted, human.Count(r.Detected, "relation"), r.Omitted.External, r.Omitted.Unselected, r.Omitted.Ambiguous, r.Coverage)
 }
 
 func printProblems(p *printer, u *codeindex.Report) {
@@ -94,14 +95,14 @@ func printPreview(p *printer, result *codeindex.Preview) {
 			p.line("  %s", describeRelations(u.Relations))
 		}
 		if u.Bytes > 0 {
-			p.line("  %s, %d bytes; the largest is %s, with %d", count(u.Pages, "page"), u.Bytes, u.Largest.Page, u.Largest.Bytes)
+			p.line("  %s, %d bytes; the largest is %s, with %d", human.Count(u.Pages, "page"), u.Bytes, u.Largest.Page, u.Largest.Bytes)
 		}
 		for _, probe := range u.Probes {
 			p.line("  probe %s: %d of %d shown", probe.Probe, probe.Shown, probe.Found)
 		}
 		printProblems(p, u)
 	}
-	p.line("%s in %s; the plan is %s", count(result.Pages, "page"), count(len(result.Units), "unit"), result.Plan)
+	p.line("%s in %s; the plan is %s", human.Count(result.Pages, "page"), human.Count(len(result.Units), "unit"), result.Plan)
 	printBatchWarnings(p, result)
 }
 
@@ -115,7 +116,7 @@ func printBatchWarnings(p *printer, result *codeindex.Preview) {
 func printBuilt(p *printer, result *codeindex.Built) {
 	for _, u := range result.Units {
 		if u.Inventory.Files.Discovered > 0 {
-			p.line("%s: %s; %s", u.Name, count(u.Pages, "page"), describeRelations(u.Relations))
+			p.line("%s: %s; %s", u.Name, human.Count(u.Pages, "page"), describeRelations(u.Relations))
 		} else {
 			p.line("%s:", u.Name)
 		}
@@ -123,7 +124,7 @@ func printBuilt(p *printer, result *codeindex.Built) {
 	}
 	if c := result.Candidates; c.Rendered+c.Reused > 0 {
 		p.line("%s in %s (%d rendered, %d reused, %d removed); %d to review",
-			count(c.Rendered+c.Reused, "candidate"), codeindex.CandidatesFolder, c.Rendered, c.Reused, c.Removed, result.Pending)
+			human.Count(c.Rendered+c.Reused, "candidate"), codeindex.CandidatesFolder, c.Rendered, c.Reused, c.Removed, result.Pending)
 	}
 	printBatchWarnings(p, result.Preview)
 }
@@ -132,7 +133,7 @@ func printAudit(p *printer, result *codeindex.Audit) {
 	for _, signal := range slices.Concat(result.Rejections, result.Signals) {
 		p.line("%s: %s: %s: %s", signal.Verdict, signal.Unit, signal.Name, signal.Detail)
 	}
-	p.line("%s", strings.TrimSuffix(fmt.Sprintf("Audit of %s: %s: %s", count(len(result.Units), "unit"), result.Status, result.Reason), ": "))
+	p.line("%s", strings.TrimSuffix(fmt.Sprintf("Audit of %s: %s: %s", human.Count(len(result.Units), "unit"), result.Status, result.Reason), ": "))
 	printNext(p, result.Next)
 }
 
@@ -145,7 +146,7 @@ func printReview(p *printer, result *codeindex.Review) {
 		p.line("%-7s  %s", pending.Change, pending.ID)
 	}
 	if result.Closed {
-		p.line("Review closed: %s in %s, %d rejected; %s changed", count(result.Approved, "page"), codeindex.PagesFolder, result.Rejected, count(result.Changed, "file"))
+		p.line("Review closed: %s in %s, %d rejected; %s changed", human.Count(result.Approved, "page"), codeindex.PagesFolder, result.Rejected, human.Count(result.Changed, "file"))
 	} else {
 		p.line("%d pending, %d approved, %d rejected; read them in %s", len(result.Pending), result.Approved, result.Rejected, codeindex.CandidatesFolder)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/layer"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
@@ -104,7 +105,7 @@ func listLayers(command *cobra.Command, arguments []string) error {
 				stdout.line("%s: %s: %s", r.Name, r.State, r.Error)
 				continue
 			}
-			stdout.line("%s: %s; %s and %s in %s; %d to prune", r.Name, r.State, count(r.Nodes, "node"), count(r.Links, "link"), count(r.Fragments, "fragment"), r.Prunable)
+			stdout.line("%s: %s; %s and %s in %s; %d to prune", r.Name, r.State, human.Count(r.Nodes, "node"), human.Count(r.Links, "link"), human.Count(r.Fragments, "fragment"), r.Prunable)
 			for _, path := range r.Stale {
 				stdout.line("  stale: %s", path)
 			}
@@ -149,7 +150,7 @@ func pruneLayers(command *cobra.Command, names []string) error {
 			stdout.line("Nothing to prune")
 		}
 		for _, l := range changed {
-			stdout.line("Pruned %s from %s", count(pruned[l.Name], "fragment"), l.Name)
+			stdout.line("Pruned %s from %s", human.Count(pruned[l.Name], "fragment"), l.Name)
 		}
 	})
 }

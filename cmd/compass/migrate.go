@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 func newMigrateCommand() *cobra.Command {
@@ -36,7 +37,7 @@ interrupted, run it again.`,
 func printMigration(p *printer, result *codeindex.Migration) {
 	switch result.Status {
 	case "migrated":
-		p.line("Moved %s to %s, and rewrote %d of them", count(result.Moved, "file"), codeindex.PagesFolder, result.Rewritten)
+		p.line("Moved %s to %s, and rewrote %d of them", human.Count(result.Moved, "file"), codeindex.PagesFolder, result.Rewritten)
 	case "resumed":
 		p.line("Finished an interrupted migration to %s", codeindex.PagesFolder)
 	default:

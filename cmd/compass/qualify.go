@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/qualification"
 )
 
@@ -88,7 +89,7 @@ func runQualify(command *cobra.Command, root string, flags qualifyFlags) (err er
 	}
 	if baseline != nil {
 		if baseline.Files != report.Files || baseline.Target != report.Target {
-			stderr.line("compass: warning: the baseline is of another tree, with %s and the changes to %s", count(baseline.Files, "file"), baseline.Target)
+			stderr.line("compass: warning: the baseline is of another tree, with %s and the changes to %s", human.Count(baseline.Files, "file"), baseline.Target)
 		}
 		report.Compare(baseline)
 	}
@@ -113,7 +114,7 @@ func runQualify(command *cobra.Command, root string, flags qualifyFlags) (err er
 func printQualification(p *printer, report *qualification.Report) {
 	if len(report.Scenarios) > 0 {
 		p.line("%s, %s and %s; the changes are to %s",
-			count(report.Files, "file"), count(report.Nodes, "node"), count(report.Links, "link"), report.Target)
+			human.Count(report.Files, "file"), human.Count(report.Nodes, "node"), human.Count(report.Links, "link"), report.Target)
 		printScenarios(p, report.Scenarios)
 	}
 	for _, line := range report.MoreWork {
@@ -131,12 +132,12 @@ func printQualification(p *printer, report *qualification.Report) {
 		return
 	}
 	if report.Commits > 0 {
-		p.line("Replayed %s", count(report.Commits, "commit"))
+		p.line("Replayed %s", human.Count(report.Commits, "commit"))
 	}
 	if report.Edits > 0 {
-		p.line("Applied %s from seed %d", count(report.Edits, "random edit"), report.Seed)
+		p.line("Applied %s from seed %d", human.Count(report.Edits, "random edit"), report.Seed)
 	}
-	p.line("Exact: %s gave the bytes of a clean build", count(report.Comparisons, "update"))
+	p.line("Exact: %s gave the bytes of a clean build", human.Count(report.Comparisons, "update"))
 }
 
 // printScenarios gives each scenario a column.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
 
@@ -47,7 +48,7 @@ func report(stdout, stderr *printer, result *engine.Result, settings config.Sett
 		return failed(stdout.err)
 	}
 	if n := len(result.Differences); n > 0 {
-		return found(fmt.Errorf("a clean build differs in %s; --force rebuilds, and please report this as a bug", count(n, "file")))
+		return found(fmt.Errorf("a clean build differs in %s; --force rebuilds, and please report this as a bug", human.Count(n, "file")))
 	}
 	return nil
 }
@@ -67,12 +68,12 @@ func summary(receipt engine.Receipt, out string) string {
 	if receipt.Published {
 		text = "Updated " + out
 	}
-	text += fmt.Sprintf(": %s and %s from %s", count(receipt.Nodes, "node"), count(receipt.Links, "link"), count(files.Total, "file"))
+	text += fmt.Sprintf(": %s and %s from %s", human.Count(receipt.Nodes, "node"), human.Count(receipt.Links, "link"), human.Count(files.Total, "file"))
 	if len(changes) > 0 {
 		text += " (" + strings.Join(changes, ", ") + ")"
 	}
 	if receipt.Diagnostics > 0 {
-		text += "; " + count(receipt.Diagnostics, "diagnostic")
+		text += "; " + human.Count(receipt.Diagnostics, "diagnostic")
 	}
 	return text
 }

@@ -29,7 +29,7 @@ func dotListing() listing {
 		node: func(out *bytes.Buffer, n *graphdoc.Node) {
 			fill, stroke := colours(n)
 			fmt.Fprintf(out, "  \"%s\" [label=\"%s\", kind=\"%s\", color=%q, fillcolor=%q];\n",
-				id.Replace(printable(n.ID)), label.Replace(caption(cmp.Or(n.Label, n.ID), 200)), id.Replace(n.Kind), stroke, fill)
+				id.Replace(encodeControls(n.ID)), label.Replace(caption(cmp.Or(n.Label, n.ID), 200)), id.Replace(n.Kind), stroke, fill)
 		},
 		link: func(out *bytes.Buffer, l *graphdoc.Link) {
 			style := ""
@@ -37,7 +37,7 @@ func dotListing() listing {
 				style = ", style=dashed"
 			}
 			fmt.Fprintf(out, "  \"%s\" -> \"%s\" [label=\"%s\", confidence=\"%s\"%s];\n",
-				id.Replace(printable(l.Source)), id.Replace(printable(l.Target)), label.Replace(l.Relation), id.Replace(l.Confidence), style)
+				id.Replace(encodeControls(l.Source)), id.Replace(encodeControls(l.Target)), label.Replace(l.Relation), id.Replace(l.Confidence), style)
 		},
 	}
 }

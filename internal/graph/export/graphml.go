@@ -27,14 +27,14 @@ func graphMLListing() listing {
 		head: head + `<graph edgedefault="directed">` + "\n",
 		foot: "</graph>\n</graphml>\n",
 		node: func(out *bytes.Buffer, n *graphdoc.Node) {
-			writeXML(out, `<node id="`, printable(n.ID), `">`)
+			writeXML(out, `<node id="`, encodeControls(n.ID), `">`)
 			fields := nodeFields(n)
 			writeData(out, "", fields[:])
 			out.WriteString("</node>\n")
 		},
 		link: func(out *bytes.Buffer, l *graphdoc.Link) {
-			writeXML(out, `<edge source="`, printable(l.Source), `" `)
-			writeXML(out, `target="`, printable(l.Target), `">`)
+			writeXML(out, `<edge source="`, encodeControls(l.Source), `" `)
+			writeXML(out, `target="`, encodeControls(l.Target), `">`)
 			fields := linkFields(l)
 			writeData(out, "e_", fields[:])
 			out.WriteString("</edge>\n")

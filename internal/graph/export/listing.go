@@ -133,7 +133,7 @@ func linkFields(l *graphdoc.Link) [7]field {
 	}
 }
 
-func text(name, value string) field { return field{name, textField, printable(value)} }
+func text(name, value string) field { return field{name, textField, encodeControls(value)} }
 
 func number(name string, value int64) field {
 	if value == 0 {
@@ -149,9 +149,9 @@ func flag(name string, value bool) field {
 	return field{name, flagField, ""}
 }
 
-// printable percent-encodes what XML can't carry and terminals would obey, so
+// encodeControls percent-encodes what XML can't carry and terminals would obey, so
 // that distinct IDs stay distinct. Tabs and line feeds stay.
-func printable(s string) string {
+func encodeControls(s string) string {
 	suspect := func(r rune) bool {
 		return r < ' ' && r != '\t' && r != '\n' ||
 			r > '~' && (unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r >= utf8.RuneError && r <= 0xFFFF)
@@ -177,7 +177,7 @@ func printable(s string) string {
 // caption makes text fit a box: one line, cut at the start, where paths and
 // qualified names say least.
 func caption(s string, length int) string {
-	runes := []rune(strings.Join(strings.Fields(printable(s)), " "))
+	runes := []rune(strings.Join(strings.Fields(encodeControls(s)), " "))
 	if len(runes) > length {
 		return "…" + string(runes[len(runes)-length+1:])
 	}

@@ -11,7 +11,7 @@ import (
 // cypherListing merges and never creates, so loading it twice does no harm.
 func cypherListing() listing {
 	escape := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\t", `\t`)
-	quote := func(s string) string { return "'" + escape.Replace(printable(s)) + "'" }
+	quote := func(s string) string { return "'" + escape.Replace(encodeControls(s)) + "'" }
 	set := func(out *bytes.Buffer, fields []field) {
 		separator := ""
 		for _, f := range fields {
@@ -77,14 +77,14 @@ func csvListings() []listing {
 		head: csvHeader(nodesCSVMarker, nodeColumns[:]),
 		node: func(out *bytes.Buffer, n *graphdoc.Node) {
 			fields := nodeFields(n)
-			writeRow(out, fields[:], printable(n.ID), "Compass;"+nodeLabel(n))
+			writeRow(out, fields[:], encodeControls(n.ID), "Compass;"+nodeLabel(n))
 		},
 	}, {
 		name: linksCSV,
 		head: csvHeader(linksCSVMarker, linkColumns[:]),
 		link: func(out *bytes.Buffer, l *graphdoc.Link) {
 			fields := linkFields(l)
-			writeRow(out, fields[:], printable(l.Source), printable(l.Target), linkType(l))
+			writeRow(out, fields[:], encodeControls(l.Source), encodeControls(l.Target), linkType(l))
 		},
 	}}
 }

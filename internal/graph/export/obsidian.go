@@ -12,6 +12,7 @@ import (
 
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/publish"
 )
 
@@ -89,11 +90,8 @@ func writeSection(out *bytes.Buffer, n *graphdoc.Node, isSymbol bool, links []*g
 		fmt.Fprintf(out, "\n%s\n", markdownText(strings.Join(about, " ")))
 	}
 	if n.Signature != "" {
-		fence := "```"
-		for strings.Contains(n.Signature, fence) {
-			fence += fence
-		}
-		fmt.Fprintf(out, "\n%s\n%s\n%s\n", fence, printable(n.Signature), fence)
+		fence := human.Fence(n.Signature, 3)
+		fmt.Fprintf(out, "\n%s\n%s\n%s\n", fence, encodeControls(n.Signature), fence)
 	}
 	if n.Doc != "" {
 		fmt.Fprintf(out, "\n> %s\n", markdownText(n.Doc))
@@ -144,7 +142,7 @@ func wikilink(id string) string {
 // package. Any other punctuation, and a real space, becomes "~" and its code.
 func noteName(id string) string {
 	var name strings.Builder
-	for i, r := range printable(id) {
+	for i, r := range encodeControls(id) {
 		switch {
 		case r == '/':
 			name.WriteString(" - ")
@@ -181,7 +179,7 @@ func shortHash(id string) string { return fingerprint.Of([]byte(id)).String()[:1
 // template. Entities do that where Obsidian ignores a backslash.
 func markdownText(s string) string {
 	var out strings.Builder
-	for i, r := range strings.Join(strings.Fields(printable(s)), " ") {
+	for i, r := range strings.Join(strings.Fields(encodeControls(s)), " ") {
 		switch {
 		case strings.ContainsRune("<>&[]#%$`{", r):
 			out.WriteString("&#" + strconv.Itoa(int(r)) + ";")

@@ -43,7 +43,7 @@ func (p *picture) svg() string {
 	out.WriteString("</g>\n")
 	for i, b := range l.boxes[:len(p.nodes)] {
 		fill, stroke := colours(&p.nodes[i])
-		writeXML(out, "<g><title>", printable(p.nodes[i].Kind+" "+p.nodes[i].ID), "</title>")
+		writeXML(out, "<g><title>", encodeControls(p.nodes[i].Kind+" "+p.nodes[i].ID), "</title>")
 		fmt.Fprintf(out, `<rect x="%d" y="%d" width="%d" height="%d" rx="6" fill="%s" stroke="%s"/>`, b.x, b.y-boxHeight/2, b.width, boxHeight, fill, stroke)
 		writeXML(out, fmt.Sprintf(`<text x="%d" y="%d" fill="#1b2230">`, b.x+10, b.y+4), labels[i], "</text></g>\n")
 	}

@@ -86,14 +86,14 @@ print(json.dumps({"nodes": [{"id": n, **d} for n, d in g.nodes(data=True)],
 		readJSON(t, &got, "python3", "-c", script, written(t, GraphML, g))
 		expectCounts(t, g, len(got.Nodes), len(got.Links))
 		for _, n := range g.Nodes {
-			n.ID, n.Label, n.Name = printable(n.ID), printable(n.Label), printable(n.Name)
+			n.ID, n.Label, n.Name = encodeControls(n.ID), encodeControls(n.Label), encodeControls(n.Name)
 			if !slices.Contains(got.Nodes, n) {
 				t.Errorf("no node is %+v", n)
 			}
 		}
 		for _, l := range g.Links {
 			if !slices.ContainsFunc(got.Links, func(o graphdoc.Link) bool {
-				return o.Source == printable(l.Source) && o.Target == printable(l.Target) && o.Relation == l.Relation && o.Context == l.Context && o.Weight == l.Weight
+				return o.Source == encodeControls(l.Source) && o.Target == encodeControls(l.Target) && o.Relation == l.Relation && o.Context == l.Context && o.Weight == l.Weight
 			}) {
 				t.Errorf("no link is %+v", l)
 			}

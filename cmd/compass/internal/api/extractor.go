@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -83,14 +82,6 @@ func OnPath(program string) error {
 		return fmt.Errorf("%s is not on the PATH", program)
 	}
 	return nil
-}
-
-// Quoted returns a path as a shell would need it in a command that the user is told to run.
-func Quoted(path string) string {
-	if !strings.ContainsAny(path, " \t\n'\"$&;()<>|*?`#!") {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 // Relative returns an absolute path as a slash path from the project's folder.

@@ -2,7 +2,8 @@ package api
 
 import (
 	"strings"
-	"unicode"
+
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // A Syntax words a language's declarations, for both of its tiers.
@@ -73,17 +74,10 @@ func (w *Stubs) Line(text string) {
 	for line := range strings.SplitSeq(text, "\n") {
 		if line = strings.TrimRight(line, " \t"); line != "" {
 			w.text.WriteString(strings.Repeat(w.indent, w.depth))
-			w.text.WriteString(strings.Map(printable, line))
+			w.text.WriteString(human.Terminal(line))
 		}
 		w.text.WriteByte('\n')
 	}
-}
-
-func printable(r rune) rune {
-	if unicode.IsControl(r) && r != '\t' || r == '\u2028' || r == '\u2029' {
-		return unicode.ReplacementChar
-	}
-	return r
 }
 
 // Blank puts one empty line before the next, unless that opens or closes a block.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/runner"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
@@ -172,7 +173,7 @@ func (c *composer) takeSection(p *page, given *adapterSection, field string, num
 			if target == "" {
 				return fmt.Errorf("line %d: %s.links: %q is no candidate, and no module with a page", number, field, name)
 			}
-			markup = append(markup, p.link(code(name), target))
+			markup = append(markup, p.link(human.Code(name), target))
 		}
 		s.labelled("See", markup, len(markup))
 		return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin/probe"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
 
@@ -177,7 +178,7 @@ func (c *composer) listModules(p *page) {
 		if c.unit.Profile == config.RuntimeMap {
 			target = c.atlas[s.Path]
 		}
-		list.citePackage(s).item(explained(p.link(code(s.Package.Name), target)+" in "+code(s.Path), s.Package.Description))
+		list.citePackage(s).item(explained(p.link(human.Code(s.Package.Name), target)+" in "+human.Code(s.Path), s.Package.Description))
 		list.explains = list.explains || s.Package.Description != ""
 	}
 }
@@ -202,7 +203,7 @@ func (c *composer) showLanguages(p *page) {
 		}
 		list := p.section(language.heading).citePackage(nodes[0].source)
 		for _, n := range uses.most(nodes, namedPerLanguage) {
-			list.item(explained(list.name(n)+" in "+code(n.File), n.Doc))
+			list.item(explained(list.name(n)+" in "+human.Code(n.File), n.Doc))
 		}
 		c.markCited()
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
 
@@ -79,7 +80,7 @@ func groupsOf(s *source, nodes []*node) (groups []group) {
 		if name == "." {
 			name = path.Base(s.Package.Name)
 		}
-		groups = append(groups, group{slug(name), folder, code(name), inReadingOrder(folders[folder])})
+		groups = append(groups, group{slug(name), folder, human.Code(name), inReadingOrder(folders[folder])})
 	}
 	return groups
 }
@@ -124,7 +125,7 @@ func (c *composer) exports(s *source, p *page) {
 
 func labels(nodes []*node) (markup []string) {
 	for _, n := range nodes[:min(len(nodes), maxNamed+1)] {
-		markup = append(markup, code(n.label()))
+		markup = append(markup, human.Code(n.label()))
 	}
 	return markup
 }
@@ -138,9 +139,9 @@ func (c *composer) reexports(s *source, p *page) {
 			continue
 		}
 		if f.to.exit != "" {
-			from = append(from, p.link(code(f.to.exit), c.atlas[f.to.exit]))
+			from = append(from, p.link(human.Code(f.to.exit), c.atlas[f.to.exit]))
 		} else if f.to.external != "" && s.Meta.PluginID == "typescript" {
-			from = append(from, code(f.to.external))
+			from = append(from, human.Code(f.to.external))
 		}
 	}
 	p.section("Re-exports").citePackage(s).labelled("The entry files also pass on exports of", slices.Compact(slices.Sorted(slices.Values(from))), maxListed)
@@ -181,7 +182,7 @@ func (c *composer) describeApart(s *source, home *page, g group) (links []string
 		} else {
 			intro.cite(nodes[0])
 		}
-		intro.paragraph("Part of " + p.link(code(s.Package.Name), home.id) + ".")
+		intro.paragraph("Part of " + p.link(human.Code(s.Package.Name), home.id) + ".")
 		p.sections = slices.Insert(p.sections, 0, intro)
 		links = append(links, home.link(heading, p.id))
 	}
@@ -191,10 +192,10 @@ func (c *composer) describeApart(s *source, home *page, g group) (links []string
 func (c *composer) describeAll(p *page, nodes []*node) {
 	for _, n := range nodes {
 		n.page = p.id
-		text := p.section(code(n.label()))
+		text := p.section(human.Code(n.label()))
 		c.describe(text, n)
 		c.members(text, n)
-		text.paragraph("Defined in " + code(n.path()) + ".")
+		text.paragraph("Defined in " + human.Code(n.path()) + ".")
 	}
 }
 
@@ -222,7 +223,7 @@ func (c *composer) describe(text *section, n *node) {
 	if n.ExportedAs == "default" {
 		text.paragraph("It is a default export.")
 	} else if n.ExportedAs != "" {
-		text.paragraph("It is declared as " + code(n.Name) + ".")
+		text.paragraph("It is declared as " + human.Code(n.Name) + ".")
 	}
 }
 
@@ -239,7 +240,7 @@ func (c *composer) members(list *section, n *node) {
 		} else {
 			list.cite(n.source.find(member.File, member.QualifiedName))
 		}
-		list.item(explained(code(brief(member)), member.Doc))
+		list.item(explained(human.Code(brief(member)), member.Doc))
 	}
 }
 

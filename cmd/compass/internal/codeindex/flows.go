@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // A crossing is what one module, or one part of a lone module, does with another.
@@ -78,7 +79,7 @@ func (c *composer) runtimeMap() {
 			own = rest[:len(own)+1]
 		}
 		rest = rest[len(own):]
-		p, label := home, code(own[0].from)
+		p, label := home, human.Code(own[0].from)
 		callees := 0
 		for _, x := range own {
 			callees += len(x.callers)
@@ -90,7 +91,7 @@ func (c *composer) runtimeMap() {
 		}
 		var used []string
 		for _, x := range own {
-			used = append(used, home.link(code(x.to), x.target))
+			used = append(used, home.link(human.Code(x.to), x.target))
 			x.describe(p)
 		}
 		list.citePackage(own[0].source).item(label + " uses " + strings.Join(used, ", "))
@@ -101,13 +102,13 @@ func (c *composer) runtimeMap() {
 		c.protocol(s, home)
 		c.projects(s, home)
 		for _, added := range home.sections[before:] {
-			added.heading += " of " + code(s.Package.Name)
+			added.heading += " of " + human.Code(s.Package.Name)
 		}
 	}
 }
 
 func (x *crossing) describe(p *page) {
-	list := p.section(code(x.from) + " calls " + p.link(code(x.to), x.target))
+	list := p.section(human.Code(x.from) + " calls " + p.link(human.Code(x.to), x.target))
 	var uses tally[*node]
 	for callee, callers := range x.callers {
 		for _, caller := range callers {

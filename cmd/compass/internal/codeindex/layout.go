@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // A part is a folder of a source or, where that has few folders, a file.
@@ -185,7 +186,7 @@ func (c *composer) layout(s *source, home *page) {
 		isDrawn := len(list.blocks) > 0
 		for _, p := range l.parts {
 			if p.purpose != "" || !isDrawn {
-				list.item(explained(code(p.name), p.purpose))
+				list.item(explained(human.Code(p.name), p.purpose))
 			}
 			c.describePart(s, l, p, home)
 		}
@@ -194,7 +195,7 @@ func (c *composer) layout(s *source, home *page) {
 	areas := areasOf(l.parts)
 	pages := make([]*page, len(areas))
 	for i, a := range areas {
-		name, heading := a.name, code(a.name)
+		name, heading := a.name, human.Code(a.name)
 		if name == "." {
 			name, heading = "top level", "Top level"
 		}
@@ -204,25 +205,25 @@ func (c *composer) layout(s *source, home *page) {
 		}
 	}
 	for i, a := range areas {
-		pages[i].section("").citePackage(s).paragraph("Part of the map of " + pages[i].link(code(s.Package.Name), home.id) + ".")
+		pages[i].section("").citePackage(s).paragraph("Part of the map of " + pages[i].link(human.Code(s.Package.Name), home.id) + ".")
 		var names []string
 		for _, p := range a.parts {
 			c.describePart(s, l, p, pages[i])
-			names = append(names, code(p.name))
+			names = append(names, human.Code(p.name))
 		}
 		if link := home.link(pages[i].heading, pages[i].id); len(l.parts) > maxPartsListed {
 			list.item(link + ": " + some(names, maxKeySymbols))
 		} else {
 			list.paragraph("**" + link + "**")
 			for _, p := range a.parts {
-				list.item(explained(code(p.name), p.purpose))
+				list.item(explained(human.Code(p.name), p.purpose))
 			}
 		}
 	}
 }
 
 func (c *composer) describePart(s *source, l *layout, p *part, on *page) {
-	text := on.section(code(p.name)).citePackage(s)
+	text := on.section(human.Code(p.name)).citePackage(s)
 	if p.page != "" || sentence(p.purpose) != p.purpose { // else the list above has said it
 		text.paragraph(prose(whole(p.purpose)))
 	}
@@ -234,20 +235,20 @@ func (c *composer) describePart(s *source, l *layout, p *part, on *page) {
 	for _, n := range l.uses.most(used, maxKeySymbols) {
 		n.page = cmp.Or(n.page, on.id)
 		if name := text.name(n); n.Doc == "" && len(n.Params) > 0 {
-			text.item(name + ": " + code(brief(n.Symbol)))
+			text.item(name + ": " + human.Code(brief(n.Symbol)))
 		} else {
 			text.item(explained(name, n.Doc))
 		}
 	}
 	links := func(set map[*part]bool) (markup []string) {
 		for _, other := range sortedParts(set) {
-			markup = append(markup, on.link(code(other.name), other.page))
+			markup = append(markup, on.link(human.Code(other.name), other.page))
 		}
 		return markup
 	}
 	uses := links(p.uses)
 	for _, exit := range slices.Sorted(maps.Keys(p.exits)) {
-		uses = append(uses, on.link(code(exit), c.atlas[exit]))
+		uses = append(uses, on.link(human.Code(exit), c.atlas[exit]))
 	}
 	text.labelled("Uses", uses, 2*maxNamed)
 	text.labelled("Used by", links(p.usedBy), 2*maxNamed)

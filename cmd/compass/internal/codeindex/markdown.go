@@ -8,36 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/base/lazy"
 )
-
-// printable replaces line breaks, terminal escapes and direction overrides.
-func printable(r rune) rune {
-	switch {
-	case r >= ' ' && r < 0x7f || unicode.IsPrint(r):
-		return r
-	case unicode.IsSpace(r):
-		return ' '
-	}
-	return utf8.RuneError
-}
-
-func fenceFor(text, fence string) string {
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	return fence
-}
-
-// code shows users' text as a code span, in which Markdown means nothing.
-func code(text string) string {
-	text = strings.Map(printable, text)
-	fence := fenceFor(text, "`")
-	if fence != "`" || text == "" {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
 
 // block shows users' text as a code block.
 func block(language, text string) string {
@@ -45,9 +18,9 @@ func block(language, text string) string {
 		if r == '\n' || r == '\t' {
 			return r
 		}
-		return printable(r)
+		return human.Printable(r)
 	}, text)
-	fence := fenceFor(text, "```")
+	fence := human.Fence(text, 3)
 	return fence + slug(language) + "\n" + text + "\n" + fence
 }
 
@@ -65,7 +38,7 @@ func prose(text string) string {
 		text = inlineLink().ReplaceAllString(docLink().ReplaceAllString(text, "`$1$2$3`"), "$1")
 		text = goDocLink().ReplaceAllString(text, "$1`$2`$3")
 	}
-	text = strings.ReplaceAll(strings.TrimSpace(strings.Map(printable, text)), "``", "`")
+	text = strings.ReplaceAll(strings.TrimSpace(strings.Map(human.Printable, text)), "``", "`")
 	var out strings.Builder
 	if text != "" && text[0] <= '=' {
 		if marker := listMarker().FindString(text); marker != "" {
@@ -147,7 +120,7 @@ func some(items []string, limit int) string {
 func codes(texts []string) []string {
 	spans := make([]string, len(texts))
 	for i, text := range texts {
-		spans[i] = code(text)
+		spans[i] = human.Code(text)
 	}
 	return spans
 }
@@ -208,7 +181,7 @@ func diagram(arrows [][2]string) string {
 			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/.-", r) {
 				safe.WriteRune(r)
 			} else {
-				fmt.Fprintf(&safe, "#%d;", printable(r))
+				fmt.Fprintf(&safe, "#%d;", human.Printable(r))
 			}
 		}
 		return fmt.Sprintf(`n%d["%s"]`, len(labels)-1, safe.String())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // A page is made of sections, and a section stands only with both text and evidence.
@@ -98,7 +99,7 @@ func (s *section) cite(n *node) {
 // name cites a symbol, and returns its name with a link to the page that describes it.
 func (s *section) name(n *node) string {
 	s.cite(n)
-	return s.page.link(code(n.label()), n.top.page)
+	return s.page.link(human.Code(n.label()), n.top.page)
 }
 
 func (s *section) names(nodes []*node, limit int) (markup []string) {
@@ -127,7 +128,7 @@ func (s *section) size() (bytes int) {
 
 // quoted is a YAML scalar, since JSON's strings are YAML's.
 func quoted(text string) string {
-	encoded, _ := json.Marshal(strings.Map(printable, text)) // a string
+	encoded, _ := json.Marshal(strings.Map(human.Printable, text)) // a string
 	return strings.ReplaceAll(string(encoded), "[[", `[\u005b`)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // neighbourhoods word each type of relation, from its start and from its end.
@@ -31,12 +32,12 @@ func (c *composer) symbolPages(s *source, contents *section, nodes []*node) {
 	for _, g := range byCategory(nodes) {
 		category := c.newPage(c.ids.claim(s.home+"/"+g.slug), "category", s.Package.Name+": "+g.title, g.heading)
 		list := category.section("")
-		list.paragraph("Part of " + category.link(code(s.Package.Name), home.id) + ".")
+		list.paragraph("Part of " + category.link(human.Code(s.Package.Name), home.id) + ".")
 		var links []string
 		for _, n := range g.nodes {
 			list.item(explained(list.name(n), n.Doc))
 			if len(links) <= maxNamed {
-				links = append(links, home.link(code(n.label()), n.page))
+				links = append(links, home.link(human.Code(n.label()), n.page))
 			}
 			c.symbolPage(n, category, around[n])
 		}
@@ -93,11 +94,11 @@ func neighboursOf(s *source, nodes []*node) map[*node]*neighbours {
 }
 
 func (c *composer) symbolPage(n *node, category *page, around *neighbours) {
-	p := c.newPage(n.page, "symbol", n.label(), code(n.label()))
+	p := c.newPage(n.page, "symbol", n.label(), human.Code(n.label()))
 	text := p.section("")
 	c.describe(text, n)
-	text.paragraph(capital(n.Visibility) + " " + prose(n.Kind) + ", defined in " + code(n.path()) + ". See also: " +
-		p.link(category.heading, category.id) + " of " + p.link(code(n.source.Package.Name), n.source.home) + ".")
+	text.paragraph(capital(n.Visibility) + " " + prose(n.Kind) + ", defined in " + human.Code(n.path()) + ". See also: " +
+		p.link(category.heading, category.id) + " of " + p.link(human.Code(n.source.Package.Name), n.source.home) + ".")
 	c.members(p.section("Members"), n)
 
 	// The symbol's own code is the evidence for what it uses, and a user's code for that use.
@@ -106,7 +107,7 @@ func (c *composer) symbolPage(n *node, category *page, around *neighbours) {
 	for _, wording := range neighbourhoods {
 		var links []string
 		for _, other := range sorted(around.byWording[wording.forward]) {
-			links = append(links, p.link(code(other.label()), other.page))
+			links = append(links, p.link(human.Code(other.label()), other.page))
 		}
 		if len(links) > 0 {
 			uses.item(wording.forward + " " + some(links, maxListed))
@@ -116,6 +117,6 @@ func (c *composer) symbolPage(n *node, category *page, around *neighbours) {
 		}
 	}
 	for _, exit := range slices.Sorted(maps.Keys(around.exits)) {
-		uses.item("From " + p.link(code(exit), c.atlas[exit]) + ": " + some(codes(commonest(around.exits[exit], maxNamed)), maxNamed))
+		uses.item("From " + p.link(human.Code(exit), c.atlas[exit]) + ": " + some(codes(commonest(around.exits[exit], maxNamed)), maxNamed))
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin/probe"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
 
@@ -49,17 +50,17 @@ func (c *composer) overview(s *source, p *page) {
 		text.paragraph(prose(paragraph))
 	}
 	text.explains = len(text.blocks) > 0
-	if text.item("Package: " + code(s.Package.Name)); s.Package.Version != "" {
-		text.item("Version: " + code(s.Package.Version))
+	if text.item("Package: " + human.Code(s.Package.Name)); s.Package.Version != "" {
+		text.item("Version: " + human.Code(s.Package.Version))
 	}
 	if language := s.Package.Language; language != "" {
 		text.item("Language: " + prose(cmp.Or(languageNames[language], capital(language))))
 	}
 	if s.Path != "." {
-		text.item("Folder: " + code(s.Path))
+		text.item("Folder: " + human.Code(s.Path))
 	}
 	if other := c.atlas[s.Path]; other != s.home && other != "" {
-		text.item("See also: " + p.link(code(other), other))
+		text.item("See also: " + p.link(human.Code(other), other))
 	}
 }
 
@@ -116,7 +117,7 @@ func (c *composer) commands(s *source, p *page) {
 		if len(called) == 1 { // main only hands over
 			called = append(called, callees(func(n *node) bool { return n == called[0] })...)
 		}
-		line := explained(code(name), file.Doc)
+		line := explained(human.Code(name), file.Doc)
 		if len(called) > 0 && !c.unit.promisesExports() {
 			line = strings.TrimSuffix(line, ".") + ". It starts with " + some(list.names(called, maxNamed), maxNamed) + "."
 		}
@@ -132,9 +133,9 @@ func (c *composer) components(s *source, p *page) {
 	for _, kind := range [...]string{"component", "hook"} {
 		list := p.section(capital(kind) + "s")
 		for _, n := range uses.most(s.topsWhere(func(n *node) bool { return n.Kind == kind }), maxListed) {
-			line := list.name(n) + " in " + code(n.File)
+			line := list.name(n) + " in " + human.Code(n.File)
 			if n.PropsType != "" && len(n.PropsType) < maxListed {
-				line += ", with props " + code(n.PropsType)
+				line += ", with props " + human.Code(n.PropsType)
 			}
 			list.item(explained(line, n.Doc))
 		}
@@ -146,9 +147,9 @@ func (c *composer) routes(s *source, p *page) {
 	for _, n := range sorted(s.topsWhere(func(n *node) bool { return n.Kind == probe.Route })) {
 		line := list.name(n)
 		if n.Signature != "" {
-			line += " shows " + code(n.Signature)
+			line += " shows " + human.Code(n.Signature)
 		}
-		list.item(line + ", in " + code(n.File))
+		list.item(line + ", in " + human.Code(n.File))
 	}
 }
 
@@ -156,7 +157,7 @@ func (c *composer) projects(s *source, p *page) {
 	list := p.section("Workspace projects")
 	for _, n := range sorted(s.topsWhere(func(n *node) bool { return probe.Of(n.Symbol) == probe.Rush })) {
 		list.cite(n)
-		list.item(p.link(code(n.Name), c.atlas[path.Join(s.Path, n.Signature)]) + " in " + code(n.Signature))
+		list.item(p.link(human.Code(n.Name), c.atlas[path.Join(s.Path, n.Signature)]) + " in " + human.Code(n.Signature))
 	}
 }
 
@@ -164,7 +165,7 @@ func (c *composer) projects(s *source, p *page) {
 func (c *composer) patterns(s *source, p *page) {
 	list := p.section("Patterns")
 	for _, n := range sorted(s.topsWhere(func(n *node) bool { return n.Kind == "pattern" })) {
-		list.item(explained(list.name(n)+" in "+code(n.File), n.Doc))
+		list.item(explained(list.name(n)+" in "+human.Code(n.File), n.Doc))
 	}
 }
 
@@ -178,10 +179,10 @@ func (c *composer) implementations(s *source, p *page) {
 		}
 	}
 	for _, base := range slices.SortedFunc(maps.Keys(subtypes), byName) {
-		list := p.section("Kinds of " + code(base.label()))
-		list.paragraph(explained(list.name(base)+" in "+code(base.File), base.Doc))
+		list := p.section("Kinds of " + human.Code(base.label()))
+		list.paragraph(explained(list.name(base)+" in "+human.Code(base.File), base.Doc))
 		for _, n := range sorted(subtypes[base]) {
-			list.item(explained(list.name(n)+" in "+code(n.File), n.Doc))
+			list.item(explained(list.name(n)+" in "+human.Code(n.File), n.Doc))
 		}
 	}
 }
@@ -197,13 +198,13 @@ func (c *composer) protocol(s *source, p *page) {
 	}
 	list, inDetail := p.section("Protocol").citePackage(s), c.unit.Profile == config.Protocol
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		nodes, label := byFile[file], code(file)
+		nodes, label := byFile[file], human.Code(file)
 		slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Compare(protocolRank(a), protocolRank(b)) })
 		switch {
 		case inDetail && len(all) <= maxInlineSchema:
 			c.describeAll(p, nodes)
 		case inDetail:
-			label = strings.Join(c.describeApart(s, p, group{slug(file), file, code(file), nodes}), ", ")
+			label = strings.Join(c.describeApart(s, p, group{slug(file), file, human.Code(file), nodes}), ", ")
 		}
 		// Operations and services are all named, and messages only where there is neither.
 		served := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return protocolRank(n) > 0 })
@@ -216,7 +217,7 @@ func (c *composer) protocol(s *source, p *page) {
 			line := list.name(n)
 			var calls []string
 			for i := range n.Members {
-				calls = append(calls, code(n.Members[i].Name))
+				calls = append(calls, human.Code(n.Members[i].Name))
 			}
 			if len(calls) > 0 {
 				line += " (" + some(calls, maxListed) + ")"
@@ -269,7 +270,7 @@ func commonest(names []string, limit int) []string {
 func (c *composer) exits(s *source, p *page) {
 	list, used := p.section("Uses of other modules").citePackage(s), exitsOf(s)
 	for _, exit := range slices.Sorted(maps.Keys(used)) {
-		line := p.link(code(exit), c.atlas[exit])
+		line := p.link(human.Code(exit), c.atlas[exit])
 		if names := commonest(used[exit], maxNamed); len(names) > 0 {
 			line += ": " + some(codes(names), maxNamed)
 		}
@@ -278,7 +279,7 @@ func (c *composer) exits(s *source, p *page) {
 }
 
 func (c *composer) dependencies(s *source, p *page) {
-	p.section("Dependencies").citePackage(s).labelled(code(s.Entries.Manifest)+" requires", codes(s.Entries.Dependencies), maxListed)
+	p.section("Dependencies").citePackage(s).labelled(human.Code(s.Entries.Manifest)+" requires", codes(s.Entries.Dependencies), maxListed)
 }
 
 func (c *composer) documents(s *source, p *page) {
@@ -286,9 +287,9 @@ func (c *composer) documents(s *source, p *page) {
 	for _, d := range s.Documents {
 		if (plugin.Within("docs", d.Path) || plugin.Within("doc", d.Path)) && strings.Count(d.Path, "/") <= 2 && len(list.blocks) <= maxListed {
 			if d.Title == "" {
-				list.item(code(d.Path))
+				list.item(human.Code(d.Path))
 			} else {
-				list.item(code(d.Path) + ": " + prose(d.Title))
+				list.item(human.Code(d.Path) + ": " + prose(d.Title))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/fragment"
 	"github.com/compass-graph/compass/internal/graph/index"
 )
@@ -84,13 +85,13 @@ func listsOf(first, second []edge, limit int, describe func(edge) Use) (List[Use
 // Lines implements Answer.
 func (a *Callers) Lines() []string {
 	var p page
-	p.add("%s has %s", a.Symbol.titleAndPlace(), count(a.Total, "caller"))
+	p.add("%s has %s", a.Symbol.titleAndPlace(), human.Count(a.Total, "caller"))
 	for _, u := range a.Results {
 		u.sourceRow(&p)
 	}
 	a.noteCut(&p)
 	if a.Indirect.Total > 0 {
-		p.add("%s may reach it through an interface or a base type", count(a.Indirect.Total, "caller"))
+		p.add("%s may reach it through an interface or a base type", human.Count(a.Indirect.Total, "caller"))
 		for _, u := range a.Indirect.Results {
 			u.sourceRow(&p)
 		}
@@ -100,7 +101,7 @@ func (a *Callers) Lines() []string {
 		p.add("Calls into an outside package have no links; explain lists its importers.")
 	}
 	if a.References > 0 {
-		p.add("It has %s besides calls; explain lists them.", count(a.References, "use"))
+		p.add("It has %s besides calls; explain lists them.", human.Count(a.References, "use"))
 	}
 	a.Unresolved.note(&p)
 	return p
@@ -205,14 +206,14 @@ func (g *Graph) Callees(n Node, limit int) *Callees {
 // Lines implements Answer.
 func (a *Callees) Lines() []string {
 	var p page
-	p.add("%s has %s", a.Symbol.titleAndPlace(), count(a.Total, "callee"))
+	p.add("%s has %s", a.Symbol.titleAndPlace(), human.Count(a.Total, "callee"))
 	for _, u := range a.Results {
 		u.targetRow(&p)
 	}
 	a.noteCut(&p)
 	section(&p, "Uses as a value", a.Values, Use.targetRow)
 	if a.UnresolvedCalls > 0 {
-		p.add("It also makes %s, which may hide more.", count(a.UnresolvedCalls, "unresolved call"))
+		p.add("It also makes %s, which may hide more.", human.Count(a.UnresolvedCalls, "unresolved call"))
 	}
 	return p
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // The budget of a Context, in tokens.
@@ -215,10 +216,10 @@ func (a *Context) footer(p *page, shown int) {
 	case a.Truncated:
 		p.add("Cut at %d of %d relevant symbols; a larger budget shows more.", shown, a.Total)
 	default:
-		p.add("%s in all.", count(shown, "relevant symbol"))
+		p.add("%s in all.", human.Count(shown, "relevant symbol"))
 	}
 	if a.UnresolvedCalls > 0 {
-		p.add("%s in them may hide more links.", count(a.UnresolvedCalls, "unresolved call"))
+		p.add("%s in them may hide more links.", human.Count(a.UnresolvedCalls, "unresolved call"))
 	}
 }
 

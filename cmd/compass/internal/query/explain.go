@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/index"
 )
 
@@ -113,7 +114,7 @@ func (a *Explanation) Lines() []string {
 	if s.Line == 0 {
 		p.row(nature)
 	} else {
-		p.row(s.place(), nature+", "+count(s.EndLine-s.Line+1, "line"), s.tag())
+		p.row(s.place(), nature+", "+human.Count(s.EndLine-s.Line+1, "line"), s.tag())
 	}
 	for _, text := range [...]string{s.Signature, s.Doc} {
 		for line := range strings.Lines(text) {
@@ -142,7 +143,7 @@ func (a *Explanation) Lines() []string {
 		section(&p, heading[2], in, Use.sourceRow)
 	}
 	if s.UnresolvedCalls > 0 {
-		p.add("It makes %s.", count(s.UnresolvedCalls, "unresolved call"))
+		p.add("It makes %s.", human.Count(s.UnresolvedCalls, "unresolved call"))
 	}
 	if isCallable(s.Kind) {
 		a.Unresolved.note(&p)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // An Impact lists what depends on a symbol, a file or a package, nearest first.
@@ -123,7 +125,7 @@ func (a *Impact) Lines() []string {
 	if a.Tests {
 		noun = "test"
 	}
-	affected := count(a.Total, noun) + " in " + count(a.Files, "file")
+	affected := human.Count(a.Total, noun) + " in " + human.Count(a.Files, "file")
 	if a.Deeper {
 		affected = "at least " + affected
 	}

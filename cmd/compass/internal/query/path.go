@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // A Path is a shortest chain of links between two nodes, or their contents.
@@ -190,11 +191,11 @@ func (a *Path) Lines() []string {
 	from, to := a.From.titleAndPlace(), a.To.titleAndPlace()
 	switch a.Direction {
 	case "forward":
-		p.add("%s reaches %s in %s", from, to, count(a.Total, "link"))
+		p.add("%s reaches %s in %s", from, to, human.Count(a.Total, "link"))
 	case "backward":
-		p.add("%s does not reach %s, but is reached by it in %s", from, to, count(a.Total, "link"))
+		p.add("%s does not reach %s, but is reached by it in %s", from, to, human.Count(a.Total, "link"))
 	case "mixed":
-		p.add("Neither of %s and %s reaches the other; they are joined by %s", from, to, count(a.Total, "link"))
+		p.add("Neither of %s and %s reaches the other; they are joined by %s", from, to, human.Count(a.Total, "link"))
 	default:
 		p.add("No path joins %s and %s", from, to)
 	}
@@ -203,7 +204,7 @@ func (a *Path) Lines() []string {
 	}
 	a.noteCut(&p)
 	if a.UnresolvedCalls > 0 {
-		p.add("%s may hide a path.", count(a.UnresolvedCalls, "unresolved call"))
+		p.add("%s may hide a path.", human.Count(a.UnresolvedCalls, "unresolved call"))
 	}
 	return p
 }

@@ -178,14 +178,6 @@ func (l List[T]) noteCut(p *page) {
 	}
 }
 
-// count puts a number before a noun that takes an "s" in the plural.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
-
 // firstLine shortens a signature or a doc comment for a list.
 func firstLine(text string, most int) string {
 	text = strings.Join(strings.Fields(text), " ")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/index/words"
 )
 
@@ -116,7 +117,7 @@ func holds(label, text []byte) bool {
 // Lines implements Answer.
 func (a *Search) Lines() []string {
 	var p page
-	p.add("%s for %q", count(a.Total, "result"), a.Text)
+	p.add("%s for %q", human.Count(a.Total, "result"), a.Text)
 	for _, s := range a.Results {
 		s.row(&p)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/base/child"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 type compiled struct {
@@ -73,7 +74,7 @@ func (c compiled) Extract(ctx context.Context, in *api.Inputs) (*api.Index, erro
 	return index, nil
 }
 
-func (c compiled) buildCommand() string { return "dotnet build " + api.Quoted(c.project.Shown) }
+func (c compiled) buildCommand() string { return "dotnet build " + human.ShellWord(c.project.Shown) }
 
 func (c compiled) askLayout(ctx context.Context, in *api.Inputs) ([]byte, error) {
 	dir := c.project.Dir()

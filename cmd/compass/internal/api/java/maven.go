@@ -11,6 +11,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/base/child"
+	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/base/lazy"
 )
 
@@ -18,7 +19,7 @@ type maven struct{ api.Project }
 
 func (maven) program() string { return "mvn" }
 
-func (m maven) compileCommand() string { return "mvn compile -f " + api.Quoted(m.Shown) }
+func (m maven) compileCommand() string { return "mvn compile -f " + human.ShellWord(m.Shown) }
 
 // poms returns the project's pom, and its parents as far as they are in the repository.
 func (m maven) poms(in *api.Inputs) (chain []*api.Element, err error) {

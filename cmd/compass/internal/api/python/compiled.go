@@ -11,6 +11,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/base/child"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 //go:embed introspect.py
@@ -47,7 +48,7 @@ func (c compiled) Extract(ctx context.Context, in *api.Inputs) (*api.Index, erro
 		return nil, err
 	}
 	if a.Missing != "" {
-		return nil, api.NotBuilt("python can't find "+a.Missing, "pip install -e "+api.Quoted(folderArgument(c.project.Shown)))
+		return nil, api.NotBuilt("python can't find "+a.Missing, "pip install -e "+human.ShellWord(folderArgument(c.project.Shown)))
 	} else if a.Failure != "" {
 		return nil, errors.New(a.Failure)
 	}

@@ -3,6 +3,8 @@ package diff
 import (
 	"fmt"
 	"strings"
+
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // A section is a heading over entries. An entry's arguments are users' text.
@@ -124,14 +126,5 @@ func (r *Report) Markdown(limit int) []string {
 	return lines
 }
 
-// code makes a span that the text can't end.
-func code(text string) string {
-	text, fence := strings.Join(strings.Fields(text), " "), "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if fence != "`" || text == "" {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
+// code shows a signature of several lines on one.
+func code(text string) string { return human.Code(strings.Join(strings.Fields(text), " ")) }

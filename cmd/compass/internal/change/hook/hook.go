@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/human"
 )
 
 // The hooks that Compass can use.
@@ -40,18 +41,16 @@ const (
 	rootMark = "# root "
 )
 
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 // block stops a commit only on exit code 3, which no crash gives. It holds under `sh -eu`.
 func block(name, first string, roots []string, program string) string {
 	var marks, words string
 	for _, root := range roots {
 		marks += rootMark + strconv.Quote(root) + "\n"
-		words += " " + quote(root)
+		words += " " + human.ShellWord(root)
 	}
 	find := "compass_program=compass compass_errors=\n"
 	if program != "" {
-		find += "command -v compass >/dev/null 2>&1 || compass_program=" + quote(filepath.ToSlash(program)) + "\n"
+		find += "command -v compass >/dev/null 2>&1 || compass_program=" + human.ShellWord(filepath.ToSlash(program)) + "\n"
 	}
 	return blockStart + marks + first + find + `if command -v "$compass_program" >/dev/null 2>&1; then
 	for compass_root in` + words + `; do
