@@ -26,7 +26,7 @@ the time of the next build.`,
 	asJSON := command.Flags().Bool("json", false, "print what was removed as JSON")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		stdout, stderr := &printer{to: command.OutOrStdout()}, &printer{to: command.ErrOrStderr()}
-		start := append(arguments, ".")[0]
+		start := pathOr(arguments, ".")
 		if _, err := os.Stat(start); err != nil {
 			return misconfigured(err)
 		}

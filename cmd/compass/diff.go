@@ -45,7 +45,7 @@ func (f *treeFlags) open(command *cobra.Command) (*gitsource.Repository, engine.
 	if !slices.Contains(f.formats, f.format) {
 		return nil, engine.Options{}, misconfigured(fmt.Errorf("--format: %q is none of %s", f.format, strings.Join(f.formats, ", ")))
 	}
-	root, err := workspace.RootInRepository(f.root, f.out)
+	root, err := workspace.Root(f.root, f.out)
 	if err != nil {
 		return nil, engine.Options{}, failed(err)
 	}

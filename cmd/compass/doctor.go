@@ -26,7 +26,7 @@ code is 3 if something is broken.`,
 	out := command.Flags().String("out", "", "look at the graph in the folder `DIR` (default: the nearest from PATH upward)")
 	asJSON := command.Flags().Bool("json", false, "print the findings as JSON")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
-		start, stdout := append(arguments, ".")[0], &printer{to: command.OutOrStdout()}
+		start, stdout := pathOr(arguments, "."), &printer{to: command.OutOrStdout()}
 		if _, err := os.Stat(start); err != nil {
 			return misconfigured(err)
 		}

@@ -75,6 +75,14 @@ func openHere(w *workspace.Workspace) (*query.Graph, error) {
 	return graph, nil
 }
 
+// pathOr returns a command's optional PATH.
+func pathOr(arguments []string, fallback string) string {
+	if len(arguments) > 0 {
+		return arguments[0]
+	}
+	return fallback
+}
+
 // withExitCode sorts an error from finding, refreshing or looking into a graph.
 func withExitCode(err error) error {
 	_, badConfig := errors.AsType[workspace.ConfigError](err)

@@ -38,7 +38,7 @@ during a merge or a rebase. If Compass is missing or fails, the hook warns.`,
 // hooksAction makes a command's work of an action on the hooks of the repository around [PATH].
 func hooksAction(action func(stdout *printer, repository *gitsource.Repository, folder string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, arguments []string) error {
-		root, err := workspace.RootInRepository(append(arguments, "")[0], "")
+		root, err := workspace.Root(pathOr(arguments, ""), "")
 		if err != nil {
 			return failed(err)
 		}

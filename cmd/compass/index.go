@@ -125,13 +125,8 @@ func indexStep[Result any](
 	return command
 }
 
-// indexRoot is the given folder, or else the nearest with a config, a graph or a .git.
-func indexRoot(arguments []string, out string) (string, error) {
-	return workspace.RootInRepository(append(arguments, "")[0], out)
-}
-
 func openIndex(command *cobra.Command, x *codeindex.Index, arguments []string, out string) error {
-	root, err := indexRoot(arguments, out)
+	root, err := workspace.Root(pathOr(arguments, ""), out)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ install the pre-commit hook; --hook and --no-hook answer for it.`,
 	withoutHook := command.Flags().Bool("no-hook", false, "don't offer the pre-commit hook")
 	command.MarkFlagsMutuallyExclusive("hook", "no-hook")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
-		root, stdout := append(arguments, ".")[0], &printer{to: command.OutOrStdout()}
+		root, stdout := pathOr(arguments, "."), &printer{to: command.OutOrStdout()}
 		created, err := config.Create(root)
 		if err != nil {
 			return failed(err)

@@ -1,14 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/human"
@@ -45,15 +46,8 @@ func layersRoot(command *cobra.Command) string {
 	if root, _ := command.Flags().GetString("root"); root != "" {
 		return root
 	}
-	folder, _ := os.Getwd() // on a failure, the current folder is tried by its name
-	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		for _, mark := range [...]string{layer.Folder, ".git"} {
-			if _, err := os.Stat(filepath.Join(folder, mark)); err == nil {
-				return folder
-			}
-		}
-	}
-	return "."
+	root, _ := workspace.Root("", "") // on a failure, the current folder is tried by its name
+	return cmp.Or(root, ".")
 }
 
 // surveyLayers's error has an exit code.
@@ -92,7 +86,7 @@ func printLayers(command *cobra.Command, value any, text func(*printer)) error {
 }
 
 func listLayers(command *cobra.Command, arguments []string) error {
-	_, reports, err := surveyLayers(command, append(arguments, layersRoot(command))[0])
+	_, reports, err := surveyLayers(command, pathOr(arguments, layersRoot(command)))
 	if err != nil {
 		return err
 	}

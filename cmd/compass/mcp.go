@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 
@@ -53,10 +52,8 @@ func servedWorkspace(arguments []string, out string) (*workspace.Workspace, erro
 	if len(arguments) > 0 {
 		return workspace.At(arguments[0], out)
 	}
-	w, err := workspace.Find(".", out)
-	if errors.Is(err, workspace.ErrNoGraph) {
-		return workspace.At(".", out)
-	} else if err == nil && w.Root == "" {
+	w, err := workspace.FindOrNew(".", out)
+	if err == nil && w.Root == "" {
 		return nil, fmt.Errorf("%s: %w; give its PATH", w.Out, workspace.ErrNoRoot)
 	}
 	return w, err

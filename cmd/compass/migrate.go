@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex"
+	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/internal/base/human"
 )
 
@@ -18,7 +19,7 @@ interrupted, run it again.`,
 		Example: `  compass migrate codeindex`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			root, err := indexRoot(arguments, "")
+			root, err := workspace.Root(pathOr(arguments, ""), "")
 			if err != nil {
 				return misconfigured(err)
 			}

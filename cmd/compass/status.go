@@ -27,14 +27,11 @@ The exit code is 3 if the graph is stale, damaged or missing.`,
 	asJSON := command.Flags().Bool("json", false, "print the status, with every change, as JSON")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		stdout, stderr := &printer{to: command.OutOrStdout()}, &printer{to: command.ErrOrStderr()}
-		start := append(arguments, ".")[0]
+		start := pathOr(arguments, ".")
 		if _, err := os.Stat(start); err != nil { // or else the graph above it would answer
 			return misconfigured(err)
 		}
-		w, err := workspace.Find(start, *out)
-		if errors.Is(err, workspace.ErrNoGraph) {
-			w, err = workspace.At(start, *out)
-		}
+		w, err := workspace.FindOrNew(start, *out)
 		if err != nil {
 			return withExitCode(err)
 		}

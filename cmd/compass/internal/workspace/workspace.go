@@ -8,7 +8,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,35 +39,6 @@ type Workspace struct {
 	Out  string
 }
 
-// Find returns the graph in the folder out, or in COMPASS_OUT, or else the
-// nearest one from the folder start upward. If there is none, the error wraps ErrNoGraph.
-func Find(start, out string) (*Workspace, error) {
-	if out = cmp.Or(out, os.Getenv("COMPASS_OUT")); out != "" {
-		return named(out)
-	}
-	start, err := filepath.Abs(start)
-	if err != nil {
-		return nil, err
-	}
-	for folder, below := start, ""; folder != below; folder, below = filepath.Dir(folder), folder {
-		w, err := At(folder, "")
-		if err != nil && exists(filepath.Join(folder, config.FileName)) {
-			return nil, err
-		}
-		if err != nil || !isOutput(w.Out) {
-			continue
-		}
-		if root, known := origin.Root(w.Out); known {
-			if inside, err := filepath.Rel(w.Root, root); err != nil || !filepath.IsLocal(inside) {
-				return nil, fmt.Errorf("%s was built from %s, which is outside %s; name it with --out to use it", w.Out, root, w.Root)
-			}
-			w.Root = root
-		}
-		return w, nil
-	}
-	return nil, fmt.Errorf("%w in %s or above it; `compass update` builds one, and --out names one elsewhere", ErrNoGraph, start)
-}
-
 // At returns the workspace that `compass update root --out out` would build,
 // whether or not it has. An empty out is the configured one.
 func At(root, out string) (*Workspace, error) {
@@ -98,7 +68,7 @@ func named(out string) (*Workspace, error) {
 		return &Workspace{root, absolute}, nil
 	}
 	// The cache is gone. A wrong guess would replace the graph with another tree's.
-	for folder, below := filepath.Dir(absolute), absolute; folder != below; folder, below = filepath.Dir(folder), folder {
+	for folder := range upward(filepath.Dir(absolute)) {
 		if w, err := At(folder, absolute); err == nil && w.holdsItsFiles() {
 			return w, nil
 		}

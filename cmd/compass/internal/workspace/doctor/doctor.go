@@ -5,7 +5,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,10 +39,7 @@ const (
 
 // Examine looks at the project around the folder start, and then at the machine.
 func Examine(ctx context.Context, start, out string) []Finding {
-	w, err := workspace.Find(start, out)
-	if errors.Is(err, workspace.ErrNoGraph) {
-		w, err = workspace.At(start, out)
-	}
+	w, err := workspace.FindOrNew(start, out)
 	root := start
 	if err == nil && w.Root != "" {
 		root = w.Root
