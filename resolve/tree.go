@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -137,6 +138,15 @@ func (t *tree) Has(path string) bool { return t.byPath[path] != nil }
 func (t *tree) HasOther(path string) bool {
 	_, found := slices.BinarySearch(t.in.Others, path)
 	return found
+}
+
+func (t *tree) Below(prefix string) (paths []string) {
+	sources := t.in.Sources
+	at, _ := slices.BinarySearchFunc(sources, prefix, func(s Source, prefix string) int { return strings.Compare(s.Path, prefix) })
+	for ; at < len(sources) && strings.HasPrefix(sources[at].Path, prefix); at++ {
+		paths = append(paths, sources[at].Path)
+	}
+	return paths
 }
 
 func (t *tree) Unit(path string) *eval.Unit {

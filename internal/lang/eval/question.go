@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/compass-graph/compass/internal/lang/facts"
+import (
+	"path"
+
+	"github.com/compass-graph/compass/internal/lang/facts"
+)
 
 // A Question is the hash of something that an evaluator asked about the tree.
 type Question uint64
@@ -17,9 +21,12 @@ const (
 	aboutTags
 	aboutSetting
 	aboutOtherFile
+	aboutBelow
 )
 
 func askFile(path string) Question { return Question(facts.Mix(aboutFile, facts.Hash(path))) }
+
+func askBelow(dir string) Question { return Question(facts.Mix(aboutBelow, facts.Hash(dir))) }
 
 func askAbout(about uint64, s Symbol) Question {
 	return Question(facts.Mix(s.Unit.pathHash+about, s.Unit.Facts.Key(s.ID)))
@@ -61,6 +68,10 @@ func Surface(u *Unit) map[Question]Answer {
 	// Whoever holds a symbol can read these of its unit.
 	whole := facts.Mix(facts.Mix(facts.Hash(file.Package), facts.Hash(file.Traits)), facts.Hash(u.Language))
 	add(askFile(u.Path), whole, "")
+	for dir := u.Path; dir != "."; {
+		dir = path.Dir(dir)
+		add(askBelow(dir), 0, "")
+	}
 	headers := make([]uint64, len(file.Decls))
 	for i := range file.Decls {
 		s, d := Symbol{u, facts.DeclID(i)}, &file.Decls[i]

@@ -9,6 +9,8 @@ type World interface {
 	Unit(path string) *Unit
 	// HasOther reports whether a file that is no source was scanned.
 	HasOther(path string) bool
+	// Below returns, sorted, the paths of the source files that start with prefix.
+	Below(prefix string) []string
 	// Offering returns, ordered by path, at least the units that answer q.
 	Offering(q Question) []*Unit
 	// Tags returns the distinct values that answer q, sorted.
@@ -44,6 +46,16 @@ func (e *Evaluator) Has(path string) bool {
 func (e *Evaluator) HasOther(path string) bool {
 	e.ask(AskOtherFile(path))
 	return e.world.HasOther(path)
+}
+
+// Below returns, sorted, the paths of the source files at any depth below a folder.
+// The asker is resolved again whenever one of them comes or goes.
+func (e *Evaluator) Below(dir string) []string {
+	e.ask(askBelow(dir))
+	if dir == "." {
+		return e.world.Below("")
+	}
+	return e.world.Below(dir + "/")
 }
 
 // File returns the source file at a slash path from the root, or nil.

@@ -138,6 +138,7 @@ func TestBuildConditions(t *testing.T) {
 type oneFile struct{ file *eval.Unit }
 
 func (oneFile) Has(string) bool                               { return false }
+func (oneFile) Below(string) []string                         { return nil }
 func (oneFile) HasOther(string) bool                          { return false }
 func (oneFile) Unit(string) *eval.Unit                        { return nil }
 func (w oneFile) Offering(eval.Question) []*eval.Unit         { return []*eval.Unit{w.file} }
