@@ -10,15 +10,25 @@ import (
 	"github.com/compass-graph/compass/internal/graph/record"
 )
 
+// The text of graph.json around its records.
+const (
+	beforeNodes = `{"directed":true,"multigraph":true,"graph":{"schema":"` + graphdoc.Schema + "\"},\n\"nodes\":["
+	beforeLinks = "\n],\"links\":["
+)
+
+func afterLinks(list []graphdoc.Hyperedge) string {
+	return "\n],\"hyperedges\":[" + hyperedges(list) + "]}\n"
+}
+
 // graphJSON has a piece for each part's nodes, then one for each part's links.
 // Links hold no community, so a file that only changes community keeps that piece.
 func graphJSON(g *model.Graph) publish.Artifact {
 	pieces := make([]publish.Piece, 0, 2*g.Parts()+3)
-	pieces = append(pieces, publish.Literal(`{"directed":true,"multigraph":true,"graph":{"schema":"`+graphdoc.Schema+"\"},\n\"nodes\":["))
+	pieces = append(pieces, publish.Literal(beforeNodes))
 	for part := range g.Parts() {
 		pieces = append(pieces, nodesPiece(g, part))
 	}
-	pieces = append(pieces, publish.Literal("\n],\"links\":["))
+	pieces = append(pieces, publish.Literal(beforeLinks))
 	first := true
 	for part := range g.Parts() {
 		if part == len(g.Sources) || g.Analysis.Files[part].Links > 0 {
@@ -26,7 +36,7 @@ func graphJSON(g *model.Graph) publish.Artifact {
 			first = false
 		}
 	}
-	pieces = append(pieces, publish.Literal("\n],\"hyperedges\":["+hyperedges(g.Hyperedges)+"]}\n"))
+	pieces = append(pieces, publish.Literal(afterLinks(g.Hyperedges)))
 	return publish.Artifact{Name: graphdoc.GraphName, Pieces: pieces}
 }
 

@@ -1,8 +1,12 @@
-// Package output renders an analysed graph as the published artifacts.
+// Package output is the stage that writes a graph out: as graph.json, the report and the viewer,
+// and in other tools' formats.
 //
-// Rendering never changes the graph, and never reads an earlier artifact. An
-// artifact comes as keyed pieces, which package publish copies from the previous
-// generation where it can, so a fragment is decoded only if it has changed.
+// Other programs call [WriteJSON], [Write] and [Save]. The rest takes internal types, and serves
+// the engine alone.
+//
+// Rendering never changes the graph, and never reads a file that was published before. For the
+// engine, each file is rendered as a list of pieces with keys. The publisher copies a piece whose
+// key the old file has, so an edit renders only the records that it changed.
 package output
 
 import (

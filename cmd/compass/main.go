@@ -1,6 +1,10 @@
 // Compass turns a repository into a graph of its symbols, calls, imports and
 // documents.
 //
+//	compass update           # build the graph in compass-out
+//	compass callers DB.Close # ask it something
+//	compass help             # list the commands
+//
 // This package holds flags, printing and exit codes, one file a command. It has
 // no build logic. Results go to stdout, and everything else to stderr.
 package main

@@ -1,0 +1,16 @@
+package fingerprint_test
+
+import (
+	"fmt"
+
+	"github.com/compass-graph/compass/fingerprint"
+)
+
+// A key names a computation by its inputs, so a cache can tell when to do it again.
+func ExampleFor() {
+	key := func(source string) fingerprint.Key {
+		return fingerprint.For("parse").Text("language", "python").Digest("source", fingerprint.Of([]byte(source))).Key()
+	}
+	fmt.Println(key("x = 1") == key("x = 1"), key("x = 1") == key("x = 2"))
+	// Output: true false
+}
