@@ -13,7 +13,7 @@ import (
 // An object is a relation or a routine, whose OIDs come from two catalogs.
 type object struct {
 	routine bool
-	oid     uint32
+	id      oid
 }
 
 // A catalog has a fragment for each schema, relation and routine. The first node of each is its own.
@@ -68,7 +68,7 @@ func (c *catalog) addRelation(row relationRow) {
 		kind = "view"
 	}
 	adjective := map[string]string{"p": "partitioned ", "f": "foreign ", "m": "materialized "}[row.Kind]
-	c.addObject(object{oid: row.OID}, row.Schema, newNode(kind+":"+qualified(row.Schema, row.Name), label, row.Name, kind, adjective+kind+" "+label, row.Comment))
+	c.addObject(object{id: row.OID}, row.Schema, newNode(kind+":"+qualified(row.Schema, row.Name), label, row.Name, kind, adjective+kind+" "+label, row.Comment))
 }
 
 func (c *catalog) addRoutine(row routineRow) {
@@ -86,8 +86,8 @@ func columnID(f *graphdoc.LayerFragment, name string) string {
 }
 
 // addMember returns no fragment for a relation that is left out.
-func (c *catalog) addMember(relation uint32, name, kind, signature, comment string) (f *graphdoc.LayerFragment, id string) {
-	if f = c.objects[object{oid: relation}]; f == nil {
+func (c *catalog) addMember(relation oid, name, kind, signature, comment string) (f *graphdoc.LayerFragment, id string) {
+	if f = c.objects[object{id: relation}]; f == nil {
 		return nil, ""
 	}
 	if id = columnID(f, name); kind != "column" {
@@ -118,7 +118,7 @@ func linkColumns(f *graphdoc.LayerFragment, id string, columns []string) {
 
 func (c *catalog) addKey(row keyRow) {
 	signature := map[string]string{"p": "primary key", "u": "unique", "f": "foreign key", "x": "exclude"}[row.Kind] + list(row.Columns)
-	foreign := c.objects[object{oid: row.Foreign}]
+	foreign := c.objects[object{id: row.Foreign}]
 	if foreign != nil {
 		signature += " references " + foreign.Nodes[0].Label + list(row.ForeignColumns)
 	}

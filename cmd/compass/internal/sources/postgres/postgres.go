@@ -6,13 +6,15 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/compass-graph/compass/graphdoc"
@@ -37,11 +39,10 @@ var strayPassword = layer.Pattern(`(^|\s)\w+\s*=\s+\w*password\s*=|^postgres(ql)
 // Extract reads the catalog in one read-only transaction. The PG* variables give
 // whatever dsn leaves out.
 func Extract(ctx context.Context, dsn string, timeout time.Duration) (*graphdoc.Layer, error) {
-	config, err := pgx.ParseConfig(dsn)
+	config, err := pgconn.ParseConfig(dsn)
 	if err != nil || strayPassword().MatchString(dsn) {
 		return nil, ErrDSN
 	}
-	config.DefaultQueryExecMode = pgx.QueryExecModeExec // a pooler may not keep prepared statements
 	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
 		frontend := pgproto3.NewFrontend(r, w)
 		frontend.SetMaxBodyLen(maxRowBytes)
@@ -61,55 +62,54 @@ func Extract(ctx context.Context, dsn string, timeout time.Duration) (*graphdoc.
 	return nil, err
 }
 
-func read(ctx context.Context, config *pgx.ConnConfig) (*graphdoc.Layer, error) {
-	connection, err := pgx.ConnectConfig(ctx, config)
+// read uses pgx's low-level connection. The rest of pgx converts types, which
+// the server does here by sending JSON, and would add 5 MB to the program.
+func read(ctx context.Context, config *pgconn.Config) (*graphdoc.Layer, error) {
+	connection, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = connection.Close(ctx) }() // which ends the transaction
-	tx, err := connection.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly})
-	if err != nil {
+	// With no search path, types print with their schemas, and no user's function can stand in for the catalog's.
+	const begin = "begin isolation level repeatable read read only; set local search_path = ''"
+	if err := connection.Exec(ctx, begin).Close(); err != nil {
 		return nil, err
 	}
-	// Types then print with their schemas, and no user's function can stand in for the catalog's.
-	if _, err := tx.Exec(ctx, "set local search_path = ''"); err != nil {
-		return nil, err
-	}
-	var database string
-	if err := tx.QueryRow(ctx, "select current_database()").Scan(&database); err != nil {
-		return nil, err
-	}
+	provenance := map[string]string{"source": "pg_catalog"}
 	c := &catalog{schemas: map[string]*graphdoc.LayerFragment{}, objects: map[object]*graphdoc.LayerFragment{}}
-	for _, step := range []func(context.Context, pgx.Tx) error{
+	for _, step := range []func(context.Context, *pgconn.PgConn) error{
+		each("select current_database()", func(row struct{ Name string }) { provenance["database"] = row.Name }),
 		each(schemasQuery, c.addSchema), each(relationsQuery, c.addRelation), each(routinesQuery, c.addRoutine),
 		each(columnsQuery, c.addColumn), each(keysQuery, c.addKey), each(indexesQuery, c.addIndex),
 		each(triggersQuery, c.addTrigger), each(dependenciesQuery, c.addDependency),
 	} {
-		if err := step(ctx, tx); err != nil {
+		if err := step(ctx, connection); err != nil {
 			return nil, err
 		}
 	}
-	return &graphdoc.Layer{Name: Name, Provenance: map[string]string{"source": "pg_catalog", "database": database}, Fragments: c.fragments()}, nil
+	return &graphdoc.Layer{Name: Name, Provenance: provenance, Fragments: c.fragments()}, nil
 }
 
-// each returns a step that gives add the rows of a query.
-func each[Row any](query string, add func(Row)) func(context.Context, pgx.Tx) error {
-	return func(ctx context.Context, tx pgx.Tx) error {
-		rows, err := tx.Query(ctx, fmt.Sprintf("%s limit %d", query, maxRows+1))
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		for count := 1; rows.Next(); count++ {
+// each returns a step that gives add the rows of a query. Its columns are Row's fields, in order.
+func each[Row any](query string, add func(Row)) func(context.Context, *pgconn.PgConn) error {
+	var columns []string
+	for field := range reflect.TypeFor[Row]().Fields() {
+		columns = append(columns, `"`+field.Name+`"`)
+	}
+	asJSON := fmt.Sprintf("select row_to_json(result) from (%s limit %d) result(%s)", query, maxRows+1, strings.Join(columns, ", "))
+	return func(ctx context.Context, connection *pgconn.PgConn) error {
+		rows := connection.ExecParams(ctx, asJSON, nil, nil, nil, nil) // unnamed, since a pooler may not keep a prepared statement
+		for count := 1; rows.NextRow(); count++ {
 			if count > maxRows {
 				return fmt.Errorf("the catalog has more than %d objects of one kind", maxRows)
 			}
-			row, err := pgx.RowToStructByPos[Row](rows)
-			if err != nil {
-				return err
+			var row Row
+			if values := rows.Values(); len(values) != 1 || json.Unmarshal(values[0], &row) != nil {
+				return errors.New("the server sent a row that is not of PostgreSQL's catalog")
 			}
 			add(row)
 		}
-		return rows.Err()
+		_, err := rows.Close()
+		return err
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/sources/postgres"
 	"github.com/compass-graph/compass/internal/graph/layer"
@@ -83,8 +83,8 @@ create trigger touched before insert or update on users for each row execute fun
 
 func TestRealServer(t *testing.T) {
 	startServer(t)
-	connection := must(pgx.Connect(t.Context(), ""))
-	must(connection.Exec(t.Context(), shop))
+	connection := must(pgconn.Connect(t.Context(), ""))
+	must(connection.Exec(t.Context(), shop).ReadAll())
 	p := layertest.New(t, "")
 	p.Store(postgres.Extract(t.Context(), "", time.Minute))
 	p.Expect(
@@ -112,7 +112,7 @@ func TestRealServer(t *testing.T) {
 	for i := range 2000 {
 		fmt.Fprintf(&many, "create table t%d (id int primary key, name text, parent int references t%d);", i, i/2)
 	}
-	must(connection.Exec(t.Context(), many.String()))
+	must(connection.Exec(t.Context(), many.String()).ReadAll())
 	started := time.Now()
 	large, err := postgres.Extract(t.Context(), "", 10*time.Minute)
 	t.Logf("2,000 tables were read in %s", time.Since(started))

@@ -3,16 +3,19 @@ package postgres
 // Each query has the type of its rows beside it. Rows are ordered by names, which
 // sort by their bytes, and never by OIDs, which differ from one copy of a database to the next.
 
+// An oid identifies a row of a catalog. In JSON, PostgreSQL writes it as a string.
+type oid string
+
 const userSchema = `n.nspname !~ '^pg_' and n.nspname <> 'information_schema'`
 
 // ownObject leaves out what an extension installed.
-func ownObject(catalog, oid string) string {
-	return `not exists (select from pg_depend e where e.classid = '` + catalog + `'::regclass and e.objid = ` + oid + ` and e.deptype = 'e')`
+func ownObject(catalog, id string) string {
+	return `not exists (select from pg_depend e where e.classid = '` + catalog + `'::regclass and e.objid = ` + id + ` and e.deptype = 'e')`
 }
 
-func comment(catalog, oid, column string) string {
+func comment(catalog, id, column string) string {
 	return `coalesce((select left(description, 1000) from pg_description
-		where objoid = ` + oid + ` and classoid = '` + catalog + `'::regclass and objsubid = ` + column + `), '')`
+		where objoid = ` + id + ` and classoid = '` + catalog + `'::regclass and objsubid = ` + column + `), '')`
 }
 
 // columnNames lists, in order, those that an array of column numbers stands for.
@@ -27,7 +30,7 @@ var schemasQuery = `select n.nspname, ` + comment("pg_namespace", "n.oid", "0") 
 	from pg_namespace n where ` + userSchema + ` and ` + ownObject("pg_namespace", "n.oid") + ` order by 1`
 
 type relationRow struct {
-	OID                         uint32
+	OID                         oid
 	Schema, Name, Kind, Comment string
 }
 
@@ -36,7 +39,7 @@ var relationsQuery = `select c.oid, n.nspname, c.relname, c.relkind::text, ` + c
 	where c.relkind in ('r', 'p', 'f', 'v', 'm') and ` + userSchema + ` and ` + ownObject("pg_class", "c.oid") + ` order by 2, 3`
 
 type routineRow struct {
-	OID                                                   uint32
+	OID                                                   oid
 	Schema, Name, Kind, Types, Arguments, Result, Comment string
 }
 
@@ -46,7 +49,7 @@ var routinesQuery = `select p.oid, n.nspname, p.proname, p.prokind::text, oidvec
 	where ` + userSchema + ` and ` + ownObject("pg_proc", "p.oid") + ` order by 2, 3, 5`
 
 type columnRow struct {
-	Relation   uint32
+	Relation   oid
 	Name, Type string
 	NotNull    bool
 	Comment    string
@@ -57,10 +60,10 @@ var columnsQuery = `select a.attrelid, a.attname, format_type(a.atttypid, a.attt
 	where a.attnum > 0 and not a.attisdropped and c.relkind in ('r', 'p', 'f', 'v', 'm') and ` + userSchema + ` order by a.attnum`
 
 type keyRow struct {
-	Relation       uint32
+	Relation       oid
 	Name, Kind     string
 	Columns        []string
-	Foreign        uint32
+	Foreign        oid
 	ForeignColumns []string
 }
 
@@ -71,7 +74,7 @@ var keysQuery = `select k.conrelid, k.conname, k.contype::text, ` + columnNames(
 	where k.contype in ('p', 'u', 'f', 'x') and k.conparentid = 0 and ` + userSchema + ` order by 2`
 
 type indexRow struct {
-	Relation     uint32
+	Relation     oid
 	Name, Method string
 	Unique       bool
 	Columns      []string
@@ -84,19 +87,19 @@ var indexesQuery = `select i.indrelid, c.relname, m.amname, i.indisunique, ` + c
 		and not exists (select from pg_constraint k where k.conindid = i.indexrelid and k.contype in ('p', 'u', 'x')) order by 2`
 
 type triggerRow struct {
-	Relation uint32
+	Relation oid
 	Name     string
 	Type     int16
-	Routine  uint32
+	Routine  oid
 }
 
 const triggersQuery = `select tgrelid, tgname, tgtype, tgfoid from pg_trigger where not tgisinternal order by 2`
 
 type dependencyRow struct {
 	FromRoutine bool
-	From        uint32
+	From        oid
 	ToRoutine   bool
-	To          uint32
+	To          oid
 	Context     string
 }
 
