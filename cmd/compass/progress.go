@@ -1,18 +1,24 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/compass-graph/compass/engine"
 )
 
-// A build that ends sooner than this shows no bar, which would only flicker.
-const progressDelay = 200 * time.Millisecond
+const (
+	// A build that ends sooner than this shows no bar, which would only flicker.
+	progressDelay = 200 * time.Millisecond
+	// progressInterval is the least time between two drawings of one stage.
+	progressInterval = 80 * time.Millisecond
+	progressWidth    = 30
+)
 
 // A progress draws one bar, for the stage that is running. A nil one draws nothing.
 // A failure to draw is no reason to stop a build, so it is ignored.
@@ -20,7 +26,8 @@ type progress struct {
 	to        io.Writer
 	notBefore time.Time
 	stage     engine.Stage
-	bar       *progressbar.ProgressBar
+	drawnAt   time.Time
+	columns   int // that the bar on the screen takes
 }
 
 // newProgress returns nil unless to is a terminal.
@@ -35,25 +42,19 @@ func (p *progress) show(now engine.Progress) {
 	if p == nil || now.Total <= 0 || time.Now().Before(p.notBefore) {
 		return
 	}
-	if p.bar == nil || now.Stage != p.stage || now.Total != p.bar.GetMax() {
-		p.clear()
-		p.stage = now.Stage
-		p.bar = progressbar.NewOptions(now.Total,
-			progressbar.OptionSetWriter(p.to),
-			progressbar.OptionSetDescription(string(now.Stage)),
-			progressbar.OptionSetWidth(30),
-			progressbar.OptionShowCount(),
-			progressbar.OptionSetPredictTime(false),
-			progressbar.OptionThrottle(80*time.Millisecond),
-			progressbar.OptionClearOnFinish())
+	if now.Stage == p.stage && now.Done < now.Total && time.Since(p.drawnAt) < progressInterval {
+		return
 	}
-	_ = p.bar.Set(now.Done)
+	filled := progressWidth * min(now.Done, now.Total) / now.Total
+	line := fmt.Sprintf("%s [%-*s] %d/%d", now.Stage, progressWidth, strings.Repeat("#", filled), now.Done, now.Total)
+	p.stage, p.drawnAt, p.columns = now.Stage, time.Now(), max(p.columns, len(line))
+	_, _ = fmt.Fprintf(p.to, "\r%-*s", p.columns, line)
 }
 
 // clear leaves the line empty, for other text.
 func (p *progress) clear() {
-	if p != nil && p.bar != nil {
-		_ = p.bar.Clear()
-		p.bar = nil
+	if p != nil && p.columns > 0 {
+		_, _ = fmt.Fprintf(p.to, "\r%*s\r", p.columns, "")
+		p.columns = 0
 	}
 }

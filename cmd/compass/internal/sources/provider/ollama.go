@@ -2,28 +2,39 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
-
-	"github.com/ollama/ollama/api"
+	"errors"
 )
 
-// askOllama uses Ollama's own client, which is small, and signs the requests that go to its cloud.
-func askOllama(ctx context.Context, p *Provider, r Request) (reply Reply, err error) {
-	user := api.Message{Role: "user", Content: r.Text}
+// ollamaCloud is the only Ollama that takes a key. One on the user's machine or network is sent none.
+const ollamaCloud = "ollama.com"
+
+// askOllama uses Ollama's own API, since the one that imitates OpenAI's can't set the size of the context.
+func askOllama(ctx context.Context, p *Provider, r Request) (Reply, error) {
+	user := object{"role": "user", "content": r.Text}
 	if r.Media.Data != nil {
-		user.Images = []api.ImageData{r.Media.Data}
+		user["images"] = [][]byte{r.Media.Data} // JSON has bytes in base64
 	}
-	schema, err := json.Marshal(r.Schema)
-	if err != nil {
-		return reply, err
-	}
-	err = api.NewClient(p.base, p.Policy.Client()).Chat(ctx, &api.ChatRequest{
-		Model: p.Model, Messages: []api.Message{{Role: "system", Content: r.System}, user}, Format: schema,
+	request := object{
+		"model":    p.Model,
+		"messages": []object{{"role": "system", "content": r.System}, user},
+		"format":   r.Schema,
+		"stream":   false,
 		// By default Ollama cuts a prompt down to a small window, and says nothing.
-		Stream: new(false), Truncate: new(false), Options: map[string]any{"num_ctx": r.MaxInput + r.MaxOutput, "num_predict": r.MaxOutput},
-	}, func(response api.ChatResponse) error {
-		reply = Reply{reply.Text + response.Message.Content, response.DoneReason == "length", response.PromptEvalCount, response.EvalCount}
-		return nil
-	})
-	return reply, err
+		"truncate": false,
+		"options":  object{"num_ctx": r.MaxInput + r.MaxOutput, "num_predict": r.MaxOutput},
+	}
+	var response struct {
+		Error      string
+		Message    struct{ Content string }
+		DoneReason string `json:"done_reason"`
+		Input      int    `json:"prompt_eval_count"`
+		Output     int    `json:"eval_count"`
+	}
+	if err := p.postJSON(ctx, "api/chat", request, &response); err != nil {
+		return Reply{}, err
+	}
+	if response.Error != "" {
+		return Reply{}, errors.New(response.Error)
+	}
+	return Reply{response.Message.Content, response.DoneReason == "length", response.Input, response.Output}, nil
 }

@@ -78,10 +78,3 @@ func transcribeWithOpenAI(ctx context.Context, p *Provider, recording Media) (Re
 	}
 	return Reply{Text: *response.Text, Input: response.Usage.Input, Output: response.Usage.Output}, nil
 }
-
-func openAIHeaders(key string) map[string]string {
-	if key == "" {
-		return nil
-	}
-	return map[string]string{"Authorization": "Bearer " + key}
-}

@@ -1,7 +1,7 @@
 // Package provider puts the makers' APIs behind one interface.
 //
 // Compass makes one or two kinds of request to each, so it writes them itself. The SDKs of
-// OpenAI, Anthropic and Google would double the size of the program, and slow every start.
+// the makers would double the size of the program, and slow every start.
 package provider
 
 import (
@@ -60,7 +60,7 @@ var backends = map[string]backend{
 		baseURL: "https://api.openai.com/v1", baseVariable: "OPENAI_BASE_URL", keyVariables: []string{"OPENAI_API_KEY"},
 		images:     []string{".png", ".jpg", ".jpeg", ".webp", ".gif"},
 		recordings: []string{".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".webm"}, maxRecording: 25_000_000, boundsLists: true,
-		headers: openAIHeaders, ask: askOpenAI, transcribe: transcribeWithOpenAI,
+		headers: bearer, ask: askOpenAI, transcribe: transcribeWithOpenAI,
 	},
 	"anthropic": {
 		model: "claude-haiku-5-5", catalog: "https://platform.claude.com/docs/en/about-claude/models/overview",
@@ -75,7 +75,10 @@ var backends = map[string]backend{
 		recordings: []string{".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".mov", ".webm"}, maxRecording: 14_000_000,
 		headers: geminiHeaders, ask: askGemini, transcribe: transcribeWithGemini,
 	},
-	"ollama": {catalog: "`ollama list`", images: []string{".png", ".jpg", ".jpeg", ".webp"}, boundsLists: true, ask: askOllama},
+	"ollama": {
+		catalog: "`ollama list`", keyVariables: []string{"OLLAMA_API_KEY"}, images: []string{".png", ".jpg", ".jpeg", ".webp"}, boundsLists: true,
+		headers: bearer, ask: askOllama,
+	},
 }
 
 // Config chooses a model. An empty field is the backend's default.
@@ -116,12 +119,15 @@ func New(config Config, getenv func(string) string) (*Provider, error) {
 	if p.base, err = remote.ParseBase(p.BaseURL); err != nil {
 		return nil, fmt.Errorf("--base-url: %w", err)
 	}
+	if p.Backend == "ollama" && p.base.Hostname() != ollamaCloud {
+		p.key = ""
+	}
 	return p, nil
 }
 
 // CheckKey says which variable to set, unless the server is one that may need no key.
 func (p *Provider) CheckKey() error {
-	if p.key == "" && p.BaseURL == p.baseURL {
+	if p.key == "" && (p.BaseURL == p.baseURL || p.base.Hostname() == ollamaCloud) {
 		return fmt.Errorf("--backend %s needs a key in %s", p.Backend, p.keyVariables[len(p.keyVariables)-1])
 	}
 	return nil
@@ -149,6 +155,13 @@ func (p *Provider) Transcribe(ctx context.Context, recording Media) (Reply, erro
 }
 
 type object = map[string]any
+
+func bearer(key string) map[string]string {
+	if key == "" {
+		return nil
+	}
+	return map[string]string{"Authorization": "Bearer " + key}
+}
 
 func (p *Provider) postJSON(ctx context.Context, path string, request object, response any) error {
 	body, err := json.Marshal(request)
