@@ -56,9 +56,10 @@ func newRootCommand() *cobra.Command {
 		Short: "Compass turns a repository into a graph of its symbols, calls, imports and documents",
 		Example: `  compass update           build the graph of the current folder
   compass help update      see its flags`,
-		Version:       buildVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:          buildVersion(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: prepareHeap,
 	}
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {

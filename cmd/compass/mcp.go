@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/hugepages"
 	"github.com/compass-graph/compass/cmd/compass/internal/query/mcp"
 	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 )
@@ -26,7 +25,6 @@ here upward, or else a new one of the current folder.`,
 	out := command.Flags().String("out", "", "keep the graph in the folder `DIR`")
 	allowCompiled := command.Flags().Bool("allow-compiled", false, "let the tool api run the project's build tool, or import its code")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
-		hugepages.Stop()
 		w, err := servedWorkspace(arguments, *out)
 		if err != nil {
 			return withExitCode(err)

@@ -5,7 +5,22 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compass-graph/compass/cmd/compass/internal/collector"
+	"github.com/compass-graph/compass/cmd/compass/internal/hugepages"
 )
+
+// prepareHeap runs before each command. Huge pages come first, since asking for them
+// runs the collection that Tune puts off.
+func prepareHeap(command *cobra.Command, _ []string) {
+	switch command.Name() {
+	case "update", "check", "diff":
+		hugepages.Start()
+	}
+	collector.Tune()
+}
 
 // startProfiles starts the pprof profiles whose files COMPASS_CPU_PROFILE and
 // COMPASS_HEAP_PROFILE name.

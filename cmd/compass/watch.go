@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/collector"
-	"github.com/compass-graph/compass/cmd/compass/internal/hugepages"
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
@@ -46,7 +45,6 @@ and update the graph meanwhile.`,
 			return errors.New("--debounce and --poll can't be negative")
 		}
 		options.Debounce = max(options.Debounce, 1) // zero would be the default
-		hugepages.Stop()
 		return runWatch(command, append(arguments, ".")[0], options)
 	}
 	return command

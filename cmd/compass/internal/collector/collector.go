@@ -1,5 +1,4 @@
-// Package collector tunes the garbage collector. Since it imports so little, it does that before
-// the packages whose initialisers would otherwise cause a collection at every start.
+// Package collector tunes the garbage collector.
 package collector
 
 import (
@@ -16,8 +15,6 @@ const (
 	// 200 saved at most 5% of the processor time, and raised the peak from 600 to 810 MB.
 	laterGrowth = 100
 )
-
-func init() { Tune() }
 
 // Tune suits the collector to a batch process, unless the user has.
 //

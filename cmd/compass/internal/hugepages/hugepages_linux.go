@@ -9,18 +9,9 @@ import (
 // size is that of the heap before its first collection.
 const size = 128 << 20
 
-var start uintptr
-
-// The block is never touched: once collected, it is where the heap grows.
-func init() {
-	start = uintptr(unsafe.Pointer(unsafe.SliceData(make([]byte, size))))
-	advise(syscall.MADV_HUGEPAGE)
+// Start allocates a block and never touches it. Once collected, it is where the heap grows.
+func Start() {
+	block := uintptr(unsafe.Pointer(unsafe.SliceData(make([]byte, size))))
+	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, block, size, syscall.MADV_HUGEPAGE) // a kernel may have no huge pages
 	runtime.GC()
-}
-
-// Stop is for a process that lives on, which would hold the pages while it is idle.
-func Stop() { advise(syscall.MADV_NOHUGEPAGE) }
-
-func advise(advice uintptr) {
-	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, size, advice) // a kernel may have no huge pages
 }

@@ -2,5 +2,5 @@
 
 package hugepages
 
-// Stop has nothing to do here.
-func Stop() {}
+// Start has nothing to do here.
+func Start() {}
