@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
 
@@ -15,29 +16,10 @@ func isManifest(base string) bool {
 	return isProject(base) || base == "Directory.Build.props" || base == "Directory.Build.targets"
 }
 
-type item struct {
-	Include string `xml:",attr"`
-	Alias   string `xml:",attr"`
-	Static  string `xml:",attr"`
-}
-
-// A buildFile is read as text: no condition or property is evaluated.
-type buildFile struct {
-	References []item `xml:"ItemGroup>ProjectReference"`
-	Chosen     []item `xml:"Choose>When>ItemGroup>ProjectReference"`
-	Compiled   []item `xml:"ItemGroup>Compile"`
-	Usings     []item `xml:"ItemGroup>Using"`
-	Imports    []struct {
-		Project string `xml:",attr"`
-	} `xml:"Import"`
-	broken bool
-}
-
 func loadProject(manifests lang.Manifests) lang.Settings {
-	files, byName := map[string]*buildFile{}, map[string][]string{}
+	files, byName := map[string]*manifest.MSBuild{}, map[string][]string{}
 	for _, file := range manifests.Paths() {
-		files[file] = new(buildFile)
-		files[file].broken = !nominal.ReadXML(manifests, file, files[file])
+		files[file] = manifest.Load(manifests, file, manifest.ParseMSBuild)
 		if isProject(file) {
 			name := strings.ToLower(path.Base(file))
 			byName[name] = append(byName[name], file)
@@ -52,11 +34,11 @@ func loadProject(manifests lang.Manifests) lang.Settings {
 		if modules[folder] == nil {
 			modules[folder] = &nominal.Module{Closed: true, Aliases: map[string]string{}}
 		}
-		files[file].addTo(modules[folder], folder, byName)
+		addFile(files[file], modules[folder], folder, byName)
 		for above := folder; ; above = path.Dir(above) {
 			for _, name := range [...]string{"Directory.Build.props", "Directory.Build.targets"} {
-				if shared := files[path.Join(above, name)]; shared != nil {
-					shared.addTo(modules[folder], folder, byName)
+				if shared, ok := files[path.Join(above, name)]; ok {
+					addFile(shared, modules[folder], folder, byName)
 				}
 			}
 			if above == "." {
@@ -67,11 +49,15 @@ func loadProject(manifests lang.Manifests) lang.Settings {
 	return platform().Settings(modules)
 }
 
-// addTo follows a reference by its path or, where a property hides that, by its file's name.
-func (f *buildFile) addTo(module *nominal.Module, folder string, byName map[string][]string) {
-	module.Closed = module.Closed && !f.broken
-	for _, reference := range slices.Concat(f.References, f.Chosen) {
-		for written := range strings.SplitSeq(strings.ReplaceAll(reference.Include, `\`, "/"), ";") {
+// addFile evaluates no condition or property. It follows a reference by its path or, where a
+// property hides that, by its file's name.
+func addFile(f *manifest.MSBuild, module *nominal.Module, folder string, byName map[string][]string) {
+	if f == nil {
+		module.Closed = false
+		return
+	}
+	for _, reference := range f.Named("ProjectReference") {
+		for written := range strings.SplitSeq(strings.ReplaceAll(reference.Text("@Include"), `\`, "/"), ";") {
 			namesakes := byName[strings.ToLower(path.Base(written[strings.LastIndexByte(written, ')')+1:]))]
 			if at := slices.IndexFunc(namesakes, func(file string) bool { return strings.EqualFold(file, path.Join(folder, written)) }); at >= 0 {
 				namesakes = namesakes[at : at+1]
@@ -82,21 +68,21 @@ func (f *buildFile) addTo(module *nominal.Module, folder string, byName map[stri
 			}
 		}
 	}
-	for _, compiled := range f.Compiled { // files that it borrows may lie in any project
-		module.Closed = module.Closed && !strings.Contains(compiled.Include, "..") && !strings.Contains(compiled.Include, "$")
+	for _, compiled := range f.Named("Compile") { // files that it borrows may lie in any project
+		module.Closed = module.Closed && !strings.Contains(compiled.Text("@Include"), "..") && !strings.Contains(compiled.Text("@Include"), "$")
 	}
-	for _, imported := range f.Imports {
-		module.Closed = module.Closed && (strings.Contains(imported.Project, "Microsoft.") || strings.Contains(imported.Project, "Directory.Build."))
+	for _, imported := range f.Named("Import") {
+		module.Closed = module.Closed && (strings.Contains(imported.Text("@Project"), "Microsoft.") || strings.Contains(imported.Text("@Project"), "Directory.Build."))
 	}
-	for _, using := range f.Usings {
+	for _, using := range f.Named("Using") {
 		switch {
-		case using.Include == "":
-		case using.Alias != "":
-			module.Aliases[using.Alias] = using.Include
-		case strings.EqualFold(using.Static, "true"):
-			module.Statics = append(module.Statics, using.Include)
+		case using.Text("@Include") == "":
+		case using.Text("@Alias") != "":
+			module.Aliases[using.Text("@Alias")] = using.Text("@Include")
+		case strings.EqualFold(using.Text("@Static"), "true"):
+			module.Statics = append(module.Statics, using.Text("@Include"))
 		default:
-			module.Imports = append(module.Imports, strings.Split(using.Include, ";")...)
+			module.Imports = append(module.Imports, strings.Split(using.Text("@Include"), ";")...)
 		}
 	}
 }

@@ -1,14 +1,15 @@
 package golang
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // The settings hold no version, so that upgrading a dependency moves nothing.
@@ -25,24 +26,26 @@ const outsideTree = ".."
 
 func isManifest(base string) bool { return base == "go.mod" || base == "go.work" }
 
-// A manifest is a go.mod or a go.work. Its folders are slash paths from the root, and may leave it.
-type manifest struct {
+// A modFile is a go.mod or a go.work. Its folders are slash paths from the root, and may leave it.
+type modFile struct {
 	folder   string
 	module   string
-	requires []string
-	replaces map[string]string // module path to folder, for local replacements
+	requires []*modfile.Require
+	replaces []*modfile.Replace
 	uses     []string
 }
 
 type projectLoader struct {
 	lang.Manifests
 	settings lang.Settings
+	// selected holds the highest version of each module that a scope requires, by providerKey.
+	selected map[string]string
 	// rootName is as much of the root's own path as the manifests above it can name.
 	rootName string
 }
 
 func loadProject(source lang.Manifests) lang.Settings {
-	p := projectLoader{Manifests: source, settings: lang.Settings{}}
+	p := projectLoader{Manifests: source, settings: lang.Settings{}, selected: map[string]string{}}
 	paths := slices.Clone(source.Paths())
 	levels := 0
 	for _, base := range []string{"go.mod", "go.work"} {
@@ -56,8 +59,8 @@ func loadProject(source lang.Manifests) lang.Settings {
 	if levels > 0 {
 		p.rootName = source.RootName(levels)
 	}
-	var modules []*manifest
-	workspaces := map[string]*manifest{}
+	var modules []*modFile
+	workspaces := map[string]*modFile{}
 	for _, file := range paths {
 		if m := p.read(file); path.Base(file) == "go.work" {
 			workspaces[m.folder] = m
@@ -65,14 +68,17 @@ func loadProject(source lang.Manifests) lang.Settings {
 			modules = append(modules, m)
 		}
 	}
-	scopes := make([]*manifest, len(modules))
+	scopes := make([]*modFile, len(modules))
 	for i, module := range modules {
 		scopes[i] = p.scopeOf(module, workspaces)
 	}
 	// Later passes override earlier ones, as the go command's precedence has it.
 	for i, module := range modules {
 		for _, required := range module.requires {
-			p.provide(scopes[i], required, outsideTree)
+			p.provide(scopes[i], required.Mod.Path, outsideTree)
+			if key := providerKey(scopes[i].name(), required.Mod.Path); semver.Compare(required.Mod.Version, p.selected[key]) >= 0 {
+				p.selected[key] = required.Mod.Version
+			}
 		}
 	}
 	for i, module := range modules {
@@ -87,38 +93,19 @@ func loadProject(source lang.Manifests) lang.Settings {
 	return p.settings
 }
 
-func (p *projectLoader) read(file string) *manifest {
-	m := &manifest{folder: path.Dir(file), replaces: map[string]string{}}
-	text, _ := p.Read(file) // an unreadable manifest still marks a boundary
-	keepVersion := func(_, version string) (string, error) { return version, nil }
-	var replaces []*modfile.Replace
-	var err error
-	if path.Base(file) == "go.work" {
-		var work *modfile.WorkFile
-		if work, err = modfile.ParseWork(file, text, keepVersion); err == nil {
-			replaces = work.Replace
-			for _, use := range work.Use {
-				m.uses = append(m.uses, p.join(m.folder, use.Path))
-			}
-		}
-	} else {
-		var mod *modfile.File
+// read returns a broken manifest too, since it still marks a boundary.
+func (p *projectLoader) read(file string) *modFile {
+	m := &modFile{folder: path.Dir(file)}
+	if path.Base(file) == "go.mod" {
+		text, _ := p.Read(file)
 		m.module = modfile.ModulePath(text) // survives a syntax error elsewhere
-		if mod, err = modfile.Parse(file, text, keepVersion); err == nil {
-			replaces = mod.Replace
-			for _, required := range mod.Require {
-				m.requires = append(m.requires, required.Mod.Path)
-			}
+		if mod := manifest.Load(p, file, manifest.GoMod); mod != nil {
+			m.requires, m.replaces = mod.Require, mod.Replace
 		}
-	}
-	if list, ok := errors.AsType[modfile.ErrorList](err); ok {
-		p.Report(file, list[0].Pos.Line, list[0].Err.Error())
-	} else if err != nil {
-		p.Report(file, 0, err.Error())
-	}
-	for _, replace := range replaces {
-		if replace.New.Version == "" {
-			m.replaces[replace.Old.Path] = p.join(m.folder, replace.New.Path)
+	} else if work := manifest.Load(p, file, manifest.GoWork); work != nil {
+		m.replaces = work.Replace
+		for _, use := range work.Use {
+			m.uses = append(m.uses, p.join(m.folder, use.Path))
 		}
 	}
 	return m
@@ -147,7 +134,7 @@ func (p *projectLoader) join(folder, relative string) string {
 }
 
 // scopeOf returns the nearest workspace around a module if it uses the module, else the module.
-func (p *projectLoader) scopeOf(module *manifest, workspaces map[string]*manifest) *manifest {
+func (p *projectLoader) scopeOf(module *modFile, workspaces map[string]*modFile) *modFile {
 	levels := strings.Count(module.folder, "/") + strings.Count(p.rootName, "/") + 3
 	for folder := module.folder; levels > 0; folder, levels = path.Join(folder, ".."), levels-1 {
 		if workspace := workspaces[folder]; workspace != nil {
@@ -162,7 +149,7 @@ func (p *projectLoader) scopeOf(module *manifest, workspaces map[string]*manifes
 
 func leavesRoot(folder string) bool { return folder == ".." || strings.HasPrefix(folder, "../") }
 
-func (p *projectLoader) provide(scope *manifest, modulePath, folder string) {
+func (p *projectLoader) provide(scope *modFile, modulePath, folder string) {
 	if leavesRoot(folder) {
 		folder = outsideTree
 	}
@@ -170,20 +157,31 @@ func (p *projectLoader) provide(scope *manifest, modulePath, folder string) {
 }
 
 // name tells a workspace from a module in the same folder that it doesn't use.
-func (m *manifest) name() string {
+func (m *modFile) name() string {
 	if m.uses != nil {
 		return m.folder + "/."
 	}
 	return m.folder
 }
 
-func (p *projectLoader) replace(scope, m *manifest) {
-	for modulePath, folder := range m.replaces {
-		p.provide(scope, modulePath, folder)
+// replace applies the replacements of m. One that names a version holds for that version alone,
+// and then wins over one that names none.
+func (p *projectLoader) replace(scope, m *modFile) {
+	for _, versioned := range [...]bool{false, true} {
+		for _, r := range m.replaces {
+			switch {
+			case versioned != (r.Old.Version != ""):
+			case versioned && r.Old.Version != p.selected[providerKey(scope.name(), r.Old.Path)]:
+			case r.New.Version == "":
+				p.provide(scope, r.Old.Path, p.join(m.folder, r.New.Path))
+			default:
+				p.provide(scope, r.Old.Path, outsideTree)
+			}
+		}
 	}
 }
 
-func (p *projectLoader) declare(scope, module *manifest, modules []*manifest) {
+func (p *projectLoader) declare(scope, module *modFile, modules []*modFile) {
 	modulePath, folder := module.module, module.folder
 	if modulePath == "std" {
 		modulePath = ""

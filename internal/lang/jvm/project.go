@@ -1,12 +1,13 @@
 package jvm
 
 import (
+	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
 
@@ -21,52 +22,47 @@ func loadProject(manifests lang.Manifests) lang.Settings {
 	return Platform().Settings(modules)
 }
 
-type pom struct {
-	folder         string
-	ArtifactID     string   `xml:"artifactId"`
-	Parent         string   `xml:"parent>artifactId"`
-	Dependencies   []string `xml:"dependencies>dependency>artifactId"`
-	InProfiles     []string `xml:"profiles>profile>dependencies>dependency>artifactId"`
-	SourceFolder   string   `xml:"build>sourceDirectory"`
-	TestFolder     string   `xml:"build>testSourceDirectory"`
-	FurtherFolders []string `xml:"build>plugins>plugin>executions>execution>configuration>sources>source"`
+// needs returns the artifacts that a pom depends on, in any profile.
+func needs(p manifest.Pom) []string {
+	return append(p.Texts("dependencies", "dependency", "artifactId"), p.Texts("profiles", "profile", "dependencies", "dependency", "artifactId")...)
 }
 
-// isPlain reports whether the pom spells out all that it takes from the rest of the tree.
-func (p *pom) isPlain() bool {
-	names := strings.Join(slices.Concat(p.Dependencies, p.InProfiles, []string{p.ArtifactID}), " ")
-	folders := strings.Join(append([]string{p.SourceFolder, p.TestFolder}, p.FurtherFolders...), " ")
-	return p.ArtifactID != "" && !strings.Contains(names, "${") && !strings.Contains(folders, "..")
+// isPlain reports whether a pom spells out all that it takes from the rest of the tree.
+func isPlain(p manifest.Pom) bool {
+	folders := slices.Concat(p.Texts("build", "sourceDirectory"), p.Texts("build", "testSourceDirectory"), p.Texts("build", "sources"),
+		p.Texts("build", "plugins", "plugin", "executions", "execution", "configuration", "sources"))
+	return p.Text("artifactId") != "" && !strings.Contains(strings.Join(needs(p), " "), "${") && !strings.Contains(strings.Join(folders, " "), "..")
 }
 
 func addMaven(manifests lang.Manifests, modules map[string]*nominal.Module) {
-	var poms []*pom
-	byName, allNamed := map[string][]*pom{}, true
+	poms, byName, allNamed := map[string]manifest.Pom{}, map[string][]string{}, true
 	for _, file := range manifests.Paths() {
-		if path.Base(file) != "pom.xml" {
-			continue
+		if path.Base(file) == "pom.xml" {
+			poms[file] = manifest.Load(manifests, file, manifest.ParsePom)
+			name := poms[file].Text("artifactId")
+			allNamed = allNamed && poms[file].Value != nil && !strings.Contains(name, "${")
+			byName[name] = append(byName[name], file)
 		}
-		p := &pom{folder: path.Dir(file)}
-		allNamed = nominal.ReadXML(manifests, file, p) && allNamed && !strings.Contains(p.ArtifactID, "${")
-		name := strings.TrimSpace(p.ArtifactID)
-		poms, byName[name] = append(poms, p), append(byName[name], p)
 	}
-	for _, p := range poms {
+	delete(byName, "")
+	parentOf := func(file string) string {
+		p := poms[file]
+		if near := path.Join(path.Dir(file), p.ParentFile()); p.IsChildOf(poms[near]) {
+			return near
+		}
+		return cmp.Or(byName[p.Text("parent", "artifactId")]...)
+	}
+	for file := range poms {
 		module := &nominal.Module{Closed: allNamed}
-		modules[p.folder] = module
-		for line := []*pom{p}; ; {
-			ancestor := line[len(line)-1]
-			module.Closed = module.Closed && ancestor.isPlain()
-			for _, name := range slices.Concat(ancestor.Dependencies, ancestor.InProfiles) {
-				for _, needed := range byName[strings.TrimSpace(name)] {
-					module.Needs = append(module.Needs, needed.folder)
+		modules[path.Dir(file)] = module
+		for seen := map[string]bool{}; file != "" && !seen[file]; file = parentOf(file) {
+			seen[file] = true
+			module.Closed = module.Closed && isPlain(poms[file])
+			for _, name := range needs(poms[file]) {
+				for _, needed := range byName[name] {
+					module.Needs = append(module.Needs, path.Dir(needed))
 				}
 			}
-			parents := byName[strings.TrimSpace(ancestor.Parent)]
-			if ancestor.Parent == "" || len(parents) == 0 || slices.Contains(line, parents[0]) {
-				break
-			}
-			line = append(line, parents[0])
 		}
 	}
 }
@@ -84,20 +80,18 @@ func addScripts(manifests lang.Manifests, modules map[string]*nominal.Module) {
 			byEnding[ending] = append(byEnding[ending], path.Dir(file))
 		}
 	}
-	reference := regexp.MustCompile(`\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']:?([^"']+)["']|\bprojects\.([\w.]+)`)
 	for _, file := range scripts {
 		module := modules[path.Dir(file)]
 		if module == nil {
 			module = new(nominal.Module)
 			modules[path.Dir(file)] = module
 		}
-		module.Closed = false
+		if module.Closed = false; path.Ext(file) == ".sbt" {
+			continue
+		}
 		text, _ := manifests.Read(file)
-		for line := range strings.Lines(string(text)) {
-			code, _, _ := strings.Cut(line, "//")
-			for _, match := range reference.FindAllStringSubmatch(code, -1) {
-				module.Needs = append(module.Needs, closest(file, byEnding[strings.ToLower(plain.Replace(match[1]+match[2]))])...)
-			}
+		for _, needed := range manifest.ParseGradle(file, text).Projects {
+			module.Needs = append(module.Needs, closest(file, byEnding[strings.ToLower(plain.Replace(needed))])...)
 		}
 	}
 }

@@ -1,14 +1,13 @@
 package php
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"path"
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 const (
@@ -26,42 +25,19 @@ type composerPackage struct {
 // packageMap holds packages by folder.
 type packageMap map[string]*composerPackage
 
-// A manifest is a composer.json, or a package in a composer.lock.
-type manifest struct {
-	Name        string   `json:"name"`
-	Autoload    autoload `json:"autoload"`
-	AutoloadDev autoload `json:"autoload-dev"`
-
-	Packages    []manifest `json:"packages"`
-	PackagesDev []manifest `json:"packages-dev"`
-}
-
-type autoload struct {
-	PSR4 map[string]any `json:"psr-4"`
-	PSR0 map[string]any `json:"psr-0"`
-}
-
 func isManifest(base string) bool { return base == "composer.json" || base == "composer.lock" }
 
 func loadProject(manifests lang.Manifests) lang.Settings {
 	packages, locked := packageMap{}, map[string]string{}
 	for _, file := range manifests.Paths() {
-		text, _ := manifests.Read(file)
-		var m manifest
-		// PHP writes an empty map as a list, so a value of another type is no fault.
-		if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &m)); ok {
-			manifests.Report(file, 1+bytes.Count(text[:min(int(fault.Offset), len(text))], []byte("\n")), fault.Error())
-		}
+		document := manifest.Load(manifests, file, manifest.Composer)
 		if folder := path.Dir(file); path.Base(file) == "composer.json" {
-			packages[folder] = &composerPackage{folder, m.roots(folder)}
-			continue
+			packages[folder] = &composerPackage{folder, psr4Roots(document, folder)}
 		}
-		for _, p := range append(m.Packages, m.PackagesDev...) {
-			for _, prefixes := range [...]map[string]any{p.Autoload.PSR4, p.Autoload.PSR0} {
-				for prefix := range prefixes {
-					if prefix = strings.Trim(prefix, `\`); locked[prefix] == "" {
-						locked[prefix] = p.Name
-					}
+		for _, p := range append(document.Items("packages"), document.Items("packages-dev")...) {
+			for _, prefix := range append(p.Items("autoload", "psr-4"), p.Items("autoload", "psr-0")...) {
+				if prefix := strings.Trim(prefix.Key, `\`); locked[prefix] == "" {
+					locked[prefix] = p.Text("name")
 				}
 			}
 		}
@@ -71,18 +47,12 @@ func loadProject(manifests lang.Manifests) lang.Settings {
 	return lang.Settings{packagesKey: encodedPackages, lockedKey: encodedLocked}
 }
 
-func (m manifest) roots(folder string) map[string][]string {
+func psr4Roots(document *manifest.Value, folder string) map[string][]string {
 	roots := map[string][]string{}
-	for _, prefixes := range [...]map[string]any{m.Autoload.PSR4, m.AutoloadDev.PSR4} {
-		for prefix, value := range prefixes {
-			folders, isList := value.([]any)
-			if !isList {
-				folders = []any{value}
-			}
-			for _, root := range folders {
-				if root, ok := root.(string); ok {
-					roots[prefix] = append(roots[prefix], path.Join(folder, root))
-				}
+	for _, prefix := range append(document.Items("autoload", "psr-4"), document.Items("autoload-dev", "psr-4")...) {
+		for _, root := range prefix.All() {
+			if root.Kind == manifest.String {
+				roots[prefix.Key] = append(roots[prefix.Key], path.Join(folder, root.Literal))
 			}
 		}
 	}

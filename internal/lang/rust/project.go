@@ -1,15 +1,12 @@
 package rust
 
 import (
-	"errors"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // The settings hold no version, so that upgrading a dependency moves nothing.
@@ -36,73 +33,46 @@ func dependsKey(folder string) string { return "rust/depends/" + folder }
 
 func isManifest(base string) bool { return base == "Cargo.toml" }
 
-// A table is any table of a manifest. Cargo takes several shapes for many keys.
-type table = map[string]any
-
-func tableAt(t table, keys ...string) table {
-	for _, key := range keys {
-		t, _ = t[key].(table)
-	}
-	return t
-}
-
-func textAt(t table, key string) string {
-	text, _ := t[key].(string)
-	return text
-}
-
 type projectLoader struct {
-	manifests map[string]table // by folder
+	manifests map[string]manifest.Cargo // by folder
 	settings  lang.Settings
 }
 
 func loadProject(source lang.Manifests) lang.Settings {
-	p := projectLoader{map[string]table{}, lang.Settings{}}
+	p := projectLoader{map[string]manifest.Cargo{}, lang.Settings{}}
 	for _, file := range source.Paths() {
-		text, _ := source.Read(file)
-		manifest := table{}
-		if err := toml.Unmarshal(text, &manifest); err != nil {
-			line := 0
-			if syntaxError, ok := errors.AsType[*toml.DecodeError](err); ok {
-				line, _ = syntaxError.Position()
-			}
-			source.Report(file, line, err.Error())
-			manifest = table{"package": table{"edition": pathsFromHere}} // it still marks a package
-		}
-		p.manifests[path.Dir(file)] = manifest
+		p.manifests[path.Dir(file)] = manifest.Load(source, file, manifest.ParseCargo)
 	}
 	for _, file := range source.Paths() {
-		if folder := path.Dir(file); tableAt(p.manifests[folder], "package") != nil {
+		if folder := path.Dir(file); p.isPackage(folder) {
 			p.declare(folder)
 		}
 	}
 	return p.settings
 }
 
+// isPackage takes a broken manifest for a package's.
+func (p *projectLoader) isPackage(folder string) bool {
+	cargo, ok := p.manifests[folder]
+	return ok && (cargo.Value == nil || cargo.Get("package") != nil)
+}
+
 func (p *projectLoader) declare(folder string) {
-	manifest := p.manifests[folder]
-	workspace, edition := p.workspaceOf(folder), tableAt(manifest, "package")["edition"]
-	if _, inherited := edition.(table); inherited {
-		edition = textAt(tableAt(p.manifests[workspace], "workspace", "package"), "edition")
+	cargo, workspace := p.manifests[folder], p.workspaceOf(folder)
+	edition := cargo.Text("package", "edition")
+	if cargo.IsTrue("package", "edition", "workspace") {
+		edition = p.manifests[workspace].Text("workspace", "package", "edition")
 	}
 	p.settings[packageKey(folder)] = []byte(pathsFromHere)
-	if edition == nil || edition == pathsFromRoot {
+	if cargo.Value != nil && cargo.Get("package", "edition") == nil || edition == pathsFromRoot {
 		p.settings[packageKey(folder)] = []byte(pathsFromRoot)
 	}
 
 	name, library := p.library(folder)
 	p.settings[crateKey(folder, name)] = []byte(library)
-	roots := []string{library, join(folder, "src/main.rs")}
-	for _, kind := range [...]string{"bin", "test", "example", "bench"} {
-		targets, _ := manifest[kind].([]any)
-		for _, target := range targets {
-			if target, ok := target.(table); ok && textAt(target, "path") != "" {
-				roots = append(roots, join(folder, textAt(target, "path")))
-			}
-		}
-	}
-	for _, root := range roots {
-		p.settings[rootKey(root)] = []byte("root")
+	p.settings[rootKey(library)] = []byte("root")
+	for _, root := range slices.Concat(cargo.Binaries(), cargo.Texts("test", "path"), cargo.Texts("example", "path"), cargo.Texts("bench", "path")) {
+		p.settings[rootKey(join(folder, root))] = []byte("root")
 	}
 	p.declareDependencies(folder, workspace)
 }
@@ -111,17 +81,12 @@ func (p *projectLoader) declare(folder string) {
 var dependencyKinds = [...]string{"dev_dependencies", "dev-dependencies", "build_dependencies", "build-dependencies", "dependencies"}
 
 func (p *projectLoader) declareDependencies(folder, workspace string) {
-	sections := []table{p.manifests[folder]}
-	targets := tableAt(p.manifests[folder], "target")
-	for _, target := range slices.Sorted(maps.Keys(targets)) {
-		sections = append(sections, tableAt(targets, target))
-	}
+	sections := append([]*manifest.Value{p.manifests[folder].Value}, p.manifests[folder].Items("target")...)
 	var needed []string
 	for _, kind := range dependencyKinds {
 		for _, section := range sections {
-			dependencies := tableAt(section, kind)
-			for _, key := range slices.Sorted(maps.Keys(dependencies)) {
-				name, target, provider := p.dependency(key, tableAt(dependencies, key), folder, workspace)
+			for _, spec := range section.Items(kind) {
+				name, target, provider := p.dependency(spec.Key, spec, folder, workspace)
 				p.settings[crateKey(folder, name)] = []byte(target)
 				if provider != "" && provider != folder && !strings.HasPrefix(kind, "dev") {
 					needed = append(needed, provider)
@@ -134,24 +99,24 @@ func (p *projectLoader) declareDependencies(folder, workspace string) {
 
 // dependency returns the name by which code knows a dependency, the value of its
 // crateKey, and its folder if it is in the tree.
-func (p *projectLoader) dependency(key string, spec table, folder, workspace string) (name, target, provider string) {
-	if spec["workspace"] == true {
-		spec, folder = tableAt(p.manifests[workspace], "workspace", "dependencies", key), workspace
+func (p *projectLoader) dependency(key string, spec *manifest.Value, folder, workspace string) (name, target, provider string) {
+	if spec.IsTrue("workspace") {
+		spec, folder = p.manifests[workspace].Get("workspace", "dependencies", key), workspace
 	}
-	name, published := crateName(key), textAt(spec, "package")
+	name, published := crateName(key), spec.Text("package")
 	isRenamed := published != ""
 	if !isRenamed {
 		published = key
 	}
-	if textAt(spec, "path") == "" {
-		registry := textAt(spec, "git")
+	if spec.Text("path") == "" {
+		registry := spec.Text("git")
 		if registry == "" {
 			registry = "crates-io"
 		}
-		spec, folder = tableAt(p.manifests[workspace], "patch", registry, published), workspace
+		spec, folder = p.manifests[workspace].Get("patch", registry, published), workspace
 	}
-	provider = join(folder, textAt(spec, "path"))
-	if textAt(spec, "path") == "" || tableAt(p.manifests[provider], "package") == nil {
+	provider = join(folder, spec.Text("path"))
+	if spec.Text("path") == "" || !p.isPackage(provider) {
 		return name, outsideMark + published, ""
 	}
 	libraryName, target := p.library(provider)
@@ -162,23 +127,17 @@ func (p *projectLoader) dependency(key string, spec table, folder, workspace str
 }
 
 func (p *projectLoader) library(folder string) (name, root string) {
-	library := tableAt(p.manifests[folder], "lib")
-	if name = textAt(library, "name"); name == "" {
-		name = textAt(tableAt(p.manifests[folder], "package"), "name")
-	}
-	if root = textAt(library, "path"); root == "" {
-		root = "src/lib.rs"
-	}
+	name, root = p.manifests[folder].Library()
 	return crateName(name), join(folder, root)
 }
 
 // workspaceOf returns the folder of the workspace that a package names or lies in, else its own.
 func (p *projectLoader) workspaceOf(folder string) string {
-	if named := textAt(tableAt(p.manifests[folder], "package"), "workspace"); named != "" {
+	if named := p.manifests[folder].Text("package", "workspace"); named != "" {
 		return join(folder, named)
 	}
 	for above := folder; ; above = path.Dir(above) {
-		if tableAt(p.manifests[above], "workspace") != nil {
+		if p.manifests[above].Get("workspace") != nil {
 			return above
 		} else if above == "." {
 			return folder

@@ -94,6 +94,18 @@ func (in *Inputs) Text(file string) ([]byte, error) {
 	return detect.Text(data), err
 }
 
+// ReadManifest reads a project file with one of package manifest's readers, and names the file in an error.
+func ReadManifest[T any](in *Inputs, file string, parse func(text []byte) (T, error)) (parsed T, err error) {
+	text, err := in.Text(file)
+	if err == nil {
+		parsed, err = parse(text)
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", filepath.Base(file), err)
+	}
+	return parsed, err
+}
+
 // Source is Text for a slash path from root. It refuses a symbolic link that leads outside
 // root, and a file past the size that `compass update` reads.
 func (in *Inputs) Source(root, file string) ([]byte, error) {

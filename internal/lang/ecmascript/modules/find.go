@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // A Tree answers the questions of a lookup, and records them.
@@ -41,13 +43,13 @@ func (f *Finder) Find(importer, specifier string) Target {
 	switch scheme, rest, hasScheme := strings.Cut(specifier, ":"); {
 	case specifier == "" || specifier[0] == '/':
 		return Target{}
-	case isRelative(specifier):
+	case manifest.IsRelative(specifier):
 		return Target{File: f.relative(importer, specifier)}
 	case hasScheme && (scheme == "node" || scheme == "bun"):
-		name, _ := SplitPackage(rest)
+		name, _ := manifest.SplitPackage(rest)
 		return Target{External: scheme + "/" + name}
 	case hasScheme && (scheme == "npm" || scheme == "jsr"):
-		name, _ := SplitPackage(rest)
+		name, _ := manifest.SplitPackage(rest)
 		if at := strings.LastIndexByte(name, '@'); at > 0 {
 			name = name[:at]
 		}
@@ -167,7 +169,7 @@ func (f *Finder) private(importer, specifier string) Target {
 			continue
 		}
 		for _, target := range match(p.imports, specifier) {
-			if !isRelative(target) {
+			if !manifest.IsRelative(target) {
 				return f.packaged(dir, strings.TrimPrefix(target, "node:"))
 			}
 			if file := f.entry(p, path.Join(dir, target)); file != "" {
@@ -180,8 +182,8 @@ func (f *Finder) private(importer, specifier string) Target {
 }
 
 func (f *Finder) packaged(from, specifier string) Target {
-	name, subpath := SplitPackage(specifier)
-	if isBuiltin(name) {
+	name, subpath := manifest.SplitPackage(specifier)
+	if IsBuiltin(name) {
 		return Target{External: "node/" + name}
 	}
 	isOwn := true
@@ -293,23 +295,14 @@ func (f *Finder) file(target string) string {
 	return ""
 }
 
-// match returns the targets of the mapping that fits a name best: an exact one,
-// else the pattern with the longest prefix.
+// match returns the targets of the mapping that fits a name best.
 func match(mappings []mapping, name string) []string {
-	var best []string
-	bestPrefix, star := -1, ""
-	for _, m := range mappings {
-		prefix, suffix, hasStar := strings.Cut(m.pattern, "*")
-		if !hasStar && m.pattern == name {
-			return slices.Clip(m.targets)
-		}
-		if hasStar && len(prefix) > bestPrefix && len(name) >= len(prefix)+len(suffix) &&
-			strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) {
-			best, bestPrefix, star = m.targets, len(prefix), name[len(prefix):len(name)-len(suffix)]
-		}
+	at, star := manifest.Match(mappings, func(m mapping) string { return m.pattern }, name)
+	if at < 0 {
+		return nil
 	}
-	targets := make([]string, len(best))
-	for i, target := range best {
+	targets := slices.Clone(mappings[at].targets)
+	for i, target := range targets {
 		targets[i] = strings.ReplaceAll(target, "*", star)
 	}
 	return targets

@@ -68,7 +68,7 @@ func TestFind(t *testing.T) {
 		p.files[file.Name] = []byte(strings.TrimSpace(string(file.Data)))
 	}
 	p.settings = Load(p)
-	if want := []string{"fixtures/package.json"}; !slices.Equal(p.reports, want) {
+	if want := []string{"fixtures/package.json", "tsconfig.json"}; !slices.Equal(p.reports, want) {
 		t.Errorf("got diagnostics for %q, want %q", p.reports, want)
 	}
 	for specifier, want := range map[string]Target{

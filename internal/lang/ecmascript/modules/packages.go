@@ -1,46 +1,39 @@
 package modules
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/tailscale/hujson"
-	"go.yaml.in/yaml/v3"
+
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
-// A manifest is one package.json.
-type manifest struct {
+// A member is one package.json.
+type member struct {
+	manifest.Package
 	dir, name string
-	fields    object
 }
 
 func (l *loader) addPackage(file string) {
-	fields, _ := l.readObject(file)
-	p := &manifest{dir: path.Dir(file), name: asText(fields.get("name")), fields: fields}
+	fields := manifest.Load(l.manifests, file, manifest.ParsePackage)
+	p := &member{fields, path.Dir(file), fields.Text("name")}
 	l.packages = append(l.packages, p)
 
 	f := l.folder(p.dir)
 	f.isPackage, f.name = true, p.name
-	for _, field := range [...]string{"source", "types", "typings", "main", "module"} {
-		if entry := asText(fields.get(field)); entry != "" {
-			f.entries = append(f.entries, path.Join(p.dir, entry))
-		}
+	for _, entry := range p.Entries() {
+		f.entries = append(f.entries, path.Join(p.dir, entry))
 	}
-	f.imports = subpaths(asObject(fields.get("imports")))
-	exports := fields.get("exports")
-	if members := asObject(exports); len(members) > 0 && strings.HasPrefix(asText(members[0].Name.Value), ".") {
-		f.exports = subpaths(members)
-	} else if targets := conditionalTargets(nil, exports); len(targets) > 0 {
-		f.exports = []mapping{{".", targets}}
-	}
+	f.imports, f.exports = subpaths(p.Items("imports")), subpaths(p.Exports())
 }
 
-func subpaths(members object) []mapping {
+func subpaths(members []*manifest.Value) []mapping {
 	mappings := make([]mapping, len(members))
 	for i, member := range members {
-		mappings[i] = mapping{asText(member.Name.Value), conditionalTargets(nil, member.Value.Value)}
+		mappings[i] = mapping{member.Key, conditionalTargets(nil, member)}
 	}
 	return mappings
 }
@@ -48,17 +41,14 @@ func subpaths(members object) []mapping {
 // conditionalTargets flattens conditions into an order to try. Those that the
 // compiler and Node accept come first. The others still count, because a private
 // condition is how a workspace points at its sources while the output is unbuilt.
-func conditionalTargets(targets []string, value hujson.ValueTrimmed) []string {
-	if text := asText(value); text != "" {
+func conditionalTargets(targets []string, value *manifest.Value) []string {
+	if text := value.Text(); text != "" {
 		return append(targets, text)
 	}
-	for _, element := range asArray(value) {
-		targets = conditionalTargets(targets, element.Value)
-	}
 	for _, standard := range [...]bool{true, false} {
-		for _, member := range asObject(value) {
-			if isStandardCondition(asText(member.Name.Value)) == standard {
-				targets = conditionalTargets(targets, member.Value.Value)
+		for _, member := range value.Items() {
+			if isStandardCondition(member.Key) == standard {
+				targets = conditionalTargets(targets, member)
 			}
 		}
 	}
@@ -72,32 +62,24 @@ func isStandardCondition(name string) bool {
 // linkPackages records the links that installing would make.
 func (l *loader) linkPackages(paths []string) {
 	for _, p := range l.packages {
-		workspaces := p.fields.get("workspaces")
-		l.linkMembers(p.dir, append(asTexts(workspaces), asTexts(asObject(workspaces).get("packages"))...))
+		l.linkMembers(p.dir, cmp.Or(p.Get("workspaces", "packages"), p.Get("workspaces")).Texts())
 	}
 	for _, file := range paths {
-		if path.Base(file) == "rush.json" {
-			fields, _ := l.readObject(file)
+		switch path.Base(file) {
+		case "rush.json":
 			var folders []string
-			for _, project := range asArray(fields.get("projects")) {
-				folders = append(folders, quoteGlob(asText(asObject(project.Value).get("projectFolder"))))
+			for _, folder := range manifest.Load(l.manifests, file, manifest.JSON).Texts("projects", "projectFolder") {
+				folders = append(folders, quoteGlob(folder))
 			}
 			l.linkMembers(path.Dir(file), folders)
+		case "pnpm-workspace.yaml":
+			l.linkMembers(path.Dir(file), append(manifest.Load(l.manifests, file, manifest.YAML).Texts("packages"), "."))
 		}
-		if path.Base(file) != "pnpm-workspace.yaml" {
-			continue
-		}
-		var workspace struct{ Packages []string }
-		text, _ := l.manifests.Read(file)
-		if err := yaml.Unmarshal(text, &workspace); err != nil {
-			l.reportInvalid(file, "YAML", strings.TrimPrefix(err.Error(), "yaml: "))
-		}
-		l.linkMembers(path.Dir(file), append(workspace.Packages, "."))
 	}
 	for _, p := range l.packages {
 		for _, field := range [...]string{"peerDependencies", "optionalDependencies", "devDependencies", "dependencies"} {
-			for _, dependency := range asObject(p.fields.get(field)) {
-				l.linkDependency(p, asText(dependency.Name.Value), asText(dependency.Value.Value))
+			for _, dependency := range p.Items(field) {
+				l.linkDependency(p, dependency.Key, dependency.Text())
 			}
 		}
 	}
@@ -123,10 +105,10 @@ func (l *loader) linkMembers(root string, patterns []string) {
 	}
 }
 
-func (l *loader) linkDependency(p *manifest, name, version string) {
+func (l *loader) linkDependency(p *member, name, version string) {
 	protocol, target, _ := strings.Cut(version, ":")
 	switch {
-	case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && isRelative(target):
+	case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && manifest.IsRelative(target):
 		if dir := path.Join(p.dir, target); l.folders[dir] != nil {
 			l.link(p.dir, name, dir)
 		}

@@ -127,6 +127,28 @@ func (n Node) First() Node {
 	return Node{}
 }
 
+// Last returns the last child that is no token.
+func (n Node) Last() (last Node) {
+	for c := range n.Named() {
+		last = c
+	}
+	return last
+}
+
+// Descendants yields the nodes of these kinds at any depth, in the order of the text.
+func (n Node) Descendants(kinds ...string) iter.Seq[Node] {
+	return func(yield func(Node) bool) { n.visit(kinds, yield) }
+}
+
+func (n Node) visit(kinds []string, yield func(Node) bool) bool {
+	for c := range n.Named() {
+		if slices.Contains(kinds, c.Kind()) && !yield(c) || !c.visit(kinds, yield) {
+			return false
+		}
+	}
+	return true
+}
+
 // Next returns the following sibling.
 func (n Node) Next() Node { return n.to(n.node.Next()) }
 

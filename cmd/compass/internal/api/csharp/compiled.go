@@ -13,6 +13,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/base/child"
 	"github.com/compass-graph/compass/internal/base/human"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 type compiled struct {
@@ -118,16 +119,24 @@ func (c compiled) dotnet(ctx context.Context, stdin []byte, arguments ...string)
 // document puts each declaration's doc in place of its documentation ID.
 func (c compiled) document(in *api.Inputs, index *api.Index, file string) {
 	docs := map[string]string{}
-	root, err := in.XML(file)
+	var written struct {
+		Members []struct {
+			Name string `xml:"name,attr"`
+			Doc  string `xml:",innerxml"`
+		} `xml:"members>member"`
+	}
+	text, err := in.Text(file)
+	if err == nil {
+		err = manifest.DecodeXML(text, &written)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s does not exist; set GenerateDocumentationFile", c.project.Relative(file))
 	}
 	if err != nil {
 		index.Warn("there are no docs: %v", err)
-	} else if members := root.Child("members"); members != nil {
-		for _, member := range members.Children {
-			docs[member.Attribute("name")] = member.Inner
-		}
+	}
+	for _, member := range written.Members {
+		docs[member.Name] = member.Doc
 	}
 	for _, m := range index.Modules {
 		for d := range m.All() {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // A project is what can be told from MSBuild's files without MSBuild.
@@ -20,7 +21,7 @@ type project struct {
 	dir        string
 	framework  string            // fixed for the second reading
 	properties map[string]string // by their names in lower case
-	items      []*api.Element
+	items      []manifest.Step
 	imported   map[string]bool
 }
 
@@ -47,25 +48,22 @@ func (p *project) read(file string) error {
 		return nil
 	}
 	p.imported[file] = true
-	root, err := p.in.XML(file)
+	written, err := api.ReadManifest(p.in, file, manifest.ParseMSBuild)
 	if err != nil {
 		return err
 	}
-	for _, group := range root.Children {
+	for _, step := range written.Steps {
 		p.properties["msbuildthisfiledirectory"] = filepath.Dir(file) + "/"
-		if group.XMLName.Local == "Import" {
-			if err := p.read(p.importedFile(filepath.Dir(file), group.Attribute("Project"))); err != nil {
+		switch name := strings.ToLower(step.Key); {
+		case step.Group == "": // an import's condition is most often that its file exists
+			if err := p.read(p.importedFile(filepath.Dir(file), step.Text("@Project"))); err != nil {
 				return err
 			}
-		}
-		for _, e := range group.Children {
-			switch name := strings.ToLower(e.XMLName.Local); {
-			case !p.holds(group) || !p.holds(e):
-			case group.XMLName.Local == "ItemGroup":
-				p.items = append(p.items, e)
-			case group.XMLName.Local == "PropertyGroup" && (name != "targetframework" || p.framework == ""):
-				p.properties[name] = p.expand(e.Get())
-			}
+		case slices.ContainsFunc(step.Conditions, func(condition string) bool { return !p.holds(condition) }):
+		case step.Group == "ItemGroup":
+			p.items = append(p.items, step)
+		case name != "targetframework" || p.framework == "":
+			p.properties[name] = p.expand(step.Text())
 		}
 	}
 	return nil
@@ -94,8 +92,8 @@ func (p *project) expand(text string) string {
 }
 
 // holds evaluates a Condition of comparisons. Anything else, such as a function, is taken as false.
-func (p *project) holds(e *api.Element) bool {
-	condition := strings.ToLower(p.expand(e.Attribute("Condition")))
+func (p *project) holds(condition string) bool {
+	condition = strings.ToLower(p.expand(condition))
 	fails := func(term string) bool {
 		match := comparison().FindStringSubmatch(term)
 		return match == nil || (match[1] == match[3]) != (match[2] == "=")
@@ -118,11 +116,11 @@ func (p *project) sources() (files []string) {
 			return strings.HasPrefix(file, "bin/") || strings.HasPrefix(file, "obj/")
 		})
 	}
-	patterns := func(item *api.Element, attribute string) []string {
-		if item.XMLName.Local != "Compile" {
+	patterns := func(item manifest.Step, attribute string) []string {
+		if item.Key != "Compile" {
 			return nil
 		}
-		return strings.FieldsFunc(strings.ReplaceAll(p.expand(item.Attribute(attribute)), `\`, "/"), func(r rune) bool { return r == ';' })
+		return strings.FieldsFunc(strings.ReplaceAll(p.expand(item.Text("@"+attribute)), `\`, "/"), func(r rune) bool { return r == ';' })
 	}
 	for _, item := range p.items {
 		for _, pattern := range patterns(item, "Include") {

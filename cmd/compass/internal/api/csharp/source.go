@@ -62,8 +62,8 @@ func (s source) Extract(ctx context.Context, in *api.Inputs) (*api.Index, error)
 	}
 	l := &library{index: s.NewIndex(p.identity()), types: map[string]*declaration{}, global: space{aliases: map[string]tree.Node{}}}
 	for _, item := range p.items {
-		if item.XMLName.Local == "Using" {
-			l.global.usings = append(l.global.usings, item.Attribute("Include"))
+		if item.Key == "Using" {
+			l.global.usings = append(l.global.usings, item.Text("@Include"))
 		}
 	}
 	symbols := p.symbols()

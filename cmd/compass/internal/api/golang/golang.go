@@ -13,6 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // New returns the tiers of the module whose go.mod is given.
@@ -28,12 +29,11 @@ func readModule(in *api.Inputs, p api.Project) (*modfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := modfile.ParseLax(p.Shown, text, nil)
-	if err == nil && module.Module == nil {
-		err = errors.New("it has no module line")
-	}
-	if err != nil {
+	module, err := manifest.GoMod(text)
+	if module == nil {
 		return nil, fmt.Errorf("not a valid go.mod: %w", err)
+	} else if module.Module == nil {
+		return nil, errors.New("not a valid go.mod: it has no module line")
 	}
 	return module, nil
 }

@@ -6,12 +6,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/base/child"
-	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 type gradle struct{ api.Project }
@@ -20,26 +19,20 @@ func (gradle) program() string { return "gradle" }
 
 func (gradle) compileCommand() string { return "gradle compileJava" }
 
-var (
-	gradleName    = lazy.Regexp(`(?m)^\s*rootProject\.name\s*=\s*["']([^"'$]+)["']`)
-	gradleGroup   = lazy.Regexp(`(?m)^group\s*=?\s*["']?([\w.-]+)["']?\s*$`)
-	gradleVersion = lazy.Regexp(`(?m)^version\s*=?\s*["']?(\d[\w.+-]*)["']?\s*$`)
-)
-
 // describe takes what the scripts set to a literal.
 func (g gradle) describe(in *api.Inputs) (description, error) {
-	setting := func(pattern *regexp.Regexp, files ...string) string {
+	setting := func(key string, files ...string) string {
 		for _, name := range files {
 			text, _ := in.Text(filepath.Join(g.Dir(), name)) // most are optional
-			if match := pattern.FindSubmatch(text); match != nil {
-				return string(match[1])
+			if value := manifest.ParseGradle(name, text).Setting(key); value != "" {
+				return value
 			}
 		}
 		return ""
 	}
 	own := []string{filepath.Base(g.File), "gradle.properties"}
-	name := cmp.Or(setting(gradleName(), "settings.gradle", "settings.gradle.kts"), filepath.Base(g.Dir()))
-	return description{name: api.Around("", setting(gradleGroup(), own...), ":") + name, version: setting(gradleVersion(), own...)}, nil
+	name := cmp.Or(setting("rootProject.name", "settings.gradle", "settings.gradle.kts"), filepath.Base(g.Dir()))
+	return description{name: api.Around("", setting("group", own...), ":") + name, version: setting("version", own...)}, nil
 }
 
 const (

@@ -13,6 +13,7 @@ import (
 	"github.com/compass-graph/compass/internal/base/child"
 	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 type maven struct{ api.Project }
@@ -22,26 +23,14 @@ func (maven) program() string { return "mvn" }
 func (m maven) compileCommand() string { return "mvn compile -f " + human.ShellWord(m.Shown) }
 
 // poms returns the project's pom, and its parents as far as they are in the repository.
-func (m maven) poms(in *api.Inputs) (chain []*api.Element, err error) {
+func (m maven) poms(in *api.Inputs) (chain []manifest.Pom, err error) {
 	const maxParents = 20
-	for file := m.File; len(chain) < maxParents; {
-		pom, err := in.XML(file)
-		if err != nil {
-			return nil, err
+	for file := m.File; len(chain) == 0 || len(chain) < maxParents && in.Exists(file); {
+		pom, err := api.ReadManifest(in, file, manifest.ParsePom)
+		if err != nil || chain != nil && !chain[len(chain)-1].IsChildOf(pom) {
+			return chain, err
 		}
-		parent := pom.Child("parent")
-		if chain != nil && pom.Get("artifactId") != chain[len(chain)-1].Get("parent", "artifactId") {
-			break
-		}
-		if chain = append(chain, pom); parent == nil || parent.Child("relativePath") != nil && parent.Get("relativePath") == "" {
-			break
-		}
-		if file = filepath.Join(filepath.Dir(file), cmp.Or(parent.Get("relativePath"), "..")); !in.Exists(file) {
-			file = filepath.Join(file, "pom.xml")
-		}
-		if !in.Exists(file) {
-			break
-		}
+		chain, file = append(chain, pom), filepath.Join(filepath.Dir(file), pom.ParentFile())
 	}
 	return chain, nil
 }
@@ -53,12 +42,12 @@ func (m maven) describe(in *api.Inputs) (description, error) {
 	if err != nil {
 		return description{}, err
 	}
-	if chain[0].Get("packaging") == "pom" {
+	if chain[0].Text("packaging") == "pom" {
 		return description{}, errors.New("its packaging is pom, so it has no classes: give the pom.xml of one of its modules")
 	}
 	inherited := func(path ...string) (value string) {
 		for _, pom := range chain {
-			value = cmp.Or(value, pom.Get(path...))
+			value = cmp.Or(value, pom.Text(path...))
 		}
 		return value
 	}
@@ -70,7 +59,7 @@ func (m maven) describe(in *api.Inputs) (description, error) {
 			return "."
 		})
 	}
-	own := func(name string) string { return expand(cmp.Or(chain[0].Get(name), chain[0].Get("parent", name))) }
+	own := func(name string) string { return expand(cmp.Or(chain[0].Coordinate(name), inherited(name))) }
 	return description{api.Around("", own("groupId"), ":") + own("artifactId"), own("version"), expand(inherited("build", "sourceDirectory"))}, nil
 }
 

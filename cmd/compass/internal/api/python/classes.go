@@ -104,7 +104,7 @@ func instanceAttributes(body *scope) *scope {
 	if init == nil || init.definitions == nil {
 		return attributes
 	}
-	for n := range descendants(init.definitions[len(init.definitions)-1], "assignment") {
+	for n := range init.definitions[len(init.definitions)-1].Descendants("assignment") {
 		if left := n.Child("left"); left.Child("object").Text() == "self" {
 			name := left.Child("attribute").Text()
 			attributes.bind(name, branch{}, binding{annotation: n.Child("type")})

@@ -61,7 +61,7 @@ func (c compiled) Extract(ctx context.Context, in *api.Inputs) (*api.Index, erro
 			in.Depend(filepath.Join(dir, name))
 		}
 	}
-	index := c.NewIndex(m.name, a.Version)
+	index := c.NewIndex(m.Name, a.Version)
 	index.Merge(a.Report)
 	markNullable(index)
 	return index, nil
@@ -88,7 +88,7 @@ func (c compiled) ask(ctx context.Context, m *metadata) (*answer, error) {
 if sys.version_info < (3, 10): sys.exit("compiled mode needs Python 3.10 or later")
 exec(compile(sys.stdin.read(), "introspect.py", "exec"))`
 	_, err = child.Run(ctx, child.Command{
-		Program: "python", Args: append([]string{"-B", "-c", start, scratch, m.name}, m.imports...),
+		Program: "python", Args: append([]string{"-B", "-c", start, scratch, m.Name}, m.Imports...),
 		Dir: c.project.Dir(), Stdin: strings.NewReader(introspect), Timeout: c.project.Timeouts.Tool,
 		Unset: []string{"PYTHONPATH", "PYTHONINSPECT"}, Env: []string{"PYTHONHASHSEED=0"},
 	})

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -104,7 +103,7 @@ func (s *scope) read(block tree.Node, in branch) {
 		case "expression_statement":
 			s.readExpression(n.First(), in)
 		case "delete_statement":
-			for name := range descendants(n, "identifier") {
+			for name := range n.Descendants("identifier") {
 				if b := s.bindings[name.Text()]; b != nil && !n.Has("subscript") && !n.Has("attribute") {
 					b.forCheckers = true
 				}
@@ -208,16 +207,3 @@ func decorators(n tree.Node) (names []string) {
 }
 
 func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
-
-func descendants(n tree.Node, kind string) iter.Seq[tree.Node] {
-	var visit func(tree.Node, func(tree.Node) bool) bool
-	visit = func(n tree.Node, yield func(tree.Node) bool) bool {
-		for c := range n.Named() {
-			if c.Kind() == kind && !yield(c) || !visit(c, yield) {
-				return false
-			}
-		}
-		return true
-	}
-	return func(yield func(tree.Node) bool) { visit(n, yield) }
-}

@@ -24,10 +24,10 @@ func (s source) Extract(ctx context.Context, in *api.Inputs) (*api.Index, error)
 	if err != nil {
 		return nil, err
 	}
-	index := s.NewIndex(m.name, m.version)
+	index := s.NewIndex(m.Name, m.Version)
 	d := &describer{speller: speller{index: index, modules: modules{}}, described: map[*binding]bool{}}
 	var public []string
-	for _, root := range m.imports {
+	for _, root := range m.Imports {
 		files := moduleFiles(in, s.project.Dir(), m, root)
 		if len(files) == 0 {
 			return nil, fmt.Errorf("the project has no source of %s; --import-name gives another name", root)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/base/child"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 //go:embed declarations.mjs
@@ -41,8 +42,8 @@ func (c compiled) Available() error {
 }
 
 func (c compiled) Extract(ctx context.Context, in *api.Inputs) (*api.Index, error) {
-	var m manifest
-	if err := readJSON(in, c.project.File, &m); err != nil {
+	m, err := api.ReadManifest(in, c.project.File, manifest.ParsePackage)
+	if err != nil {
 		return nil, err
 	}
 	tsc, err := c.findTSC(in)
@@ -61,7 +62,7 @@ func (c compiled) Extract(ctx context.Context, in *api.Inputs) (*api.Index, erro
 	}
 	output, outDir, roots := layout[0], layout[1], layout[2:]
 	in.Find(filepath.Join(dir, output), declarationFiles, "node_modules")
-	entries, lost := findEntries(in, dir, &m, func(target string) (candidates []string) {
+	entries, lost := findEntries(in, dir, m, func(target string) (candidates []string) {
 		places := append(moved(target, outDir, output), target)
 		if moved(target, outDir, "") == nil && moved(target, output, "") == nil { // the entry may name a source
 			for _, root := range roots {
@@ -76,7 +77,7 @@ func (c compiled) Extract(ctx context.Context, in *api.Inputs) (*api.Index, erro
 		}
 		return candidates
 	})
-	index := c.NewIndex(m.Name, m.Version)
+	index := c.NewIndex(m.Text("name"), m.Text("version"))
 	for _, r := range lost {
 		if file := r.files[0]; len(entries) == 0 || !strings.Contains(file, "*") && !in.Exists(filepath.Join(dir, file)) {
 			return nil, api.NotBuilt(fmt.Sprintf("the export %q has no %s", r.subpath, variants(file, false)[0]), buildCommand)
@@ -118,12 +119,14 @@ func (c compiled) showConfig(ctx context.Context, in *api.Inputs) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	var shown tsconfigFile
+	var shown json.RawMessage
 	if err := api.ReadReport("tsc --showConfig", output.Stdout, &shown); err != nil {
 		return nil, err
 	}
-	config := tsconfig{dir: p.Relative(filepath.Dir(p.TSConfig))}
-	config.apply(p, filepath.Dir(p.TSConfig), shown)
+	config, err := parseTSConfig(p, func(string) ([]byte, bool) { return shown, true })
+	if err != nil {
+		return nil, err
+	}
 	if config.declarationDir == "" && config.outDir == "" {
 		return nil, fmt.Errorf("%s sets neither declarationDir nor outDir", filepath.Base(p.TSConfig))
 	}

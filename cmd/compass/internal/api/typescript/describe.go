@@ -88,7 +88,7 @@ func (d *describer) describe(name string, sym *symbol) (decls []*api.Decl) {
 // isStripped reports whether tsc leaves a declaration out, for stripInternal.
 func (d *describer) isStripped(s *scope, n *node) bool {
 	doc := s.DocBefore(n)
-	return d.config.stripInternal && doc != nil && strings.Contains(doc.Text, "@internal")
+	return d.config.Option("stripInternal").IsTrue() && doc != nil && strings.Contains(doc.Text, "@internal")
 }
 
 // isImplementation reports whether a function is the body behind overloads, which hide it.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // An entry is a module, and the file that declares it.
@@ -70,10 +71,10 @@ func moved(file, from, to string) []string {
 
 // findEntries returns the package's modules, and the routes that lead to no file. candidates says
 // where a tier looks for a route's file, best first.
-func findEntries(in *api.Inputs, dir string, m *manifest, candidates func(file string) []string) (entries []*entry, lost []route) {
-	routes := m.routes()
+func findEntries(in *api.Inputs, dir string, m manifest.Package, candidates func(file string) []string) (entries []*entry, lost []route) {
+	routes := routesOf(m)
 	for _, r := range routes {
-		if m.Exports != nil && !slices.ContainsFunc(r.files, isCode) {
+		if m.Exports() != nil && !slices.ContainsFunc(r.files, isCode) {
 			continue
 		}
 		var found map[string]string
@@ -89,7 +90,7 @@ func findEntries(in *api.Inputs, dir string, m *manifest, candidates func(file s
 		}
 		for star, file := range found {
 			if subpath := strings.Replace(r.subpath, "*", star, 1); bestPattern(routes, subpath) == r.subpath {
-				entries = addEntry(entries, path.Join(m.Name, subpath), subpath, cmp.Or(strings.Join(r.nest, "+"), "default"), file)
+				entries = addEntry(entries, path.Join(m.Text("name"), subpath), subpath, cmp.Or(strings.Join(r.nest, "+"), "default"), file)
 			}
 		}
 	}
@@ -139,15 +140,9 @@ func between(text, prefix, suffix string) (string, bool) {
 }
 
 // bestPattern returns the key of `exports` that Node picks for a subpath.
-func bestPattern(routes []route, subpath string) (best string) {
-	for _, r := range routes {
-		prefix, suffix, isPattern := strings.Cut(r.subpath, "*")
-		if r.subpath == subpath {
-			return subpath
-		}
-		if _, ok := between(subpath, prefix, suffix); ok && isPattern && cmp.Or(len(prefix)-strings.Index(best, "*"), len(r.subpath)-len(best)) > 0 {
-			best = r.subpath
-		}
+func bestPattern(routes []route, subpath string) string {
+	if at, _ := manifest.Match(routes, func(r route) string { return r.subpath }, subpath); at >= 0 {
+		return routes[at].subpath
 	}
-	return best
+	return ""
 }

@@ -2,38 +2,12 @@ package typescript
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
-	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
-
-type manifest struct {
-	Name, Version        string
-	Types, Typings, Main string
-	Exports              json.RawMessage
-}
-
-// readJSON allows comments and trailing commas, as tsc does.
-func readJSON(in *api.Inputs, file string, into any) error {
-	text, err := in.Text(file)
-	if err == nil {
-		text, err = hujson.Standardize(append(text, '\n'))
-	}
-	if err == nil {
-		err = json.Unmarshal(text, into)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %s", filepath.Base(file), strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	return nil
-}
 
 // A route leads a consumer who has a nest of conditions from a subpath to the first of some files
 // that has declarations. Without files it hides the subpath.
@@ -46,53 +20,47 @@ type route struct {
 // knownConditions are the platforms and the formats. Any other is a private matter of some tool.
 var knownConditions = strings.Fields("node browser react-native electron deno bun worker edge-light import require module-sync default")
 
-func (m *manifest) routes() (routes []route) {
-	exports, _ := hujson.Parse(m.Exports) // keeps the order, which decides
-	if exports.Value == nil || exports.Value.Kind() == 'n' {
-		return []route{{subpath: ".", files: []string{path.Clean(cmp.Or(m.Types, m.Typings, m.Main, "index.js"))}}}
+func routesOf(m manifest.Package) (routes []route) {
+	if m.Exports() == nil {
+		return []route{{subpath: ".", files: []string{path.Clean(cmp.Or(m.Text("types"), m.Text("typings"), m.Text("main"), "index.js"))}}}
 	}
-	if object, ok := exports.Value.(*hujson.Object); ok && len(object.Members) > 0 && strings.HasPrefix(key(object.Members[0]), ".") {
-		for _, member := range object.Members {
-			routes = append(routes, follow(route{subpath: key(member)}, member.Value, nil, nil)...)
-		}
-		return routes
+	for _, export := range m.Exports() {
+		routes = append(routes, follow(route{subpath: export.Key}, export, nil, nil)...)
 	}
-	return follow(route{subpath: "."}, exports, nil, nil)
+	return routes
 }
 
-func key(member hujson.ObjectMember) string { return member.Name.Value.(hujson.Literal).String() }
-
 // follow reads a target. The `types` of the objects around it come before its file or after it, as written.
-func follow(r route, target hujson.Value, before, after []string) (routes []route) {
-	switch value := target.Value.(type) {
-	case hujson.Literal:
-		if value.Kind() == '"' {
-			r.files = slices.Concat(before, []string{path.Clean(value.String())}, after)
-		}
+func follow(r route, target *manifest.Value, before, after []string) (routes []route) {
+	switch members := target.Items(); target.Kind {
+	case manifest.String:
+		r.files = slices.Concat(before, []string{path.Clean(target.Literal)}, after)
 		return []route{r}
-	case *hujson.Array:
-		if len(value.Elements) > 0 {
-			return follow(r, value.Elements[0], before, after)
+	case manifest.Null:
+		return []route{r}
+	case manifest.List:
+		if len(members) > 0 {
+			return follow(r, members[0], before, after)
 		}
-	case *hujson.Object:
+	case manifest.Table:
 		var types []string
-		typesAt := slices.IndexFunc(value.Members, func(member hujson.ObjectMember) bool { return key(member) == "types" })
+		typesAt := slices.Index(members, target.Get("types"))
 		if typesAt >= 0 {
-			if routes = follow(r, value.Members[typesAt].Value, nil, nil); len(routes) != 1 { // conditions inside `types`
+			if routes = follow(r, members[typesAt], nil, nil); len(routes) != 1 { // conditions inside `types`
 				return routes
 			}
 			types = routes[0].files
 		}
 		var nested []route
-		for i, member := range value.Members {
-			if inner := r; slices.Contains(knownConditions, key(member)) {
-				if key(member) != "default" {
-					inner.nest = append(slices.Clip(r.nest), key(member))
+		for i, member := range members {
+			if inner := r; slices.Contains(knownConditions, member.Key) {
+				if member.Key != "default" {
+					inner.nest = append(slices.Clip(r.nest), member.Key)
 				}
 				if i > typesAt {
-					nested = append(nested, follow(inner, member.Value, slices.Concat(types, before), after)...)
+					nested = append(nested, follow(inner, member, slices.Concat(types, before), after)...)
 				} else {
-					nested = append(nested, follow(inner, member.Value, before, slices.Concat(types, after))...)
+					nested = append(nested, follow(inner, member, before, slices.Concat(types, after))...)
 				}
 			}
 		}

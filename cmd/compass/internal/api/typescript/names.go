@@ -8,6 +8,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // A meaning is a symbol of the package, or a name in an outside module. The zero meaning is unknown.
@@ -101,7 +102,7 @@ func (p *program) exportedNames(s *scope, seen map[*scope]bool) []string {
 }
 
 func dependency(l link, written string) api.Dependency {
-	owner, _ := modules.SplitPackage(l.specifier)
+	owner, _ := manifest.SplitPackage(l.specifier)
 	if strings.HasPrefix(owner, "node:") || modules.IsBuiltin(owner) {
 		owner = "@types/node"
 	}

@@ -1,10 +1,8 @@
 package typescript
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 type source struct {
@@ -31,22 +30,22 @@ type program struct {
 }
 
 func (s source) Extract(ctx context.Context, in *api.Inputs) (*api.Index, error) {
-	var m manifest
-	if err := readJSON(in, s.project.File, &m); err != nil {
+	m, err := api.ReadManifest(in, s.project.File, manifest.ParsePackage)
+	if err != nil {
 		return nil, err
 	}
 	config, err := readTSConfig(in, s.project)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{in, s.project.Dir(), config, s.NewIndex(m.Name, m.Version), map[string]*scope{}}
+	p := &program{in, s.project.Dir(), config, s.NewIndex(m.Text("name"), m.Text("version")), map[string]*scope{}}
 	roots := config.roots(in, p.dir)
-	atTop := slices.ContainsFunc(m.routes(), func(r route) bool {
+	atTop := slices.ContainsFunc(routesOf(m), func(r route) bool {
 		return r.subpath == "." && len(r.files) > 0 && path.Dir(r.files[0]) == "."
 	})
-	entries, lost := findEntries(in, p.dir, &m, func(target string) []string { return config.sourcesOf(target, roots, atTop) })
+	entries, lost := findEntries(in, p.dir, m, func(target string) []string { return config.sourcesOf(target, roots, atTop) })
 	entries = slices.DeleteFunc(entries, func(e *entry) bool { // a pattern reaches only what is built
-		return covers(config.exclude, e.File) && strings.Contains(bestPattern(m.routes(), e.ExportPath), "*")
+		return covers(config.exclude, e.File) && strings.Contains(bestPattern(routesOf(m), e.ExportPath), "*")
 	})
 	for _, r := range lost {
 		p.index.Warn("the export %q is left out: no source of %s was found", r.subpath, r.files[0])
@@ -128,12 +127,10 @@ func (p *program) imported(from *file, specifier string) *scope {
 	if strings.HasPrefix(specifier, ".") {
 		places = []string{path.Join(path.Dir(from.name), specifier)}
 	} else {
-		for _, pattern := range slices.Backward(slices.Sorted(maps.Keys(p.config.paths))) {
-			prefix, suffix, _ := strings.Cut(pattern, "*")
-			if star, ok := between(specifier, prefix, suffix); ok && pattern != prefix || pattern == specifier {
-				for _, target := range p.config.paths[pattern] {
-					places = append(places, path.Join(cmp.Or(p.config.baseURL, p.config.pathsDir), strings.Replace(target, "*", star, 1)))
-				}
+		paths := p.config.Option("paths").Items()
+		if at, star := manifest.Match(paths, func(v *manifest.Value) string { return v.Key }, specifier); at >= 0 {
+			for _, target := range p.config.relative(p.config.Targets(paths[at])) {
+				places = append(places, strings.Replace(target, "*", star, 1))
 			}
 		}
 		if p.config.baseURL != "" {

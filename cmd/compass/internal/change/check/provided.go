@@ -3,17 +3,15 @@ package check
 // This file holds the doubts about an import that now leads out of the tree.
 
 import (
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/compass-graph/compass/cmd/compass/internal/change/diff"
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 // isProvided reports whether an import that left the tree is answered by the
@@ -65,40 +63,18 @@ func (j *judge) isDependency(name string) bool {
 // dependencyLines returns the entries of a manifest that may name a dependency:
 // all its lines, if its structure is not known.
 func (j *judge) dependencyLines(file string) []string {
-	var document map[string]any
-	switch name, text := path.Base(file), j.text(file); {
+	name, text := path.Base(file), j.text(file)
+	var document *manifest.Value
+	switch {
 	case strings.HasPrefix(name, "tsconfig"), strings.HasPrefix(name, "jsconfig"):
 		return nil
-	case name == "pyproject.toml" && toml.Unmarshal([]byte(text), &document) == nil,
-		name == "package.json" && json.Unmarshal([]byte(text), &document) == nil:
-		return dependenciesIn(document, false)
-	default:
+	case name == "package.json":
+		document, _ = manifest.JSON([]byte(text))
+	case slices.Contains(manifest.PythonFiles[:], name):
+		document, _ = manifest.ParsePython(name, []byte(text))
+	}
+	if document == nil {
 		return strings.Split(text, "\n")
 	}
-}
-
-// dependenciesIn lists, in no order, what lies below a key that speaks of dependencies.
-func dependenciesIn(value any, below bool) (entries []string) {
-	switch value := value.(type) {
-	case string:
-		if below {
-			return []string{value}
-		}
-	case []any:
-		for _, item := range value {
-			entries = append(entries, dependenciesIn(item, below)...)
-		}
-	case map[string]any:
-		for key, item := range value {
-			version, isVersion := item.(string)
-			if below {
-				entries = append(entries, key+" "+version)
-			}
-			if !isVersion {
-				lists := strings.Contains(strings.ToLower(key), "dependenc") || strings.HasPrefix(key, "requires") || key == "deps"
-				entries = append(entries, dependenciesIn(item, below || lists)...)
-			}
-		}
-	}
-	return entries
+	return document.Requirements()
 }

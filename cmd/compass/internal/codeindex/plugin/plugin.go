@@ -64,7 +64,9 @@ type Source struct {
 
 	Tree *resolved.Tree
 	// ReadSettings returns a manifest or a compiler's settings, by its path in the repository.
-	ReadSettings func(name string) (string, bool)
+	ReadSettings func(name string) ([]byte, bool)
+	// Member returns the folder of the npm package with a name that is nearest to a folder.
+	Member func(dir, name string) (string, bool)
 	// Key changes with the content or the links of any of Files, and with any settings.
 	Key  string
 	Memo *Memo

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin/builtin"
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine"
@@ -19,6 +20,7 @@ import (
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 	"github.com/compass-graph/compass/internal/tree/resolved"
 )
 
@@ -34,6 +36,7 @@ type Repository struct {
 	tree     *resolved.Tree
 	maxBytes int64
 	isModule map[string]bool
+	members  map[string][]string // the folders of npm packages by name, once needed
 	digests  digests
 	scopes   map[scopeKey]*Scope
 	broken   error
@@ -160,11 +163,30 @@ func (r *Repository) Read(name string) (string, error) {
 	return string(detect.Text(content.Data)), nil
 }
 
-func (r *Repository) readSettings(name string) (string, bool) {
+func (r *Repository) readSettings(name string) ([]byte, bool) {
 	at, found := r.tree.Snapshot.Find(name)
 	if !found || !isSettings(&r.tree.Snapshot.Files[at]) {
-		return "", false
+		return nil, false
 	}
 	text, err := r.Read(name)
-	return text, err == nil
+	return []byte(text), err == nil
+}
+
+func (r *Repository) member(dir, name string) (string, bool) {
+	if r.members == nil {
+		r.members = map[string][]string{}
+		for _, folder := range r.Modules {
+			text, _ := r.readSettings(path.Join(folder, "package.json"))
+			p, _ := manifest.ParsePackage(text)
+			r.members[p.Text("name")] = append(r.members[p.Text("name")], folder)
+		}
+	}
+	for ; len(r.members[name]) > 0; dir = path.Dir(dir) {
+		for _, folder := range r.members[name] {
+			if dir == path.Dir(dir) || plugin.Within(dir, folder) {
+				return folder, true
+			}
+		}
+	}
+	return "", false
 }

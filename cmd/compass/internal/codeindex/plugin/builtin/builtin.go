@@ -43,14 +43,15 @@ var ecosystems = []*ecosystem{
 		{"npm", []string{"package.json"}, readPackageJSON}, {"rush", []string{"rush.json"}, readWorkspace}, {"pnpm", []string{"pnpm-workspace.yaml"}, readPnpmWorkspace},
 	}},
 	{id: "python", registry: "pypi", languages: []string{"python"}, enter: enterPython, names: pythonNames, managers: []manager{
-		{"pip", []string{"pyproject.toml"}, readPyproject}, {"setuptools", []string{"setup.cfg"}, readSetupCfg}, {"setuptools", []string{"setup.py"}, readSetupPy},
+		python("pip", "pyproject.toml"), python("setuptools", "setup.cfg"), python("setuptools", "setup.py"),
 	}},
 	{id: "rust", registry: "cargo", languages: []string{"rust"}, enter: enterRust, names: publicNames, managers: []manager{
 		{"cargo", []string{"Cargo.toml"}, readCargo},
 	}},
 	{id: "jvm", registry: "maven", languages: []string{"java", "kotlin", "scala"}, enter: enterJVM, managers: []manager{
-		{"maven", []string{"pom.xml"}, readPom}, {"gradle", []string{"build.gradle.kts", "build.gradle"}, readGradle},
-		{"gradle", []string{"settings.gradle.kts", "settings.gradle"}, readGradleSettings}, {"sbt", []string{"build.sbt"}, readSbt},
+		{"maven", []string{"pom.xml"}, readPom},
+		gradle("build.gradle.kts"), gradle("build.gradle"), gradle("settings.gradle.kts"), gradle("settings.gradle"),
+		{"sbt", []string{"build.sbt"}, readSbt},
 	}},
 	{id: "dotnet", registry: "nuget", languages: []string{"csharp"}, enter: enterFolders("."), managers: []manager{
 		{"nuget", []string{"*.csproj"}, readMSBuild},
@@ -123,13 +124,13 @@ var manifestNames, manifestExtensions = func() (names, extensions map[string]boo
 type instance struct {
 	*ecosystem
 	source    *plugin.Source
-	manifests []manifest
+	manifests []manifestFile
 	own       []string // the files in its languages
 	records   []record // of all code, once loaded
 	failure   error
 }
 
-type manifest struct {
+type manifestFile struct {
 	path string
 	read func(string, *plugin.Entries) error
 }
@@ -149,7 +150,7 @@ func newInstance(e *ecosystem, source *plugin.Source) *instance {
 		for _, glob := range m.manifests {
 			for _, name := range present {
 				if matches, _ := path.Match(glob, name); matches {
-					p.manifests = append(p.manifests, manifest{name, m.read})
+					p.manifests = append(p.manifests, manifestFile{name, m.read})
 				}
 			}
 		}

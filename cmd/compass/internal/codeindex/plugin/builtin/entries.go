@@ -81,7 +81,7 @@ func enterFolders(folders ...string) func(*instance, *plugin.Entries) {
 			}
 		}
 		e.Files = slices.DeleteFunc(e.Files, func(name string) bool {
-			return slices.ContainsFunc(p.manifests, func(m manifest) bool { return m.path == name })
+			return slices.ContainsFunc(p.manifests, func(m manifestFile) bool { return m.path == name })
 		})
 		p.findMains(e)
 	}

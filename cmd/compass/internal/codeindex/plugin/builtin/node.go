@@ -2,15 +2,13 @@ package builtin
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
 var (
@@ -26,10 +24,8 @@ type compilation struct {
 
 // enterNode maps each entry of package.json to a source file.
 func enterNode(p *instance, e *plugin.Entries) {
-	var manifest table
-	if text, err := p.source.Read("package.json"); err == nil {
-		_ = json.Unmarshal([]byte(text), &manifest) // readPackageJSON has reported any fault
-	}
+	text, _ := p.source.Read("package.json")
+	fields, _ := manifest.ParsePackage([]byte(text)) // readPackageJSON has reported any fault
 	compilations := p.compilations()
 	for _, c := range compilations {
 		if c.output != "." && !slices.ContainsFunc(c.roots, func(root string) bool { return plugin.Within(c.output, root) }) {
@@ -54,31 +50,31 @@ func enterNode(p *instance, e *plugin.Entries) {
 		}
 		return files
 	}
-	main := texts([]any{manifest["source"], manifest["main"], manifest["module"], manifest["types"], manifest["typings"]})
-	subpaths := manifest.table("exports")
-	if !slices.ContainsFunc(subpaths.keys(), func(key string) bool { return strings.HasPrefix(key, ".") }) {
-		subpaths = table{".": manifest["exports"]}
+	main, exports := fields.Entries(), fields.Exports()
+	var whole []string
+	if at := slices.IndexFunc(exports, func(export *manifest.Value) bool { return export.Key == "." }); at >= 0 {
+		whole = exports[at].Texts()
 	}
-	e.Files = find(append(texts(subpaths["."]), main...))
-	for _, key := range subpaths.keys() {
-		if key == "." {
+	e.Files = find(append(whole, main...))
+	for _, export := range exports {
+		if export.Key == "." {
 			continue
 		}
-		if files := find(texts(subpaths[key])); len(files) > 0 {
-			e.Files, e.SubPackages = append(e.Files, files...), append(e.SubPackages, path.Join(cmp.Or(e.Name, p.source.Name), key))
+		if files := find(export.Texts()); len(files) > 0 {
+			e.Files, e.SubPackages = append(e.Files, files...), append(e.SubPackages, path.Join(cmp.Or(e.Name, p.source.Name), export.Key))
 		}
 	}
-	for _, command := range texts(manifest["bin"]) {
+	for _, command := range fields.Texts("bin") {
 		e.Commands = append(e.Commands, find([]string{command})...)
 	}
 	if len(e.Files)+len(e.Commands) > 0 || e.Scan {
-		if len(e.Files) == 0 && manifest["bin"] != nil && len(main) == 0 && manifest["exports"] == nil {
+		if len(e.Files) == 0 && fields.Get("bin") != nil && len(main) == 0 && exports == nil {
 			e.Kind = plugin.CLI
 		}
 		return
 	}
 	// With no entry declared, a package that has a script to start it is an application.
-	starts := slices.ContainsFunc(manifest.table("scripts").keys(), func(name string) bool { return name == "start" || name == "dev" || name == "serve" })
+	starts := slices.ContainsFunc(fields.Keys("scripts"), func(name string) bool { return name == "start" || name == "dev" || name == "serve" })
 	var found []string
 	for _, stem := range []string{"index", "src/index", "src/main", "main", "src/server", "server"} {
 		if len(found) == 0 {
@@ -86,7 +82,7 @@ func enterNode(p *instance, e *plugin.Entries) {
 		}
 	}
 	isPage := p.source.File("index.html") != nil || p.source.File("public/index.html") != nil
-	isBuiltOnly := len(found) == 0 && manifest["private"] == true && manifest.table("scripts")["build"] != nil && !e.Workspace
+	isBuiltOnly := len(found) == 0 && fields.IsTrue("private") && fields.Get("scripts", "build") != nil && !e.Workspace
 	if starts && !e.Workspace || isPage || isBuiltOnly || len(found) > 0 && path.Base(withoutExtension(found[0])) != "index" {
 		e.Kind, e.Commands = plugin.Application, found
 	} else {
@@ -145,56 +141,21 @@ func (p *instance) sourcesOf(target string, compilations []compilation) []string
 	return nil
 }
 
-// compilations reads the module's tsconfig files. Without a rootDir, the compiler takes
-// the folder that the sources share, which is the first one included, src or the module's own.
+// compilations reads the module's tsconfig files. The graph has reported their faults.
 func (p *instance) compilations() (all []compilation) {
+	configs := manifest.TSConfigs{Read: p.source.ReadSettings, Member: p.source.Member, Report: func(string, error) {}}
 	for _, file := range p.source.Files {
 		if matches, _ := path.Match("tsconfig*.json", file.Path); !matches {
 			continue
 		}
-		options := map[string]string{}
-		p.readOptions(path.Join(p.source.Path, file.Path), options, 0)
-		roots := []string{"src", "."}
-		if root, ok := options["rootDir"]; ok {
-			roots = []string{root}
-		} else if included := options["include"]; included != "" && !slices.Contains(roots, included) {
-			roots = slices.Insert(roots, 0, included)
+		c := cmp.Or(configs.Load(path.Join(p.source.Path, file.Path)), new(manifest.TSConfig))
+		roots := c.SourceRoots()
+		for i := range roots {
+			roots[i] = plugin.Relative(p.source.Path, roots[i])
 		}
-		for _, key := range []string{"outDir", "declarationDir"} {
-			if output, ok := options[key]; ok {
-				all = append(all, compilation{output, roots})
-			}
+		for _, output := range append(c.Paths("outDir"), c.Paths("declarationDir")...) {
+			all = append(all, compilation{plugin.Relative(p.source.Path, output), roots})
 		}
 	}
 	return all
-}
-
-// maxExtends ends a cycle of tsconfig files.
-const maxExtends = 8
-
-// readOptions adds the folders that a tsconfig names or inherits, as paths from the module.
-func (p *instance) readOptions(name string, options map[string]string, depth int) {
-	text, ok := p.source.ReadSettings(name)
-	standard, err := hujson.Standardize([]byte(text))
-	var config table
-	if !ok || depth > maxExtends || err != nil || json.Unmarshal(standard, &config) != nil {
-		return
-	}
-	for _, base := range texts(config["extends"]) {
-		if strings.HasPrefix(base, ".") {
-			p.readOptions(path.Join(path.Dir(name), strings.TrimSuffix(base, ".json")+".json"), options, depth+1)
-		}
-	}
-	if patterns := texts(config["include"]); len(patterns) > 0 {
-		folder, _, _ := strings.Cut(patterns[0], "*")
-		options["include"] = plugin.Relative(p.source.Path, path.Join(path.Dir(name), folder))
-	}
-	for _, key := range []string{"outDir", "declarationDir", "rootDir"} {
-		value := strings.ReplaceAll(config.table("compilerOptions").text(key), `\`, "/")
-		if rest, own := strings.CutPrefix(value, "${configDir}"); own {
-			options[key] = cmp.Or(path.Join(".", rest), ".")
-		} else if value != "" {
-			options[key] = plugin.Relative(p.source.Path, path.Join(path.Dir(name), value))
-		}
-	}
 }

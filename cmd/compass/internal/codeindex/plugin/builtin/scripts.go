@@ -15,7 +15,6 @@ import (
 const quotedText = `(?:"([^"\n]*)"|'([^'\n]*)')`
 
 var (
-	anyText      = lazy.Regexp(quotedText)
 	onlyText     = lazy.Regexp(`^` + quotedText + `$`)
 	hashComment  = lazy.Regexp(`"""(?s:.*?)"""|'''(?s:.*?)'''|` + quotedText + `|#.*`)
 	slashComment = lazy.Regexp(quotedText + `|//.*|/\*(?s:.*?)\*/`)
@@ -55,47 +54,6 @@ func (s script) text(expression string) string {
 	return ""
 }
 
-// list returns the strings of a list that has nothing else.
-func (s script) list(expression string) (all []string) {
-	expression = s.expand(expression)
-	if strings.Trim(anyText().ReplaceAllString(expression, ""), "[](), \t\n") != "" {
-		return nil
-	}
-	for _, match := range anyText().FindAllStringSubmatch(expression, -1) {
-		all = append(all, match[1]+match[2])
-	}
-	return all
-}
-
-var (
-	setupCall     = lazy.Regexp(`(?m)^\s*(?:setuptools\.)?setup\s*\(`)
-	consoleScript = lazy.Regexp(`["'][\w.-]+\s*=\s*([\w.]+:[\w.]+)`)
-)
-
-// readSetupPy reads the arguments of setup alone, since an extension or an author has a name too.
-func readSetupPy(text string, e *plugin.Entries) error {
-	s := newScript(text, hashComment())
-	at := setupCall().FindStringIndex(string(s))
-	if at == nil {
-		return nil
-	}
-	given := map[string]string{}
-	written, _ := arguments(string(s[at[0]:]))
-	for _, argument := range written {
-		key, value, _ := strings.Cut(argument, "=")
-		given[strings.TrimSpace(key)] = strings.TrimSpace(value)
-	}
-	name(e, s.text(given["name"]), s.text(given["version"]), s.text(given["description"]))
-	require(e, s.list(given["install_requires"]))
-	if _, scripts, found := strings.Cut(s.expand(given["entry_points"]), "console_scripts"); found {
-		scripts, _, _ = strings.Cut(scripts, "]")
-		for _, match := range consoleScript().FindAllStringSubmatch(scripts, -1) {
-			e.Commands = append(e.Commands, match[1])
-		}
-	}
-	return nil
-}
-
 var (
 	sbtSetting    = lazy.Regexp(`(?m)(^|[\s(,])(?:ThisBuild */ *)?(name|version|description)(?: in ThisBuild)? *:= *`)
 	sbtDependency = lazy.Regexp(`"([\w.-]+)"\s*%{1,3}\s*"([\w.-]+)"\s*%\s*(?:"[^"\n]*"|[\w.]+)(\s*%\s*(?:Test|"test))?`)
@@ -123,30 +81,6 @@ func readSbt(text string, e *plugin.Entries) error {
 		}
 	}
 	return nil
-}
-
-var (
-	// An indented setting is some task's or plugin's.
-	gradleSetting    = lazy.Regexp(`(?m)^(version|description|rootProject\.name)(?: *= *| +)(.+)`)
-	gradleDependency = lazy.Regexp(`\b(?:api|implementation)[\s(]+["']([\w.-]+:[\w.-]+)`)
-	gradleInclude    = lazy.Regexp(`\binclude[\s(]+["']`)
-)
-
-func readGradle(text string, e *plugin.Entries) error {
-	s, values := newScript(text, slashComment()), map[string]string{}
-	for _, match := range gradleSetting().FindAllStringSubmatch(string(s), -1) {
-		values[match[1]] = s.text(match[2])
-	}
-	name(e, values["rootProject.name"], values["version"], values["description"])
-	for _, match := range gradleDependency().FindAllStringSubmatch(string(s), -1) {
-		e.Dependencies = append(e.Dependencies, match[1])
-	}
-	return nil
-}
-
-func readGradleSettings(text string, e *plugin.Entries) error {
-	e.Workspace = gradleInclude().MatchString(string(newScript(text, slashComment())))
-	return readGradle(text, e)
 }
 
 var (

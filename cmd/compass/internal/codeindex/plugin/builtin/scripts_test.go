@@ -15,11 +15,11 @@ func TestManifestsGiveOnlyWhatTheyState(t *testing.T) {
 		{readSbt, "lazy val a = project.settings(name := \"a\")\nlazy val b = project.settings(name := \"b\")", "|| [] []"},
 		{readSbt, "lazy val root = (project in file(\".\")).settings(\n  name := \"a\",\n  version := base + \"-1\"\n)", "a|| [] []"},
 		{readSbt, `libraryDependencies ++= Seq("a" % "b" % V.b, "c" %% "d" % "1" % "test")`, "|| [a:b] []"},
-		{readGradle, "version = \"${base}.1\"\ndescription = \"See https://a.example\" // why\n/* api 'a:b:1' */", "||See https://a.example [] []"},
-		{readSetupPy, "V = '1'\nV = '2'\nsetup(name='a', version=V, install_requires=['b'] + read('c.txt'))", "a|| [] []"},
-		{readSetupPy, "if x:\n  setuptools.setup(entry_points={'console_scripts': ['a=a.cli:run'], 'other': ['b = b:c']})", "|| [] [a.cli:run]"},
-		{readSetupPy, "setup(name=", "|| [] []"},
-		{readSetupCfg, "[options.entry_points]\nconsole_scripts =\n\ta = a.cli:run\n", "|| [] [a.cli:run]"},
+		{gradle("build.gradle").read, "version = \"${base}.1\"\ndescription = \"See https://a.example\" // why\n/* api 'a:b:1' */", "||See https://a.example [] []"},
+		{python("", "setup.py").read, "V = '1'\nV = '2'\nsetup(name='a', version=V, install_requires=['b'] + read('c.txt'))", "a|| [] []"},
+		{python("", "setup.py").read, "if x:\n  setuptools.setup(entry_points={'console_scripts': ['a=a.cli:run'], 'other': ['b = b:c']})", "|| [] [a.cli:run]"},
+		{python("", "setup.py").read, "setup(name=", "|| [] []"},
+		{python("", "setup.cfg").read, "[options.entry_points]\nconsole_scripts =\n\ta = a.cli:run\n", "|| [] [a.cli:run]"},
 		{readProjectCall, "project('a', 'c', meson_version: '1.0', version: files('VERSION'))", "a|| [] []"},
 	} {
 		var e plugin.Entries

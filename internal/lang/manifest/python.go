@@ -1,0 +1,172 @@
+package manifest
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// PythonFiles are the manifests of a Python project, the most telling first. Setuptools reads them all.
+var PythonFiles = [...]string{"pyproject.toml", "setup.cfg", "setup.py"}
+
+// Python is what a project's manifests say. Its paths are slash paths from the project's folder.
+type Python struct {
+	Name, Version, Description string
+	// Imports are the packages and modules that it lists.
+	Imports []string
+	// Roots are the folders that hold its top-level packages, and TestRoots those that pytest adds.
+	Roots, TestRoots []string
+	// Folders are those of the packages that lie elsewhere, by the package's name.
+	Folders map[string]string
+	// Requires are the names of the distributions that it needs to run.
+	Requires []string
+	// Commands are the functions that its console scripts start, as "module:function".
+	Commands    []string
+	IsWorkspace bool
+}
+
+// ParsePython reads a file by its base name: TOML, a setup.py, or else in configparser's syntax.
+func ParsePython(base string, text []byte) (*Value, error) {
+	switch path.Ext(base) {
+	case ".toml":
+		return TOML(text)
+	case ".py":
+		return parseSetupPy(text), nil
+	}
+	return parseINI(text)
+}
+
+// Add takes in one of the project's files. The keys of the formats don't clash, so one list serves all.
+func (p *Python) Add(base string, text []byte) error {
+	document, err := ParsePython(base, text)
+	isINI := path.Ext(base) != ".toml" && path.Ext(base) != ".py"
+	values := func(keys string) (all []*Value) {
+		for key := range strings.FieldsSeq(keys) {
+			all = append(all, document.All(strings.Split(key, ".")...)...)
+		}
+		return all
+	}
+	texts := func(keys string) (all []string) {
+		for _, v := range values(keys) {
+			if v.Kind == String && !strings.HasPrefix(v.Literal, "attr:") && !strings.HasPrefix(v.Literal, "file:") {
+				all = append(all, v.Literal)
+			}
+		}
+		return all
+	}
+	list := func(keys string) []string {
+		if !isINI {
+			return texts(keys)
+		}
+		return strings.Fields(strings.ReplaceAll(strings.Join(texts(keys), " "), ",", " "))
+	}
+	for key, field := range map[string]*string{"name": &p.Name, "version": &p.Version, "description": &p.Description} {
+		*field = cmp.Or(*field, cmp.Or(texts("project."+key+" tool.poetry."+key+" metadata."+key+" setup."+key)...))
+	}
+	p.IsWorkspace = p.IsWorkspace || document.Get("tool", "uv", "workspace") != nil
+	for _, requirement := range append(texts("project.dependencies options.install_requires setup.install_requires"), document.Keys("tool", "poetry", "dependencies")...) {
+		for line := range strings.Lines(requirement) {
+			if name := RequiredName(line); name != "" && name != "python" {
+				p.Requires = append(p.Requires, name)
+			}
+		}
+	}
+	for _, script := range pairs(values("project.scripts tool.poetry.scripts options.entry_points.console_scripts setup.entry_points.console_scripts")) {
+		p.Commands = append(p.Commands, script.Texts()...)
+	}
+
+	for _, entry := range pairs(values("tool.setuptools.package-dir options.package_dir setup.package_dir")) {
+		p.addFolder(entry.Key, entry.Text())
+	}
+	p.Imports = append(p.Imports, list(`project.import-names tool.flit.module.name tool.setuptools.packages tool.setuptools.py-modules
+		tool.poetry.packages.include tool.uv.build-backend.module-name options.packages options.py_modules setup.packages setup.py_modules`)...)
+	p.Roots = append(p.Roots, list(`tool.setuptools.packages.find.where options.packages.find.where tool.poetry.packages.from
+		tool.pdm.build.package-dir tool.maturin.python-source tool.uv.build-backend.module-root`)...)
+	p.TestRoots = append(p.TestRoots, list("tool.pytest.ini_options.pythonpath tool.pytest.pythonpath tool:pytest.pythonpath pytest.pythonpath")...)
+	for _, table := range values("tool.hatch.build tool.hatch.build.targets.wheel build build.targets.wheel") { // hatch.toml has no prefix
+		p.addHatch(table)
+	}
+	return err
+}
+
+func (p *Python) addHatch(table *Value) {
+	for _, folder := range table.Texts("packages") {
+		p.Imports, p.Roots = append(p.Imports, path.Base(folder)), append(p.Roots, path.Dir(path.Clean(folder)))
+	}
+	for _, source := range slices.Concat(table.Items("sources"), table.Items("force-include")) {
+		if source.Key == "" && table.Is(List, "sources") {
+			p.addFolder("", source.Text())
+		} else { // from a folder to its path in the wheel
+			p.addFolder(strings.ReplaceAll(strings.Trim(source.Text(), "/."), "/", "."), cmp.Or(source.Key, "."))
+		}
+	}
+}
+
+// addFolder takes one entry of a map from packages to folders, in which "" is the top level.
+func (p *Python) addFolder(name, folder string) {
+	if p.Folders == nil {
+		p.Folders = map[string]string{}
+	}
+	if name == "" {
+		p.Roots = append(p.Roots, path.Clean(folder))
+	} else {
+		p.Folders[name] = path.Clean(folder)
+	}
+}
+
+// pairs returns the members of tables, and the entries of strings that are written as "key = value".
+func pairs(values []*Value) (all []*Value) {
+	for _, v := range values {
+		all = append(all, v.items...)
+		for entry := range strings.Lines(strings.ReplaceAll(v.Text(), ",", "\n")) {
+			if key, value, ok := strings.Cut(entry, "="); ok {
+				all = append(all, &Value{Kind: String, Key: strings.TrimSpace(key), Literal: strings.TrimSpace(value)})
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(v *Value) bool { return v.Kind == Computed })
+}
+
+// RequiredName returns the name of the distribution in a requirement such as "a[b]>=1", or "".
+func RequiredName(requirement string) string {
+	requirement = strings.TrimSpace(requirement)
+	rest := strings.TrimLeftFunc(requirement, func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r)
+	})
+	if strings.HasPrefix(requirement, "-") || strings.HasPrefix(requirement, ".") { // an option of pip, or a path
+		return ""
+	}
+	return strings.TrimSuffix(requirement, rest)
+}
+
+// parseINI reads as Python's configparser does, where a value goes on past blank lines and comments.
+// A section named a.b becomes a table b in a table a.
+func parseINI(text []byte) (root *Value, err error) {
+	root = &Value{Kind: Table}
+	section, keyIndent := root, 0
+	var value *Value
+	for i, line := range strings.Split(string(text), "\n") {
+		content := strings.TrimSpace(line)
+		indent, separator := strings.Index(line, content), strings.IndexAny(content, "=:")
+		switch {
+		case content == "" || content[0] == '#' || content[0] == ';':
+		case value != nil && indent > keyIndent:
+			value.Literal += "\n" + content
+		case content[0] == '[' && strings.Contains(content, "]"):
+			section, value = root, nil
+			for key := range strings.SplitSeq(content[1:strings.LastIndexByte(content, ']')], ".") {
+				section.items = append(section.items, &Value{Kind: Table, Key: key})
+				section = section.Get(key)
+			}
+		case separator > 0:
+			key := strings.ToLower(strings.TrimSpace(content[:separator]))
+			value, keyIndent = &Value{Kind: String, Key: key, Literal: strings.TrimSpace(content[separator+1:])}, indent
+			section.items = append(section.items, value)
+		case err == nil:
+			err = Fault{i + 1, "neither a [section] nor a key with a value"}
+		}
+	}
+	return root, err
+}
