@@ -17,7 +17,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "bash",
 		Dialect: "bash",
-		Version: "2",
+		Version: "3",
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

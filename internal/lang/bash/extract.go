@@ -13,7 +13,7 @@ import (
 
 type node = lowering.Node
 
-var bashGrammar = &lowering.Grammar{Language: grammar.Language}
+var bashGrammar = &lowering.Grammar{Language: grammar.Language, Mending: &mending}
 
 // sourceField names the top-level fields that hold the modules that a file sources.
 const sourceField = "<source>"

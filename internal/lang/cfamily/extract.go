@@ -67,10 +67,18 @@ type local struct {
 func extract(text []byte, dialect preproc.Dialect, isHeader bool) *facts.File {
 	original := string(text)
 	source, grammar := preproc.Prepare(original, dialect), &grammarOfC
+	dialect = preproc.C // a piece of the file must not decide anew
 	if source.IsCPP {
-		grammar = &grammarOfCPP
+		dialect, grammar = preproc.CPP, &grammarOfCPP
 	}
-	return grammar.Extract(source.Text, func(f lowering.File, root *node) {
+	prepared := original
+	prepare := func(text string) string {
+		if text != prepared {
+			source, prepared = preproc.Prepare(text, dialect), text
+		}
+		return string(source.Text)
+	}
+	return grammar.ExtractWith(original, mending.Parse, prepare, func(f lowering.File, root *node) {
 		x := extractor{
 			File: f, source: source, original: original, isHeader: isHeader, typed: isHeader || source.IsCPP,
 			namespaces: map[memberKey]facts.DeclID{}, namespaceNames: map[string]bool{"std": true},

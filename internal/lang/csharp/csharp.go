@@ -24,6 +24,7 @@ var prelude []byte
 
 var grammar = &lowering.Grammar{
 	Language: sitter.Language,
+	Mending:  &mending,
 	Tokens:   "get ref out global static this base implicit struct = ! ^ + - * / % & | << >> >>> ??",
 	Leaves:   "string_literal raw_string_literal character_literal modifier",
 	Drop:     "goto_statement extern_alias_directive interpolation_brace interpolation_format_clause string_content",
@@ -41,7 +42,7 @@ var platform = sync.OnceValue(func() *nominal.Platform {
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "csharp", Dialect: "csharp", Version: "2", Extract: extract, IsTest: isTest,
+		Name: "csharp", Dialect: "csharp", Version: "3", Extract: extract, IsTest: isTest,
 		Rules: &nominal.Rules{
 			Platform: platform(), IsTest: isTest, Standard: []string{"System"},
 			Builtins: func() *facts.File { return extract(prelude) },

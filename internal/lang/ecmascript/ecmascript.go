@@ -21,7 +21,7 @@ import (
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-const version = "5"
+const version = "6"
 
 // Languages returns TypeScript, TSX, JavaScript, Vue and Svelte, which import each other.
 func Languages() []*lang.Language {

@@ -2,11 +2,8 @@ package golang
 
 import (
 	"bytes"
-	"errors"
 	"go/ast"
 	"go/build/constraint"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"slices"
 	"strings"
@@ -57,21 +54,18 @@ const (
 )
 
 func extract(text []byte) *facts.File {
-	positions := token.NewFileSet()
-	// Without AllErrors the parser gives up on the whole file at the eleventh error.
-	syntax, err := parser.ParseFile(positions, "", text, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
-	file := positions.File(syntax.FileStart)
+	p := parse(string(text))
+	syntax := p.syntax
 	l := lowerer{
-		Builder: facts.NewBuilder(), text: text, comments: syntax.Comments,
-		base: syntax.FileStart, starts: file.Lines(),
+		Builder: facts.NewBuilder(), text: []byte(p.Written), comments: syntax.Comments,
+		base: syntax.FileStart, starts: p.file.Lines(),
 		inScope: map[string]int{}, imports: map[string]facts.DeclID{}, types: map[string]*ast.TypeSpec{},
 	}
 	if len(text) > 0 {
 		l.File.Lines = len(l.starts)
 	}
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
-		l.Report(l.line(l.base+token.Pos(first.Pos.Offset)), "syntax error: "+first.Msg)
+	if p.ErrorLine != 0 {
+		l.Report(p.ErrorLine, p.message())
 	}
 	l.File.Package = syntax.Name.Name
 	l.File.Generated = ast.IsGenerated(syntax)

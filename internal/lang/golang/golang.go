@@ -21,7 +21,7 @@ import (
 func Language() *lang.Language {
 	return &lang.Language{
 		Name: "go", Dialect: "go",
-		Version: "4 " + runtime.Version(), // the parser is the toolchain's
+		Version: "5 " + runtime.Version(), // the parser is the toolchain's
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

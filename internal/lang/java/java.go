@@ -24,6 +24,7 @@ var prelude []byte
 
 var grammar = &lowering.Grammar{
 	Language: sitter.Language,
+	Mending:  &mending,
 	Tokens:   "public protected private static final abstract default native new ! + - * / % & | ^ << >> >>> && ||",
 	Leaves:   "string_literal scoped_identifier break_statement continue_statement",
 	Drop:     "module_declaration receiver_parameter",
@@ -41,7 +42,7 @@ var Rules = sync.OnceValue(func() *nominal.Rules {
 // Languages returns Java.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name: "java", Dialect: "java", Version: "2",
+		Name: "java", Dialect: "java", Version: "3",
 		Extract: extract, IsTest: jvm.IsTest, Rules: Rules(), Project: jvm.Project(),
 	}}
 }

@@ -25,6 +25,7 @@ var prelude []byte
 
 var grammar = &lowering.Grammar{
 	Language: sitter.Language,
+	Mending:  &mending,
 	Tokens:   "interface val var this class else = :: as? !is ! !! + - * / % && || ?:",
 	Leaves:   "character_literal qualified_identifier",
 	Drop:     "string_content escape_sequence label type_modifiers variance_modifier shebang",
@@ -32,7 +33,7 @@ var grammar = &lowering.Grammar{
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "kotlin", Dialect: "kotlin", Version: "2",
+		Name: "kotlin", Dialect: "kotlin", Version: "3",
 		Extract: extract, IsTest: jvm.IsTest, Project: jvm.Project(),
 		Rules: &nominal.Rules{
 			Platform: jvm.Platform(), Base: java.Rules(), IsTest: jvm.IsTest, Standard: []string{"kotlin"}, Invoker: "invoke", Facade: facade,

@@ -38,6 +38,8 @@ func disambiguated(text []byte) []byte {
 		switch c := text[i]; {
 		case inner.quote != "":
 			switch {
+			case c == '\n' && len(inner.quote) == 1: // never closed
+				open = open[:len(open)-1]
 			case c == '\\' && len(inner.quote) == 1:
 				i++
 			case startsWith(rest, inner.quote) && (len(inner.quote) == 1 || !startsWith(rest[1:], inner.quote)):

@@ -6,6 +6,7 @@ import (
 
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/syntax"
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
 // A Node is a node of the tree. Every method here accepts a nil one.
@@ -21,9 +22,13 @@ type File struct {
 // Extract parses text and has lower turn its tree into facts. Syntax errors become
 // diagnostics, and the root is nil where the parser gave up.
 func (g *Grammar) Extract(text []byte, lower func(f File, root *Node)) *facts.File {
+	return g.ExtractWith(string(text), g.Mending.Parse, nil, lower)
+}
+
+// ExtractWith is Extract with the choices that [syntax.Grammar.Read] gives.
+func (g *Grammar) ExtractWith(source string, reading mend.Reading, prepare func(string) string, lower func(f File, root *Node)) *facts.File {
 	g.once.Do(g.compile)
-	source := string(text)
-	f := File{facts.NewBuilder(), g.numbers.Parse(source), g}
+	f := File{facts.NewBuilder(), g.numbers.Read(source, reading, prepare), g}
 	defer f.Tree.Close()
 	f.File.Lines, f.File.Generated = strings.Count(strings.TrimSuffix(source, "\n"), "\n")+1, IsGenerated(source)
 	f.Tree.Problems(f.Report)

@@ -12,6 +12,7 @@ import (
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
 	"github.com/compass-graph/compass/internal/lang/syntax"
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
 // A Grammar is a tree-sitter language whose nodes and fields go by name. Declare
@@ -25,6 +26,8 @@ type Grammar struct {
 	// Leaves lists the kinds whose children are left out, and Drop those that are
 	// left out with their children.
 	Leaves, Drop string
+	// Mending says how to read a file that doesn't parse as it stands.
+	Mending *mend.Language
 
 	once    sync.Once
 	numbers syntax.Grammar

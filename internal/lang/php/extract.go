@@ -16,6 +16,7 @@ type (
 
 var phpGrammar = &lowering.Grammar{
 	Language: grammar.LanguagePHP,
+	Mending:  &mending,
 	Leaves:   "variable_name qualified_name namespace_name string nowdoc visibility_modifier",
 	Drop:     "string_content escape_sequence text php_tag",
 }

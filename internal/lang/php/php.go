@@ -16,7 +16,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "php",
 		Dialect: "php",
-		Version: "3",
+		Version: "4",
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

@@ -89,7 +89,7 @@ type extractor struct {
 }
 
 func extract(text []byte) *facts.File {
-	tree := pythonGrammar.Parse(trim(text))
+	tree := pythonGrammar.Read(string(text), mending.Parse, func(text string) string { return trim([]byte(text)) })
 	defer tree.Close()
 
 	e := &extractor{Builder: facts.NewBuilder(), tree: tree, builtins: map[string]expr{}}

@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "6",
+		Version: "7",
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

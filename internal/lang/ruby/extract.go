@@ -16,6 +16,7 @@ type (
 
 var rubyGrammar = &lowering.Grammar{
 	Language: grammar.Language,
+	Mending:  &mending,
 	Leaves:   "setter",
 	Drop:     "string_content escape_sequence empty_statement uninterpreted",
 }

@@ -18,7 +18,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "ruby",
 		Dialect: "ruby",
-		Version: "3",
+		Version: "4",
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

@@ -13,6 +13,7 @@ type node = lowering.Node
 
 var grammar = &lowering.Grammar{
 	Language: grammarOfRust.Language,
+	Mending:  &mending,
 	Tokens:   "_",
 	Leaves: "string_literal raw_string_literal macro_definition attribute_item inner_attribute_item " +
 		"visibility_modifier function_modifiers self_parameter",
@@ -62,7 +63,7 @@ type local struct {
 }
 
 func extract(text []byte) *facts.File {
-	return parse(text, func(f lowering.File, root *node) {
+	return grammar.Extract(text, func(f lowering.File, root *node) {
 		l := lowerer{File: f, macros: macroState{budget: rereadFactor * len(text)}}
 		l.forgetLocals()
 		l.enterScope(facts.Root)

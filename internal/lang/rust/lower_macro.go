@@ -35,7 +35,7 @@ func (l *lowerer) reread(text string, line int, lower func(root *node)) (parsed 
 		}
 		return true
 	}
-	parse([]byte(text), func(f lowering.File, root *node) {
+	grammar.ExtractWith(text, mending.ParseValid, nil, func(f lowering.File, root *node) {
 		if parsed = len(f.File.Diagnostics) == 0; !parsed {
 			return
 		}

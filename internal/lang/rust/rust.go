@@ -22,7 +22,7 @@ import (
 func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name: "rust", Dialect: "rust",
-		Version: "6",
+		Version: "7",
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

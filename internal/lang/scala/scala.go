@@ -25,6 +25,7 @@ var prelude []byte
 
 var grammar = &lowering.Grammar{
 	Language: sitter.Language,
+	Mending:  &mending,
 	Tokens:   "case implicit using abstract val var yield <-",
 	Leaves:   "string package_identifier comment",
 	Drop:     "escape_sequence derives_clause",
@@ -32,7 +33,7 @@ var grammar = &lowering.Grammar{
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "scala", Dialect: "scala", Version: "2",
+		Name: "scala", Dialect: "scala", Version: "3",
 		Extract: extract, IsTest: jvm.IsTest, Project: jvm.Project(),
 		Rules: &nominal.Rules{
 			Platform: jvm.Platform(), Base: java.Rules(), IsTest: jvm.IsTest, Standard: []string{"scala"}, Invoker: "apply", TraitsFirst: true,

@@ -54,7 +54,7 @@ static inline uint64_t class_for(size_t size) {
 }
 
 static char *add_chunk(arena *a, size_t size) {
-  a->allocations += size / TAKEN_PER_COUNT;
+  if (a->taken || size > CHUNK) a->allocations += size / TAKEN_PER_COUNT; // every parse needs one chunk
   a->taken += size;
   if (a->escape && a->taken > MAX_TAKEN) longjmp(*a->escape, 1);
   chunk *c = a->spare;

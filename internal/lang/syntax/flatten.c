@@ -52,6 +52,7 @@ typedef struct {
   const char *text;
   uint32_t length, furthest;
   uint64_t work, max_work;
+  bool recover; // whether to go on after an error
 } job;
 
 static bool exhausted(const job *j) { return j->work + arena_allocations(j->arena) > j->max_work; }
@@ -73,7 +74,7 @@ static const char *read_text(void *payload, uint32_t at, TSPoint point, uint32_t
 static bool should_stop(TSParseState *state) {
   job *j = state->payload;
   j->work += PROGRESS_WORK;
-  return exhausted(j);
+  return exhausted(j) || (state->has_error && !j->recover);
 }
 
 static flat_node *append(flat_node **nodes, uint32_t *count, TSNode node, uint16_t kind) {
@@ -91,18 +92,23 @@ static flat_node *append(flat_node **nodes, uint32_t *count, TSNode node, uint16
   return n;
 }
 
-// first_error descends to the innermost node that holds the first error.
-static uint32_t first_error(TSNode node) {
-  TSTreeCursor cursor = ts_tree_cursor_new(node);
-  while (ts_tree_cursor_goto_first_child(&cursor)) {
-    TSNode child;
-    while (child = ts_tree_cursor_current_node(&cursor), !ts_node_has_error(child)) {
-      if (!ts_tree_cursor_goto_next_sibling(&cursor)) return ts_node_start_point(node).row + 1;
+// find_faults lists the errors under a node. A node that has an error in none of its visible
+// children is the fault itself.
+static void find_faults(flat_result *r, TSNode root) {
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  for (bool is_new = true;;) {
+    TSNode node = ts_tree_cursor_current_node(&cursor);
+    if (ts_node_has_error(node)) {
+      if (is_new && ts_node_symbol(node) != ERROR_SYMBOL && ts_tree_cursor_goto_first_child(&cursor)) continue;
+      if (is_new) {
+        append(&r->faults, &r->fault_count, node, FLAT_ERROR);
+      } else if (!r->fault_count || r->faults[r->fault_count - 1].start < ts_node_start_byte(node)) {
+        append(&r->faults, &r->fault_count, node, FLAT_ERROR);
+      }
     }
-    node = child;
-    if (ts_node_symbol(node) == ERROR_SYMBOL) break;
+    is_new = ts_tree_cursor_goto_next_sibling(&cursor);
+    if (!is_new && !ts_tree_cursor_goto_parent(&cursor)) return;
   }
-  return ts_node_start_point(node).row + 1;
 }
 
 static void flatten(flat_result *r, TSNode root, const flat_symbol *symbols, const uint8_t *fields,
@@ -115,7 +121,7 @@ static void flatten(flat_result *r, TSNode root, const flat_symbol *symbols, con
     TSNode node = ts_tree_cursor_current_node(&cursor);
     uint16_t id = ts_node_symbol(node);
     flat_symbol symbol = id == ERROR_SYMBOL ? (flat_symbol){FLAT_ERROR, FLAT_KEEP} : symbols[id];
-    if (depth > 0 && (symbol.action == FLAT_DROP || (r->error_line && ts_node_is_missing(node)))) {
+    if (depth > 0 && (symbol.action == FLAT_DROP || (r->fault_count && ts_node_is_missing(node)))) {
       // left out
     } else if (depth > 0 && id != ERROR_SYMBOL && ts_node_is_extra(node)) {
       append(&r->extras, &r->extra_count, node, symbol.kind);
@@ -164,20 +170,21 @@ static bool parse(job *j, void *parser, void **tree) {
 
 flat_result flat_parse(arena *a, const void *language, const flat_symbol *symbols,
                        const uint8_t *fields, const char *text, uint32_t length,
-                       uint32_t max_depth, uint64_t max_work) {
+                       uint32_t max_depth, uint64_t max_work, bool recover) {
   flat_result r = {0};
-  job j = {a, text, length, 0, 0, max_work};
+  job j = {a, text, length, 0, 0, max_work, recover};
   arena_enter(a);
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   void *tree = NULL;
   bool is_sound = parse(&j, parser, &tree);
+  r.work = j.work + arena_allocations(a);
   if (tree) {
     TSNode root = ts_tree_root_node(tree);
-    if (ts_node_has_error(root)) r.error_line = first_error(root);
+    if (ts_node_has_error(root)) find_faults(&r, root);
     flatten(&r, root, symbols, fields, max_depth);
   } else {
-    r.gave_up = true;
+    r.stopped = true;
   }
   // The tree and the cursors go with the arena; a grammar's scanner has memory of its own, which
   // is lost where the parser is in no state to be deleted.

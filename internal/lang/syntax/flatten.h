@@ -24,9 +24,11 @@ typedef struct {
 // flat_result points into the arena, and is valid until that is reset.
 typedef struct {
   flat_node *nodes, *extras;
-  uint32_t node_count, extra_count;
-  uint32_t error_line, too_deep_line;
-  bool gave_up;
+  flat_node *faults; // the outermost pieces that did not parse, and the tokens that are missing
+  uint32_t node_count, extra_count, fault_count;
+  uint32_t too_deep_line;
+  uint64_t work;
+  bool stopped; // there is no tree
 } flat_result;
 
 typedef struct arena arena;
@@ -44,4 +46,4 @@ uint64_t arena_allocations(const arena *a);
 
 flat_result flat_parse(arena *a, const void *language, const flat_symbol *symbols,
                        const uint8_t *fields, const char *text, uint32_t length,
-                       uint32_t max_depth, uint64_t max_work);
+                       uint32_t max_depth, uint64_t max_work, bool recover);

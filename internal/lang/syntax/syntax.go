@@ -19,17 +19,12 @@ import (
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
 // MaxDepth is the deepest level of a tree. Nodes at this level lose their children.
 const MaxDepth = 2000
-
-// A parse may do this much work, in steps and allocations. Each of 1,152 real Python and
-// TypeScript files took less than a quarter of it.
-const (
-	workPerByte = 64
-	workPerFile = 1 << 20
-)
 
 // A Grammar is a tree-sitter language, with the constants by which an extractor knows its
 // nodes. Declare one as a package-level variable: it does no work before its first Parse.
@@ -68,8 +63,9 @@ type Tree struct {
 	// GaveUp says that the text took too much work for its size. The tree is then empty.
 	GaveUp bool
 
-	nodes []Node
-	arena *C.arena
+	nodes   []Node
+	arena   *C.arena
+	message string // for ErrorLine
 }
 
 var (
@@ -77,23 +73,68 @@ var (
 	closedTrees  sync.Pool
 )
 
-// Parse parses UTF-8 source of less than 4 GiB. It is safe for concurrent use.
+// Parse parses UTF-8 source of less than 4 GiB, as it stands. It is safe for concurrent use.
 func (g *Grammar) Parse(source string) *Tree {
-	g.once.Do(g.compile)
+	t := newTree()
+	if faults := g.parse(t, mend.Request{Text: source, Recover: true, Limit: mend.WorkLimit(source)}).Faults; len(faults) > 0 {
+		t.ErrorLine, t.message = faults[0].First, mend.Result{}.Message()
+	}
+	return t
+}
+
+// Read parses a whole file, and mends it if it doesn't parse. Each text goes through prepare on
+// its way to the parser, unless that is nil. Prepare must keep every line's number, and its last
+// result is the tree's Source.
+func (g *Grammar) Read(source string, reading mend.Reading, prepare func(string) string) *Tree {
+	if prepare == nil {
+		prepare = func(text string) string { return text }
+	}
+	t := newTree()
+	result := reading(source, func(r mend.Request) mend.Outcome {
+		r.Text = prepare(r.Text)
+		return g.parse(t, r)
+	})
+	t.ErrorLine, t.message = result.ErrorLine, result.Message()
+	if result.Written != result.Text {
+		// Names and signatures should be the author's, wherever the tree fits them.
+		if written := prepare(result.Written); len(written) == len(t.Source) {
+			t.Source = written
+		} else {
+			t.Source = prepare(result.Text)
+		}
+	}
+	return t
+}
+
+func newTree() *Tree {
 	t, _ := closedTrees.Get().(*Tree)
 	if t == nil {
 		t = &Tree{arena: C.arena_new()}
 		runtime.AddCleanup(t, func(a *C.arena) { C.arena_delete(a) }, t.arena)
 	}
-	r := C.flat_parse(t.arena, g.Language(), &g.symbols[0], &g.fields[0],
-		(*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
-		MaxDepth, workPerFile+workPerByte*C.uint64_t(len(source)))
-	t.Source = source
-	t.nodes = append(t.nodes[:0], unsafe.Slice((*Node)(unsafe.Pointer(r.nodes)), r.node_count)...)
-	t.Extras = append(t.Extras[:0], unsafe.Slice((*Node)(unsafe.Pointer(r.extras)), r.extra_count)...)
-	t.ErrorLine, t.TooDeepLine, t.GaveUp = int(r.error_line), int(r.too_deep_line), bool(r.gave_up)
-	C.arena_reset(t.arena)
 	return t
+}
+
+// parse replaces what a tree holds.
+func (g *Grammar) parse(t *Tree, request mend.Request) mend.Outcome {
+	g.once.Do(g.compile)
+	r := C.flat_parse(t.arena, g.Language(), &g.symbols[0], &g.fields[0],
+		(*C.char)(unsafe.Pointer(unsafe.StringData(request.Text))), C.uint32_t(len(request.Text)),
+		MaxDepth, C.uint64_t(request.Limit), C.bool(request.Recover))
+	t.Source = request.Text
+	t.nodes = append(t.nodes[:0], nodesAt(r.nodes, r.node_count)...)
+	t.Extras = append(t.Extras[:0], nodesAt(r.extras, r.extra_count)...)
+	t.ErrorLine, t.TooDeepLine, t.GaveUp = 0, int(r.too_deep_line), bool(r.stopped)
+	outcome := mend.Outcome{Stopped: t.GaveUp, Work: int64(r.work)}
+	for _, fault := range nodesAt(r.faults, r.fault_count) {
+		outcome.Faults = append(outcome.Faults, mend.Span{First: fault.Line(), Last: fault.EndLine()})
+	}
+	C.arena_reset(t.arena)
+	return outcome
+}
+
+func nodesAt(first *C.flat_node, count C.uint32_t) []Node {
+	return unsafe.Slice((*Node)(unsafe.Pointer(first)), count)
 }
 
 // Close gives the tree's memory to a later Parse. Strings taken from the tree stay valid.
@@ -127,7 +168,7 @@ func (t *Tree) Problems(report func(line int, message string)) {
 		report(1, "not parsed: too much work for a file of this size")
 	}
 	if t.ErrorLine != 0 {
-		report(t.ErrorLine, "syntax error")
+		report(t.ErrorLine, t.message)
 	}
 	if t.TooDeepLine != 0 {
 		report(t.TooDeepLine, fmt.Sprintf("skipped code nested more than %d levels deep", MaxDepth))

@@ -52,7 +52,7 @@ func (m *masker) after(i int) int { return int(m.partner[i]) + 1 }
 
 // afterCall returns the index past a word and its arguments, if it has any.
 func (m *masker) afterCall(i int) int {
-	if m.is(i+1, "(") {
+	if m.is(i+1, "(") && m.after(i+1) > i+2 { // not one that is never closed
 		return m.after(i + 1)
 	}
 	return i + 1

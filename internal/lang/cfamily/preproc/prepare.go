@@ -74,8 +74,10 @@ type preparer struct {
 	open   []conditional
 }
 
-// Prepare reads the directives of a file, and blanks what a grammar would stumble over.
-func Prepare(source string, dialect Dialect) *Source {
+// Code returns a file with its comments and directives blanked, and the branches that are not read.
+func Code(source string) string { return string(readDirectives(source).masked) }
+
+func readDirectives(source string) *preparer {
 	p := &preparer{lexer: lexer{source: source, line: 1, newLine: true}, masked: []byte(source)}
 	p.Tokens, p.kept = make([]Token, 0, len(source)/6), make([]int32, 0, len(source)/6)
 	for t := p.next(); t.Text != ""; t = p.next() {
@@ -94,6 +96,12 @@ func Prepare(source string, dialect Dialect) *Source {
 		}
 		p.newLine = false
 	}
+	return p
+}
+
+// Prepare reads the directives of a file, and blanks what a grammar would stumble over.
+func Prepare(source string, dialect Dialect) *Source {
+	p := readDirectives(source)
 	p.IsCPP = dialect == CPP || dialect == Either && usesCPP(&p.Source) || dialect == C && needsCPP(&p.Source)
 	for i := range p.Tokens {
 		if t := &p.Tokens[i]; t.Kind == Word {

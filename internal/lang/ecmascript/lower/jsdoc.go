@@ -31,7 +31,7 @@ func (l *lowerer) withDocType(t *tag, lower func(*node) exprID) exprID {
 		return facts.None
 	}
 	// As the result of a function, a type may also be a predicate.
-	parsed := js.TypeScript.Parse("type T=()=>" + typeScriptOf(t.typ))
+	parsed := js.TypeScript.ParseValid("type T=()=>" + typeScriptOf(t.typ))
 	defer parsed.Close()
 	if parsed.ErrorLine != 0 {
 		return facts.Unknown
@@ -162,7 +162,7 @@ func (l *lowerer) docTypes() {
 }
 
 func (l *lowerer) docImport(t *tag) {
-	parsed := js.TypeScript.Parse("import type " + t.subject)
+	parsed := js.TypeScript.ParseValid("import type " + t.subject)
 	defer parsed.Close()
 	if n := parsed.Root().First(); n.Kind() == js.ImportStatement {
 		isModule := l.isModule

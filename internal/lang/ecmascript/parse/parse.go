@@ -15,6 +15,7 @@ import (
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"github.com/compass-graph/compass/internal/lang/syntax"
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
 // A Dialect is one of the grammars.
@@ -75,14 +76,29 @@ type Doc struct {
 	End  int    // the offset in Tree.Source of what follows it
 }
 
-// Parse parses a text. Close the result after use.
+// Parse parses a file, and mends it if it is broken. Close the result after use.
 func (d Dialect) Parse(source string) File {
-	text, docs := condense(source, d)
-	f := File{d.grammar().Parse(text), docs}
-	if f.ErrorLine != 0 && d == JavaScript && strings.Contains(source[:min(len(source), longString)], "@flow") {
+	if d == JavaScript && strings.Contains(source[:min(len(source), longString)], "@flow") {
+		f := d.read(source, mending.ParseValid)
+		if f.ErrorLine == 0 {
+			return f
+		}
 		f.Close()
-		return TSX.Parse(source) // most of Flow's annotations read as TypeScript's
+		d = TSX // most of Flow's annotations read as TypeScript's
 	}
+	return d.read(source, mending.Parse)
+}
+
+// ParseValid parses a piece of code that is of no use if it has an error.
+func (d Dialect) ParseValid(source string) File { return d.read(source, mending.ParseValid) }
+
+func (d Dialect) read(source string, reading mend.Reading) File {
+	var docs []Doc
+	tree := d.grammar().Read(source, reading, func(text string) string {
+		text, docs = condense(text, d)
+		return text
+	})
+	f := File{tree, docs}
 	for i := range f.Extras {
 		n := &f.Extras[i]
 		if body, ok := docBody(f.Text(n)); ok {
@@ -93,7 +109,7 @@ func (d Dialect) Parse(source string) File {
 		slices.SortStableFunc(f.Docs, func(a, b Doc) int { return a.End - b.End })
 	}
 	for i := range f.Docs {
-		rest := text[f.Docs[i].End:]
+		rest := f.Source[f.Docs[i].End:]
 		f.Docs[i].End += len(rest) - len(strings.TrimLeft(rest, " \t\n"))
 	}
 	return f

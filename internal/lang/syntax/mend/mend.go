@@ -1,0 +1,246 @@
+// Package mend finds a text that a parser can read, where it can't read a file as it stands.
+//
+// A parser's own recovery is not enough. After a half-typed "if (x) {", every later function
+// is valid code inside the broken one, so the parser reports the end of the file and the graph
+// credits all later calls to one function. The author's indentation still shows what was meant.
+//
+// A file that parses costs one parse and nothing else. For any other, [Language.Parse] takes
+// these steps, and stops at the first that leaves no error:
+//
+//  1. Rewrite valid syntax that the grammar lacks, by the language's table (rewrite.go).
+//  2. Remove the markers of a merge conflict (conflict.go).
+//  3. Cut the file into statements by brackets and indentation (outline.go), parse them apart,
+//     and blank the smallest pieces that don't parse (search.go).
+//
+// Every line keeps its number. The result depends on the text alone: the last good parse of a
+// file is history, which a clean build doesn't have. The outline only proposes cuts, and the
+// parser judges them, so a lexer that is slightly wrong makes a hole larger and nothing worse.
+package mend
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+)
+
+// All the parses of one text may together do this much work. A unit is about one step or one
+// allocation of a parser. Each of 1,152 real Python and TypeScript files took less than a
+// quarter of it.
+const (
+	workPerByte = 64
+	workPerFile = 1 << 20
+)
+
+// WorkLimit returns the work that may be spent on a text.
+func WorkLimit(text string) int64 { return workPerFile + workPerByte*int64(len(text)) }
+
+// A Language is what this package must know of one. It does no work before a parse fails.
+type Language struct {
+	// Literals are the strings and comments. Where several open at one place, the first wins.
+	Literals []Literal
+	// Heredoc is the operator that starts a here document, if there is one.
+	Heredoc string
+	// Indented says that lines can form a block by their indentation, with no bracket around them.
+	Indented bool
+	// Filler is a statement that does nothing, where an indented block may not be empty.
+	Filler string
+	// Continuers are the words, beyond the usual ones such as "else", by which a line continues
+	// the statement above it. They are separated by spaces.
+	Continuers string
+	// Decorator starts a line that belongs to the declaration below it.
+	Decorator string
+	// Preamble is what a piece from the middle of a file needs in front, in order to parse.
+	Preamble string
+	// Visible blanks what a preprocessor hides from the parser. It is nil for most languages.
+	Visible func(text string) string
+	// Rewrites turn valid syntax that the grammar lacks into syntax that it has.
+	Rewrites []Rewrite
+
+	compile  sync.Once
+	patterns []*regexp.Regexp // of the Rewrites
+}
+
+// A Span is a range of lines, from 1, with both ends included.
+type Span struct{ First, Last int }
+
+// A Request asks for one parse.
+type Request struct {
+	Text string
+	// Recover asks the parser to go on after an error. Otherwise it may stop there.
+	Recover bool
+	// Limit is the work past which the parser gives up.
+	Limit int64
+}
+
+// An Outcome says how a parse went.
+type Outcome struct {
+	// Faults are the pieces that did not parse, in order.
+	Faults []Span
+	// Stopped says that the parser did not reach the end: it met an error, or its limit.
+	Stopped bool
+	Work    int64
+}
+
+func (o Outcome) isClean() bool { return !o.Stopped && len(o.Faults) == 0 }
+
+// A Parser parses a text, and keeps the tree until it is called again.
+type Parser func(Request) Outcome
+
+// A Result describes the text that the Parser was given last.
+type Result struct {
+	// Text is what was parsed. Written has the same offsets, and the author's own words where
+	// Text has a rewrite.
+	Text, Written string
+	// ErrorLine is the first line of the first broken piece, or 0 for a valid file.
+	ErrorLine int
+	// IsConflict says that ErrorLine holds the marker of a merge conflict.
+	IsConflict bool
+}
+
+// Message returns the diagnostic for ErrorLine.
+func (r Result) Message() string {
+	if r.IsConflict {
+		return "syntax error: merge conflict"
+	}
+	return "syntax error"
+}
+
+// A mender holds one file while it is mended.
+type mender struct {
+	*Language
+	Result
+	parser Parser
+	// left is the work that remains, of which reserve is kept for the last parse.
+	left, reserve int64
+}
+
+// Parse calls the parser until it has read as much of the source as it can. The tree of its
+// last call is the one to use.
+func (l *Language) Parse(source string, parser Parser) Result {
+	m, isDone := l.start(source, parser)
+	// Some grammars read the markers of a conflict as operators.
+	if isDone && !m.hasMarkerInCode() {
+		return m.Result
+	}
+	if !m.resolveConflicts() {
+		m.blankBroken()
+	}
+	return m.Result
+}
+
+// ParseValid is Parse for a text that is of no use unless it is valid, and so only tries the
+// rewrites. After an error there may be no tree.
+func (l *Language) ParseValid(source string, parser Parser) Result {
+	m, isDone := l.start(source, parser)
+	if !isDone {
+		m.blame(1)
+	}
+	return m.Result
+}
+
+// start parses a source as it stands, and then rewritten. It is done if one of them parses, or
+// if no work is left.
+func (l *Language) start(source string, parser Parser) (m *mender, isDone bool) {
+	limit := WorkLimit(source)
+	m = &mender{Language: l, Result: Result{Text: source, Written: source}, parser: parser, left: limit}
+	first := m.parse(source, false)
+	m.reserve = max(m.left/2, 0)
+	if first.isClean() {
+		return m, true
+	}
+	if m.left <= 0 {
+		if len(first.Faults) > 0 {
+			m.blame(first.Faults[0].First)
+		}
+		return m, true
+	}
+	return m, m.rewrite() && m.passes(m.Text)
+}
+
+// A Reading is a Language's Parse or ParseValid.
+type Reading func(source string, parser Parser) Result
+
+// overhead is the work of starting a parser.
+const overhead = 200
+
+func (m *mender) parse(text string, recover bool) Outcome {
+	outcome := m.parser(Request{text, recover, max(m.left-m.reserve, 0)})
+	m.left -= overhead + max(outcome.Work, int64(len(text)))
+	return outcome
+}
+
+func (m *mender) isSpent() bool { return m.left <= m.reserve }
+
+// passes reports whether a text parses with no error.
+func (m *mender) passes(text string) bool { return !m.isSpent() && m.parse(text, false).isClean() }
+
+// blankBroken removes the pieces that keep the rest from parsing, and makes the last parse.
+func (m *mender) blankBroken() {
+	o := m.outline()
+	if hole, ok := o.onlySuspect(); ok && m.passes(o.blanked(m.Text, hole)) {
+		m.blank(o, hole)
+		m.blame(o.span(hole).First)
+		return
+	}
+	holes := (&search{mender: m, outline: o}).run()
+
+	// The parser's own recovery keeps more of a piece than blanking does, such as a function whose
+	// header it can't read. So such a piece stays, unless its errors spread to the code around it.
+	var kept []hole
+	var spans []Span
+	for _, h := range holes {
+		if !o.isOpenLine(h) {
+			kept, spans = append(kept, h), append(spans, o.span(h))
+		}
+	}
+	m.blank(o, slices.DeleteFunc(slices.Clone(holes), func(h hole) bool { return !o.isOpenLine(h) })...)
+	if len(holes) > 0 {
+		m.blame(o.span(holes[0]).First)
+	}
+	kept = slices.DeleteFunc(kept, o.isMostOfFile)
+	if len(kept) > 0 && !m.isSpent() {
+		if outcome := m.parse(m.Text, true); !outcome.Stopped && areWithin(outcome.Faults, spans) {
+			m.pinpoint(outcome.Faults, o.span(holes[0]))
+			return
+		}
+		m.blank(o, kept...)
+	}
+	m.reserve = 0
+	outcome := m.parse(m.Text, true)
+	if len(holes) > 0 {
+		m.pinpoint(outcome.Faults, o.span(holes[0]))
+	} else if len(outcome.Faults) > 0 {
+		m.blame(outcome.Faults[0].First)
+	}
+}
+
+func (m *mender) blank(o *outline, holes ...hole) {
+	m.Text, m.Written = o.blanked(m.Text, holes...), o.blanked(m.Written, holes...)
+}
+
+// blame records the line of an error, unless an earlier one is known.
+func (m *mender) blame(line int) {
+	if m.ErrorLine == 0 || line < m.ErrorLine {
+		m.ErrorLine, m.IsConflict = line, false
+	}
+}
+
+// pinpoint moves the error from the start of a broken piece to the parser's first fault in it.
+func (m *mender) pinpoint(faults []Span, piece Span) {
+	if len(faults) > 0 && m.ErrorLine == piece.First && faults[0].First >= piece.First && faults[0].Last <= piece.Last {
+		m.ErrorLine = faults[0].First
+	}
+}
+
+// areWithin reports whether each fault lies in one of the spans. Both are in order.
+func areWithin(faults, spans []Span) bool {
+	for _, fault := range faults {
+		for len(spans) > 0 && spans[0].Last < fault.Last {
+			spans = spans[1:]
+		}
+		if len(spans) == 0 || fault.First < spans[0].First {
+			return false
+		}
+	}
+	return true
+}

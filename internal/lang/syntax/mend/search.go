@@ -1,0 +1,181 @@
+package mend
+
+// This file finds the broken pieces of a text by parsing its statements apart.
+
+import (
+	"slices"
+	"strings"
+)
+
+// A search descends from the file into each statement that doesn't parse. A probe is a small
+// text: one statement, inside the first and last lines of the statements around it.
+type search struct {
+	*mender
+	outline *outline
+	holes   []hole
+	// removed holds, for each line in a hole, what stands in its place.
+	removed map[int]string
+}
+
+// A context is the text before and after the statements of a block.
+type context struct{ before, after string }
+
+const (
+	// maxJoined is how many statements are tried together, in case the outline cut one in pieces.
+	maxJoined = 3
+	// maxSuspects is how many lines of a statement are each tried as its only broken one.
+	maxSuspects = 8
+)
+
+// run returns the holes in order. Where the work runs out, it returns those found so far.
+func (s *search) run() []hole {
+	s.removed = map[int]string{}
+	s.block(run{0, len(s.outline.lines)}, context{})
+	slices.SortFunc(s.holes, func(a, b hole) int { return a.from - b.from })
+	return s.holes
+}
+
+// block finds the holes in a block. It goes backwards, so that a line which only parses with
+// the statement below it is tried when that has been mended.
+func (s *search) block(within run, c context) {
+	statements := s.outline.statements(within)
+	next := within.to // the end of the last statement that parsed
+	for i := len(statements) - 1; i >= 0 && !s.isSpent(); i-- {
+		this := statements[i]
+		switch {
+		case s.parses(this.run, c):
+			next = this.to
+		case next > this.to && s.parses(run{this.from, next}, c):
+		default:
+			i -= s.mend(statements[max(i+1-maxJoined, 0):i+1], c) - 1
+			next = this.to
+		}
+	}
+}
+
+// mend finds the holes in the last of some statements, and returns how many it has dealt with.
+func (s *search) mend(statements []statement, c context) (count int) {
+	last := statements[len(statements)-1]
+	joined := statement{run: run{last.to, last.to}}
+	for i, earlier := range slices.Backward(statements) {
+		joined.from, joined.blocks = earlier.from, slices.Concat(earlier.blocks, joined.blocks)
+		if earlier.from < last.from && s.parses(joined.run, c) || s.descend(joined, c) {
+			return len(statements) - i
+		}
+	}
+	if !s.removeLine(last, last.run, c) && !(len(statements) > 1 && s.removeLine(last, run{statements[len(statements)-2].from, last.to}, c)) && !s.isSpent() {
+		s.remove(hole{last.run, true})
+	}
+	return 1
+}
+
+// descend searches the blocks of a statement, if it parses without what they hold.
+func (s *search) descend(st statement, c context) bool {
+	if len(st.blocks) == 0 {
+		return false
+	}
+	// The skeleton is the statement's own lines, with a gap for each block.
+	var skeleton strings.Builder
+	gaps := make([]run, len(st.blocks))
+	skeleton.WriteString(s.opening(st.from, c))
+	from := st.from
+	for i, b := range st.blocks {
+		skeleton.WriteString(s.text(run{from, b.from}))
+		gaps[i].from = skeleton.Len()
+		if b.isIndented {
+			skeleton.WriteString(s.filler(b.from))
+		}
+		gaps[i].to, from = skeleton.Len(), b.to
+	}
+	skeleton.WriteString(s.text(run{from, st.to}) + c.after)
+	text := skeleton.String()
+	if !s.passes(text) {
+		return false
+	}
+	for i, b := range st.blocks {
+		if inner := (context{text[:gaps[i].from], text[gaps[i].to:]}); len(st.blocks) == 1 || !s.parses(b.run, inner) {
+			s.block(b.run, inner)
+		}
+	}
+	return true
+}
+
+// removeLine looks for one line of a statement without which the lines around it parse.
+func (s *search) removeLine(st statement, around run, c context) bool {
+	if st.to == st.from+1 || s.isSpent() {
+		return false
+	}
+	for _, i := range s.suspects(st, c) {
+		s.removed[i] = ""
+		if s.parses(around, c) {
+			s.remove(hole{run{i, i + 1}, false})
+			return true
+		}
+		delete(s.removed, i)
+	}
+	return false
+}
+
+// suspects returns the lines that leave something open, and then those at the parser's first error.
+func (s *search) suspects(st statement, c context) (lines []int) {
+	o := s.outline
+	for i := st.from; i < st.to && len(lines) < maxSuspects; i++ {
+		if o.lines[i].isOpen {
+			lines = append(lines, i)
+		}
+	}
+	opening := s.opening(st.from, c)
+	if faults := s.parse(opening+s.text(st.run)+c.after, true).Faults; len(faults) > 0 {
+		i, number := st.from, strings.Count(opening, "\n")
+		for ; i < st.to-1; i++ {
+			if number += o.lines[i].Last - o.lines[i].First + 1; number >= faults[0].First {
+				break
+			}
+		}
+		lines = append(lines, i, max(i-1, st.from), min(i+1, st.to-1))
+	}
+	return slices.DeleteFunc(slices.Compact(lines), o.isHeader)
+}
+
+func (s *search) remove(h hole) {
+	s.holes = append(s.holes, h)
+	for i := h.from; i < h.to; i++ {
+		s.removed[i] = ""
+	}
+	if h.isStatement {
+		s.removed[h.from] = s.filler(h.from)
+	}
+}
+
+// parses reports whether some lines parse in a context.
+func (s *search) parses(lines run, c context) bool {
+	return !s.isSpent() && s.passes(s.opening(lines.from, c)+s.text(lines)+c.after)
+}
+
+// opening returns what a probe has before a line.
+func (s *search) opening(from int, c context) string {
+	if c.before == "" && from > 0 {
+		return s.Preamble
+	}
+	return c.before
+}
+
+// text returns some lines, without the holes and the comments between them.
+func (s *search) text(lines run) string {
+	var text strings.Builder
+	for i := lines.from; i < lines.to; i++ {
+		if standIn, ok := s.removed[i]; ok {
+			text.WriteString(standIn)
+			continue
+		}
+		text.WriteString(s.outline.text[s.outline.lines[i].start:s.outline.lines[i].end])
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// filler returns a statement that does nothing, indented as a line is.
+func (s *search) filler(i int) string {
+	l := s.outline.lines[i]
+	return s.outline.text[l.start:l.start+l.indent] + s.Filler + "\n"
+}
