@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/symlink"
 	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
@@ -16,7 +18,9 @@ func compare(before, after []File) rescan.Changes {
 		switch {
 		case len(before) > 0 && len(after) > 0 && before[0].Path == after[0].Path:
 			old, now := &before[0], &after[0]
-			if old.Digest != now.Digest || old.Class != now.Class || old.Skip != now.Skip {
+			// A snapshot that was made from a manifest has neither stats nor origins.
+			newOrigin := old.Origin != now.Origin && old.stat != disk.Stat{}
+			if old.Digest != now.Digest || old.Class != now.Class || old.Skip != now.Skip || newOrigin {
 				changes.Changed = append(changes.Changed, now.Path)
 			} else {
 				changes.Unchanged++
@@ -44,6 +48,19 @@ func compare(before, after []File) rescan.Changes {
 		changes.Deleted = append(changes.Deleted, file.Path)
 	}
 	return changes
+}
+
+// withMovedLinks adds to sorted paths the links that lead elsewhere than they did.
+func withMovedLinks(paths []string, before, after symlink.Folders) []string {
+	for _, links := range [...]symlink.Folders{before, after} {
+		for name := range links {
+			if before[name] != after[name] {
+				paths = append(paths, name)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // pair records as renames the files that agree in content and in the label of

@@ -3,7 +3,10 @@ package detect
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/compass-graph/compass/detect/internal/rules"
 )
 
 // Class says what a file is, by its name or its #! line. It is a set: setup.py can be both a
@@ -39,43 +42,71 @@ func (c Class) String() string {
 }
 
 type classifier struct {
-	byExtension, byName, byInterpreter map[string]*Language
-	isManifest                         func(base string) bool
+	byExtension, byName, byInterpreter, bySharedExtension map[string]*Language
+	isManifest                                            func(base string) bool
+	associations                                          []association
 }
 
-func newClassifier(options *Options) *classifier {
-	c := &classifier{
-		byExtension: map[string]*Language{}, byName: map[string]*Language{}, byInterpreter: map[string]*Language{},
-		isManifest: options.IsManifest,
+func newClassifier(options *Options) (_ *classifier, err error) {
+	c := &classifier{isManifest: options.IsManifest}
+	languages := options.Languages
+	if languages == nil {
+		languages = Languages()
 	}
-	for i := range options.Languages {
-		language := &options.Languages[i]
-		for _, name := range language.FileNames {
-			c.byName[name] = language
+	index := func(keysOf func(*Language) []string) map[string]*Language {
+		byKey := map[string]*Language{}
+		for i := range languages {
+			for _, key := range keysOf(&languages[i]) {
+				byKey[key] = &languages[i]
+			}
 		}
-		for _, interpreter := range language.Interpreters {
-			c.byInterpreter[interpreter] = language
-		}
-		for _, extension := range language.Extensions {
-			c.byExtension[extension] = language
-		}
+		return byKey
 	}
-	return c
+	c.byExtension = index(func(l *Language) []string { return l.Extensions })
+	c.byName = index(func(l *Language) []string { return l.FileNames })
+	c.byInterpreter = index(func(l *Language) []string { return l.Interpreters })
+	c.bySharedExtension = index(func(l *Language) []string { return l.SharedExtensions })
+	c.associations, err = parseAssociations(options.Associations, languages)
+	return c, err
 }
 
-// classify looks at a base name only. A document stays one, also where a language reads it.
-func (c *classifier) classify(slashPath string) File {
+// classify judges a file in the scope's folder by its path. A document stays one,
+// also where its own language reads it.
+func (c *classifier) classify(scope *rules.Scope, slashPath string) File {
 	name := slashPath[strings.LastIndexByte(slashPath, '/')+1:]
-	extension := strings.ToLower(path.Ext(name))
+	extension := extensionOf(name)
 	file := File{Path: slashPath, Class: classOfExtension(extension), Language: cmp.Or(c.byName[name], c.byExtension[extension])}
+	language, associated := c.associate(slashPath, file.Language)
+	if associated && language != file.Language {
+		file.Language, file.Class = language, Unsupported
+	}
 	if file.Language != nil && file.Class == Unsupported {
 		file.Class = Source
 	}
 	if c.isManifest != nil && c.isManifest(name) {
 		file.Class |= Manifest
 	}
-	file.mayBeScript = file.Class == Unsupported && extension == "" && len(c.byInterpreter) > 0
+	file.mayBeScript = file.Class == Unsupported && !associated &&
+		(extension == "" && len(c.byInterpreter) > 0 || c.bySharedExtension[extension] != nil)
+	if file.Language != nil || file.mayBeScript {
+		file.Origin = originOf(name, file.Language, scope.Claims(slashPath))
+	}
 	return file
+}
+
+func extensionOf(slashPath string) string { return strings.ToLower(path.Ext(slashPath)) }
+
+func originOf(name string, language *Language, claims rules.Claims) Origin {
+	endsName := func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) }
+	switch {
+	case claims.Generated == rules.Denied && claims.Vendored != rules.Affirmed:
+		return HandWritten
+	case language != nil && slices.ContainsFunc(language.MinifiedEndings, endsName):
+		return Minified
+	case claims.Generated == rules.Affirmed || claims.Vendored == rules.Affirmed:
+		return Generated
+	}
+	return Unstated
 }
 
 func classOfExtension(extension string) Class {

@@ -40,6 +40,10 @@ type Options struct {
 	MaxSourceBytes int64
 	// Languages decide which files are sources; by default those of [Languages].
 	Languages []Language
+	// Associations choose the language of some files, whatever their names say. Each is written
+	// GLOB=LANGUAGE, with a pattern as in Exclude, and a language's name, its dialect or "none".
+	// The last one that matches counts.
+	Associations []string
 	// IsManifest reports whether a file with this base name is a [Manifest]; by default none is.
 	IsManifest func(base string) bool
 }
@@ -47,6 +51,9 @@ type Options struct {
 // Check reports the first of the options that a scan would refuse. It doesn't look at the root.
 func (o Options) Check() error {
 	_, err := rules.CompileExclude(o.Exclude)
+	if err == nil {
+		_, err = newClassifier(&o)
+	}
 	return err
 }
 
@@ -87,13 +94,15 @@ type File struct {
 	Skip Skip
 	// Language is set for a file that is written in one of the languages.
 	Language *Language
+	// Origin is what the name and git's attributes say of who wrote a file in a language.
+	Origin Origin
 	// Digest is that of the file's bytes, if [File.HasContent].
 	Digest fingerprint.Digest
 
 	stat disk.Stat
 	// trusted says that Digest and Skip hold for as long as stat does.
 	trusted bool
-	// mayBeScript says that the class depends on interpreter, which the #! line names.
+	// mayBeScript says that the class depends on interpreter, which the file's first lines tell.
 	mayBeScript bool
 	interpreter string
 }
@@ -107,6 +116,17 @@ func (f *File) HasContent() bool { return f.Class != Unsupported && f.Skip == No
 
 // Size returns the file's length in bytes. It says nothing of an Unsupported file.
 func (f *File) Size() int64 { return f.stat.Size }
+
+// Origin says whether a project's developers wrote a file.
+type Origin uint8
+
+// The origins.
+const (
+	Unstated    Origin = iota // only the content can tell
+	Generated                 // it has the attribute linguist-generated or linguist-vendored
+	Minified                  // by its name, such as jquery.min.js
+	HandWritten               // it has the attribute -linguist-generated
+)
 
 // Skip is the reason why a file's content is left out of the graph.
 type Skip uint8

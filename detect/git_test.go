@@ -8,11 +8,11 @@ import (
 	"testing"
 )
 
-func newRepository(t *testing.T) string {
+func newRepository(t *testing.T, options ...string) string {
 	t.Helper()
 	needGit(t)
 	top := t.TempDir()
-	git(t, top, "init", "-q")
+	git(t, top, append([]string{"init", "-q"}, options...)...)
 	return top
 }
 
@@ -53,29 +53,31 @@ func TestIndexFormats(t *testing.T) {
 			"rm -rq --cached many other/b.py", "update-index --chmod=+x other/a.py", "add --force many/150.py",
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			top := newRepository(t)
-			write(t, top, ".gitignore", "*.py\n")
-			touch(t, top, "other/a.py", "other/b.py", "z.py")
-			for i := range 200 { // enough to fill whole words of a split index's bitmap
-				write(t, top, fmt.Sprintf("many/%d.py", i), "")
-			}
-			commitAll(t, top)
-			touch(t, top, "new.py", "stray.py")
-			for _, command := range commands {
-				git(t, top, strings.Fields(command)...)
-			}
-			var want []string
-			for _, file := range listedByGit(t, top) {
-				if _, err := os.Stat(filepath.Join(top, file)); err == nil {
-					want = append(want, file)
+		for _, format := range []string{"sha1", "sha256"} {
+			t.Run(name+", "+format, func(t *testing.T) {
+				t.Parallel()
+				top := newRepository(t, "--object-format="+format)
+				write(t, top, ".gitignore", "*.py\n")
+				touch(t, top, "other/a.py", "other/b.py", "z.py")
+				for i := range 200 { // enough to fill whole words of a split index's bitmap
+					write(t, top, fmt.Sprintf("many/%d.py", i), "")
 				}
-			}
-			tree := scan(t, optionsFor(top), nil)
-			expect(t, "warnings", linesOf(tree.Warnings))
-			expect(t, "files", pathsOf(tree.Files), want...)
-		})
+				commitAll(t, top)
+				touch(t, top, "new.py", "stray.py")
+				for _, command := range commands {
+					git(t, top, strings.Fields(command)...)
+				}
+				var want []string
+				for _, file := range listedByGit(t, top) {
+					if _, err := os.Stat(filepath.Join(top, file)); err == nil {
+						want = append(want, file)
+					}
+				}
+				tree := scan(t, optionsFor(top), nil)
+				expect(t, "warnings", linesOf(tree.Warnings))
+				expect(t, "files", pathsOf(tree.Files), want...)
+			})
+		}
 	}
 }
 
@@ -133,6 +135,30 @@ func TestLinkedWorktree(t *testing.T) {
 	expect(t, "files", pathsOf(scan(t, optionsFor(linked), nil).Files), ".gitignore", "a.py", "staged_pb.py")
 }
 
+func TestWorktreesInsideTheCheckout(t *testing.T) {
+	top, other := newRepository(t), newRepository(t)
+	for _, repository := range []string{top, other} {
+		touch(t, repository, "a.py")
+		commitAll(t, repository)
+	}
+	git(t, top, "worktree", "add", "-q", ".claude/worktrees/x")
+	git(t, top, "submodule", "add", "-q", other, "worktrees/sub")
+	git(t, filepath.Join(top, "worktrees/sub"), "worktree", "add", "-q", "../../sub-fix")
+	git(t, other, "worktree", "add", "-q", filepath.Join(top, "unrelated"))
+	write(t, top, "mounted/.git", "gitdir: /on/the/host/.git/worktrees/mounted\n", "mounted/a.py", "")
+	options := optionsFor(top)
+	for _, options.NoGitignore = range []bool{false, true} {
+		expect(t, "files", pathsOf(scan(t, options, nil).Files), ".gitmodules", "a.py", "unrelated/a.py", "worktrees/sub/a.py")
+	}
+	expect(t, "from inside", pathsOf(scan(t, optionsFor(filepath.Join(top, ".claude/worktrees/x")), nil).Files), "a.py")
+
+	beside := t.TempDir()
+	git(t, beside, "clone", "-q", "--bare", other, ".bare")
+	write(t, beside, ".git", "gitdir: .bare\n", ".compassignore", ".bare\n")
+	git(t, beside, "worktree", "add", "-q", "work")
+	expect(t, "beside a bare repository", pathsOf(scan(t, optionsFor(beside), nil).Files), ".compassignore", "work/a.py")
+}
+
 func TestSubmoduleHasItsOwnRules(t *testing.T) {
 	library := newRepository(t)
 	write(t, library, ".gitignore", "*_pb.py\n")
@@ -155,5 +181,5 @@ func TestInputsAboveTheRoot(t *testing.T) {
 	for _, input := range scan(t, optionsFor(filepath.Join(top, "app")), nil).Inputs {
 		inputs = append(inputs, slashFrom(top, input))
 	}
-	expect(t, "inputs", inputs, ".compassignore", ".git/index", ".git/info/exclude", ".gitignore")
+	expect(t, "inputs", inputs, ".compassignore", ".git/config", ".git/index", ".git/info/exclude", ".gitattributes", ".gitignore")
 }

@@ -15,6 +15,11 @@ import (
 	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
+func TestMain(m *testing.M) {
+	testkit.IsolateGit()
+	m.Run()
+}
+
 // tester is what *testing.T, *testing.B and *rapid.T have in common.
 type tester interface {
 	Helper()
@@ -125,16 +130,17 @@ func needGit(t *testing.T) {
 	testkit.Need(t, "git", "git", "--version")
 }
 
-// git runs git in folder, without the user's settings.
+// git runs git in folder, with the settings that a scan would read.
 func git(t tester, folder string, arguments ...string) string {
 	t.Helper()
 	command := exec.Command("git", append([]string{
-		"-c", "user.name=Compass", "-c", "user.email=compass@example.invalid", "-c", "core.ignoreCase=false",
-		"-c", "core.excludesFile=" + os.DevNull, "-c", "protocol.file.allow=always", "--literal-pathspecs",
+		"-c", "user.name=Compass", "-c", "user.email=compass@example.invalid",
+		"-c", "protocol.file.allow=always", "--literal-pathspecs",
 	}, arguments...)...)
 	command.Dir = folder
-	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
-	command.Env = append(command.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_")
+	})
 	var stderr strings.Builder
 	command.Stderr = &stderr
 	output, err := command.Output()

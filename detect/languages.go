@@ -15,6 +15,11 @@ type Language struct {
 	FileNames []string
 	// Interpreters are the programs whose #! line marks a file that has no extension.
 	Interpreters []string
+	// SharedExtensions are used for other things too. A file that has one is in this
+	// language only if one of the Marks stands near its start.
+	SharedExtensions, Marks []string
+	// MinifiedEndings end the names of minified files. Only a language that has some is ever minified.
+	MinifiedEndings []string
 }
 
 // Languages returns the languages that Compass reads. The caller may change the result.
@@ -30,10 +35,12 @@ func Languages() []Language {
 		{Name: "csharp", Dialect: "csharp", Extensions: list(".cs")},
 		{Name: "go", Dialect: "go", Extensions: list(".go")},
 		{Name: "java", Dialect: "java", Extensions: list(".java")},
-		{Name: "javascript", Dialect: "javascript", Extensions: list(".js .jsx .mjs .cjs"), Interpreters: list("node")},
+		{Name: "javascript", Dialect: "javascript", Extensions: list(".js .jsx .mjs .cjs"), Interpreters: list("node"),
+			MinifiedEndings: list(".min.js -min.js .min.mjs .min.cjs")},
 		{Name: "kotlin", Dialect: "kotlin", Extensions: list(".kt .kts")},
 		{Name: "markdown", Dialect: "markdown", Extensions: list(".md .markdown .mdx")},
-		{Name: "php", Dialect: "php", Extensions: list(".php .phtml"), Interpreters: list("php")},
+		{Name: "php", Dialect: "php", Extensions: list(".php .phtml .php3 .php4 .php5 .php7 .php8 .phps .ctp"), Interpreters: list("php"),
+			SharedExtensions: list(".inc .module .install .theme .profile .engine .test .tpl"), Marks: []string{"<?php", "<?=", "<?\n"}},
 		{Name: "python", Dialect: "python", Extensions: list(".py .pyi .pyw")},
 		{Name: "ruby", Dialect: "ruby", Extensions: list(".rb .rake .gemspec .ru"), Interpreters: list("ruby jruby"),
 			FileNames: list("Rakefile Gemfile")},

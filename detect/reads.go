@@ -16,7 +16,7 @@ func (t *Tree) Holds(slashPath string) bool {
 // path from the root can matter to a scan, if [Tree.Affects] says that the path does.
 func (t *Tree) Reads(slashPath string) bool {
 	switch path.Base(slashPath) {
-	case rules.GitName, rules.GitignoreName, rules.CompassignoreName:
+	case rules.GitName, rules.GitignoreName, rules.CompassignoreName, rules.AttributesName:
 		return true
 	}
 	if at, found := find(t.Files, slashPath); !found || t.Files[at].Class != Unsupported {

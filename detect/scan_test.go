@@ -93,6 +93,17 @@ func TestText(t *testing.T) {
 		"UTF-16BE":        {"\xfe\xff\x00\xe9\x00\n\x00b", clean},
 		"Latin-1":         {"caf\xe9\n", "caf\uFFFD\n"},
 		"BOM and Latin-1": {"\xef\xbb\xbfcaf\xe9", "caf\uFFFD"},
+		"CR":              {"é\rb", clean},
+		"a stray CR":      {"a\rb\nc\n", "a\rb\nc\n"},
+		"Python":          {"#!/bin/python\r# -*- coding: latin-1 -*-\r\xe9", "#!/bin/python\n# -*- coding: latin-1 -*-\né"},
+		"Ruby":            {"# encoding: Windows-31J\n\x94\\", "# encoding: Windows-31J\n能"},
+		"Emacs":           {"/* -*- coding: cp932-dos -*- */\x94\\", "/* -*- coding: cp932-dos -*- */能"},
+		"Vim":             {"# vim: set fileencoding=iso8859_15 :\n\xa4", "# vim: set fileencoding=iso8859_15 :\n€"},
+		"XML":             {"<?xml version='1.0' encoding='KOI8-R'?>\xd1", "<?xml version='1.0' encoding='KOI8-R'?>я"},
+		"PHP":             {"<?php\n\ndeclare(encoding='ISO-8859-1');\xe9", "<?php\n\ndeclare(encoding='ISO-8859-1');é"},
+		"too late":        {"\n\n# coding: latin-1\n\xe9", "\n\n# coding: latin-1\n\uFFFD"},
+		"unknown":         {"# coding: klingon\n\xe9", "# coding: klingon\n\uFFFD"},
+		"since converted": {"# coding: latin-1\né", "# coding: latin-1\né"},
 		"long":            {strings.Repeat("日\xe9\r\n", 9000), strings.Repeat("日\uFFFD\n", 9000)},
 	} {
 		if got := string(Text([]byte(test.data))); got != test.want {

@@ -30,7 +30,7 @@ func (t *Tree) Affects(slashPath string, isFolder bool) bool {
 		return false
 	}
 	switch path.Base(slashPath) {
-	case ".", rules.GitName, rules.GitignoreName, rules.CompassignoreName, rules.VirtualEnvName:
+	case ".", rules.GitName, rules.GitignoreName, rules.CompassignoreName, rules.AttributesName, rules.VirtualEnvName:
 		return true
 	}
 	if isFolder {
@@ -40,41 +40,41 @@ func (t *Tree) Affects(slashPath string, isFolder bool) bool {
 	return !scope.File(slashPath).LeftOut()
 }
 
-// approachRoot returns the rules that the root inherits from the folders between
-// it and the top of its repository. Outside a repository it inherits none.
-func (w *walker) approachRoot() (scope rules.Scope, err error) {
+// approachRoot returns the root, with the rules that it inherits from the folders
+// between it and the top of its repository. Outside a repository it inherits none.
+func (w *walker) approachRoot() (*folder, error) {
 	settings, err := w.settings()
 	if err != nil {
-		return scope, err
+		return nil, err
 	}
-	scope = rules.Top(settings)
+	root := &folder{scope: rules.Top(settings)}
 	repository, ok := gitrepo.Enclosing(w.root)
 	if !ok || repository.Top == w.root {
-		return scope, nil
+		return root, nil
 	}
 	lead := slashFrom(repository.Top, w.root)
 	settings.Lead = lead + "/"
-	if err := w.startRepository(&scope, repository); err != nil {
-		return scope, err
+	if err := w.startRepository(root, repository); err != nil {
+		return nil, err
 	}
 	reached := ""
 	for name := range strings.SplitSeq(lead, "/") {
-		for _, base := range [...]string{rules.GitignoreName, rules.CompassignoreName} {
+		for _, base := range ruleFileNames {
 			file := filepath.Join(repository.Top, reached, base)
-			w.tree.Inputs = append(w.tree.Inputs, file)
+			w.addInputs(file)
 			if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() {
-				if err := w.addIgnoreFile(&scope, file); err != nil {
-					return scope, err
+				if err := w.addRuleFile(&root.scope, file, base); err != nil {
+					return nil, err
 				}
 			}
 		}
 		reached = path.Join(reached, name)
-		scope = scope.Approach(reached)
+		root.scope = root.scope.Approach(reached)
 	}
-	if verdict := scope.GitIgnored(); verdict.LeftOut() {
+	if verdict := root.scope.GitIgnored(); verdict.LeftOut() {
 		w.warn(".", fmt.Sprintf("git ignores this folder (%s), so only tracked files are scanned; --no-gitignore scans all", verdict))
 	}
-	return scope, nil
+	return root, nil
 }
 
 // settings also finds the root.
@@ -121,84 +121,81 @@ func (w *walker) enter(f *folder, entries []fs.DirEntry) (entered bool, err erro
 		w.leaveOut(f.prefix, rules.Generated)
 		return false, nil
 	}
-	var ignoreFiles []string
+	var ruleFiles []string
 	hasGit := false
 	for _, entry := range entries {
-		switch name := entry.Name(); name {
-		case rules.VirtualEnvName:
-			if f.prefix != "" && !entry.IsDir() {
-				w.leaveOut(f.prefix, "a Python virtual environment")
-				w.mutex.Lock()
-				w.tree.Inputs = append(w.tree.Inputs, w.onDisk(f.prefix+name))
-				w.mutex.Unlock()
-				return false, nil
+		reason := ""
+		switch name := entry.Name(); {
+		case name == rules.VirtualEnvName && !entry.IsDir():
+			reason = "a Python virtual environment"
+		case name == rules.GitName:
+			if hasGit = true; f.checkout.hasWorktree(w.onDisk(f.prefix)) {
+				reason = "a linked worktree"
 			}
-		case rules.GitName:
-			hasGit = true
-		case rules.GitignoreName, rules.CompassignoreName:
-			if entry.Type().IsRegular() { // git follows no link to one either
-				ignoreFiles = append(ignoreFiles, w.onDisk(f.prefix+name))
-			}
+		case isRuleFile(name) && entry.Type().IsRegular(): // git follows no link to one either
+			ruleFiles = append(ruleFiles, w.onDisk(f.prefix+name))
+		}
+		if reason != "" && f.prefix != "" {
+			w.leaveOut(f.prefix, reason)
+			w.addInputs(w.onDisk(f.prefix + entry.Name()))
+			return false, nil
 		}
 	}
 	if hasGit {
 		if repository, ok := gitrepo.At(w.onDisk(f.prefix)); ok {
-			if err := w.startRepository(&f.scope, repository); err != nil {
+			if err := w.startRepository(f, repository); err != nil {
 				return false, err
 			}
 		}
 	}
-	for _, file := range ignoreFiles {
-		if err := w.addIgnoreFile(&f.scope, file); err != nil {
+	for _, file := range ruleFiles {
+		if err := w.addRuleFile(&f.scope, file, filepath.Base(file)); err != nil {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-func (w *walker) startRepository(scope *rules.Scope, repository gitrepo.Repository) error {
-	if w.tree.options.NoGitignore {
-		return nil
-	}
-	key := slashFrom(w.root, repository.Top)
-	tracker := gitrepo.NewTracker(repository, w.tree.previous.tracked[key], w.tree.request.Now())
-	w.mutex.Lock()
-	w.trackers[key] = tracker
-	w.tree.Inputs = append(w.tree.Inputs, repository.Index, repository.Exclude)
-	w.mutex.Unlock()
-	scope.StartRepository(tracker)
-	return w.addIgnoreFile(scope, repository.Exclude)
-}
+// ruleFileNames are those of the files that hold rules for their folder.
+var ruleFileNames = [...]string{rules.GitignoreName, rules.CompassignoreName, rules.AttributesName}
 
-// addIgnoreFile fails on a file that exists and can't be read: going on without
-// it would publish what the user meant to keep out.
-func (w *walker) addIgnoreFile(scope *rules.Scope, file string) error {
-	add := scope.AddGitignore
-	if filepath.Base(file) == rules.CompassignoreName {
-		add = scope.AddCompassignore
-	} else if w.tree.options.NoGitignore {
+func isRuleFile(name string) bool { return slices.Contains(ruleFileNames[:], name) }
+
+// addRuleFile reads a file that has the role of one of the ruleFileNames. It fails on
+// one that exists and can't be read: going on without it would publish what the user
+// meant to keep out.
+func (w *walker) addRuleFile(scope *rules.Scope, file, role string) error {
+	if role == rules.GitignoreName && w.tree.options.NoGitignore {
 		return nil
 	}
 	source := slashFrom(w.root, file)
 	content, err := disk.Read(file, maxIgnoreBytes)
 	switch {
 	case err == nil:
-		add(ignore.Parse(source, string(Text(content.Data))))
+		addRules(scope, role, source, content.Data)
 	case !disk.IsGone(err):
 		return fmt.Errorf("read %s: %w", source, err)
 	}
 	return nil
 }
 
-// keepTracked saves what the indexes answered, for the next scan.
-func (w *walker) keepTracked() {
-	w.tree.tracked = gitrepo.Memo{}
-	for key, tracker := range w.trackers {
-		if answers, ok := tracker.Answers(); ok {
-			w.tree.tracked[key] = answers
-		} else if err := tracker.Err(); err != nil {
-			w.warn(path.Join(key, rules.GitName),
-				fmt.Sprintf("can't read git's index (%v), so a tracked file that git's rules match is left out", err))
+func addRules(scope *rules.Scope, role, source string, data []byte) {
+	switch text := string(Text(data)); role {
+	case rules.AttributesName:
+		scope.AddAttributes(text)
+	case rules.CompassignoreName:
+		scope.AddCompassignore(ignore.Parse(source, text))
+	default:
+		scope.AddGitignore(ignore.Parse(source, text))
+	}
+}
+
+func (w *walker) addInputs(files ...string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for _, file := range files {
+		if file != os.DevNull { // the usual way to name no file
+			w.tree.Inputs = append(w.tree.Inputs, file)
 		}
 	}
 }

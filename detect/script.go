@@ -1,27 +1,38 @@
 package detect
 
-// A file without an extension is a source if its #! line names a known
-// interpreter. So it is read like a source, and what its first line said is
-// trusted for as long as its digest would be.
+// A file without an extension is a source if its #! line names a known interpreter.
+// One with a shared extension is a source if it has its language's mark, which counts
+// as naming the interpreter. So both are read like sources, and what their first lines
+// said is trusted for as long as their digests would be.
 
 import (
-	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/fingerprint"
 )
 
-// maxShebang is more than any system reads of a #! line.
-const maxShebang = 1024
+// maxOpening is how much of a file is searched for a mark. It is more than any system reads of a #! line.
+const maxOpening = 4096
+
+// marked stands for the interpreter of a file that has the mark of its shared extension's language.
+const marked = "!"
 
 // unread stands for the interpreter of a file that was too large to look at.
 const unread = "?"
 
-// interpreterOf returns the program that a #! line runs, without its version.
-func interpreterOf(data []byte) string {
-	line, _, _ := bytes.Cut(Text(data[:min(len(data), maxShebang)]), []byte("\n"))
-	command, ok := strings.CutPrefix(string(line), "#!")
+// interpreterOf returns marked, or the program that a #! line runs, without its version.
+func (c *classifier) interpreterOf(file *File, data []byte) string {
+	opening := string(Text(data[:min(len(data), maxOpening)]))
+	if language := c.bySharedExtension[extensionOf(file.Path)]; language != nil {
+		if slices.ContainsFunc(language.Marks, func(mark string) bool { return strings.Contains(opening, mark) }) {
+			return marked
+		}
+		return ""
+	}
+	line, _, _ := strings.Cut(opening, "\n")
+	command, ok := strings.CutPrefix(line, "#!")
 	if !ok {
 		return ""
 	}
@@ -39,10 +50,17 @@ func (c *classifier) setInterpreter(file *File, interpreter string) {
 	if !file.mayBeScript {
 		return
 	}
-	file.interpreter, file.Class, file.Language = interpreter, Source, c.byInterpreter[interpreter]
+	file.interpreter, file.Class, file.Language = interpreter, Source, c.languageOf(file, interpreter)
 	if file.Language == nil {
 		file.Class, file.Skip, file.Digest = Unsupported, NotSkipped, fingerprint.Digest{}
 	}
+}
+
+func (c *classifier) languageOf(file *File, interpreter string) *Language {
+	if interpreter == marked {
+		return c.bySharedExtension[extensionOf(file.Path)]
+	}
+	return c.byInterpreter[interpreter]
 }
 
 // presumeScripts takes a pending file for what it was until it is read, so that a
@@ -58,7 +76,10 @@ func (t *Tree) presumeScripts() {
 }
 
 // knowsContent reports whether an entry with this stat has all that a read of the
-// file would give. It hasn't where the limit or the languages have changed since.
-func (c *classifier) knowsContent(known *File) bool {
-	return !known.mayBeScript || known.interpreter != unread && (known.Class != Unsupported || c.byInterpreter[known.interpreter] == nil)
+// file would give. It hasn't where the limit, the languages or the associations have changed since.
+func (c *classifier) knowsContent(known, file *File) bool {
+	if !known.mayBeScript || !file.mayBeScript {
+		return known.mayBeScript == file.mayBeScript
+	}
+	return known.interpreter != unread && (known.Class != Unsupported || c.languageOf(file, known.interpreter) == nil)
 }

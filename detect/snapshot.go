@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
+	"github.com/compass-graph/compass/internal/base/symlink"
 	"github.com/compass-graph/compass/internal/base/wire"
 )
 
@@ -12,6 +13,8 @@ import (
 type Snapshot struct {
 	// Files are sorted by path, bytewise.
 	Files []File
+	// FolderLinks are the symbolic links that lead to a scanned folder.
+	FolderLinks symlink.Folders
 
 	tracked gitrepo.Memo
 }
@@ -26,7 +29,7 @@ func (s *Snapshot) files() []File {
 	return s.Files
 }
 
-const snapshotVersion = 2
+const snapshotVersion = 3
 
 // Encode returns the bytes that [DecodeSnapshot] reads. They have no checksum.
 func (s *Snapshot) Encode() []byte {
@@ -48,11 +51,13 @@ func (s *Snapshot) Encode() []byte {
 		}
 		if file.isRead() {
 			w.Int(int(file.Skip))
+			w.Int(int(file.Origin))
 			w.Bool(file.trusted)
 			file.stat.Encode(&w)
 			w.Hash(file.Digest)
 		}
 	}
+	s.FolderLinks.Encode(&w)
 	s.tracked.Encode(&w)
 	return w.Data
 }
@@ -78,11 +83,13 @@ func DecodeSnapshot(r *wire.Reader) (*Snapshot, error) {
 		}
 		if file.isRead() {
 			file.Skip = Skip(r.Below(int(Vanished)))
+			file.Origin = Origin(r.Below(int(HandWritten) + 1))
 			file.trusted = r.Bool()
 			file.stat.Decode(r)
 			file.Digest = r.Hash()
 		}
 	}
+	s.FolderLinks = symlink.DecodeFolders(r)
 	s.tracked = gitrepo.DecodeMemo(r)
 	if err := r.Err(); err != nil {
 		return nil, fmt.Errorf("detect: decode snapshot: %w", err)

@@ -9,9 +9,10 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"path"
+	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/detect/internal/ignore"
 	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/base/disk"
@@ -31,10 +32,14 @@ func sameBlob(a, b disk.Stat) bool {
 	return a == b
 }
 
-func (w *walker) walkStored() error {
-	stored := w.tree.request.Stored
+// walkStored adds the files of a git tree that are wanted, in path order.
+func (w *walker) walkStored(stored *gitsource.Tree, wanted func(*gitsource.Entry) bool) error {
 	settings, err := w.settings()
 	if err != nil {
+		return err
+	}
+	s := storedWalker{w, stored, wanted}
+	if err := s.fetchRules(); err != nil {
 		return err
 	}
 	settings.Lead = stored.Lead
@@ -43,7 +48,7 @@ func (w *walker) walkStored() error {
 		if name == "" {
 			break
 		}
-		if err := w.addStoredIgnoreFile(&scope, reached); err != nil {
+		if err := s.addRules(&scope, reached); err != nil {
 			return err
 		}
 		reached += name
@@ -54,26 +59,72 @@ func (w *walker) walkStored() error {
 			w.warn(inside, "not scanned: the submodule lacks the commit; `git submodule update` fetches it")
 		}
 	}
-	w.tree.Files = make([]File, 0, len(stored.Below(stored.Lead)))
-	return w.visitStored(stored.Lead, scope)
+	w.tree.Files = slices.Grow(w.tree.Files, len(stored.Below(stored.Lead)))
+	return s.visit(stored.Lead, scope)
 }
 
-func (w *walker) addStoredIgnoreFile(scope *rules.Scope, prefix string) error {
-	entry := w.tree.request.Stored.At(prefix + rules.CompassignoreName)
-	if entry == nil || entry.IsLink {
-		return nil
-	}
-	data, size, err := entry.Read(maxIgnoreBytes)
-	if size > maxIgnoreBytes {
-		return fmt.Errorf("read %s: file is too large", entry.Path)
-	}
-	scope.AddCompassignore(ignore.Parse(strings.TrimPrefix(entry.Path, w.tree.request.Stored.Lead), string(Text(data))))
+// walkAbsent adds to the files on disk those that a sparse checkout leaves out.
+func (w *walker) walkAbsent(index *gitsource.Tree) error {
+	err := w.walkStored(index, func(entry *gitsource.Entry) bool { return entry.IsAbsent })
+	sortByPath(w.tree.Files)
 	return err
 }
 
-// visitStored adds the files below a folder, which is given from the top, in path order.
-func (w *walker) visitStored(prefix string, scope rules.Scope) error {
-	stored := w.tree.request.Stored
+type storedWalker struct {
+	*walker
+	stored *gitsource.Tree
+	wanted func(*gitsource.Entry) bool
+}
+
+// storedRuleFiles are the ruleFileNames that count where every file is tracked.
+var storedRuleFiles = [...]string{rules.CompassignoreName, rules.AttributesName}
+
+// fetchRules has a partial clone fetch at once the blobs that the walk itself reads.
+func (w storedWalker) fetchRules() error {
+	var needed []*gitsource.Entry
+	for i := range w.stored.Entries {
+		if entry := &w.stored.Entries[i]; entry.IsLink || slices.Contains(storedRuleFiles[:], path.Base(entry.Path)) {
+			needed = append(needed, entry)
+		}
+	}
+	return gitsource.Fetch(needed)
+}
+
+// fetchPending does the same for the files that are about to be read.
+func (t *Tree) fetchPending() error {
+	var needed []*gitsource.Entry
+	for _, i := range t.pending {
+		if blob := t.blobAt(t.contentPath(i)); blob != nil {
+			needed = append(needed, blob)
+		}
+	}
+	return gitsource.Fetch(needed)
+}
+
+func (w storedWalker) addRules(scope *rules.Scope, prefix string) error {
+	if slices.Contains(w.stored.Submodules, strings.TrimSuffix(prefix, "/")) {
+		scope.StartRepository(nil, false)
+	}
+	for _, role := range storedRuleFiles {
+		entry := w.stored.At(prefix + role)
+		if entry == nil || entry.IsLink {
+			continue
+		}
+		data, size, err := entry.Read(maxIgnoreBytes)
+		if err != nil {
+			return err
+		}
+		if size > maxIgnoreBytes {
+			return fmt.Errorf("read %s: file is too large", entry.Path)
+		}
+		addRules(scope, role, strings.TrimPrefix(entry.Path, w.stored.Lead), data)
+	}
+	return nil
+}
+
+// visit adds the files below a folder, which is given from the top, in path order.
+func (w storedWalker) visit(prefix string, scope rules.Scope) error {
+	stored := w.stored
 	if prefix != stored.Lead && stored.At(prefix+rules.VirtualEnvName) != nil {
 		w.leaveOut(prefix[len(stored.Lead):], "a Python virtual environment")
 		return nil
@@ -82,13 +133,13 @@ func (w *walker) visitStored(prefix string, scope rules.Scope) error {
 		w.leaveOut(prefix[len(stored.Lead):], rules.Generated)
 		return nil
 	}
-	err := w.addStoredIgnoreFile(&scope, prefix)
+	err := w.addRules(&scope, prefix)
 	for entries := stored.Below(prefix); len(entries) > 0 && err == nil; {
 		entry := &entries[0]
 		slash := strings.IndexByte(entry.Path[len(prefix):], '/')
 		if slash < 0 {
-			if name := entry.Path[len(stored.Lead):]; w.admits(name, scope.File(name)) {
-				err = w.addBlob(name, entry)
+			if name := entry.Path[len(stored.Lead):]; w.wanted(entry) && w.admits(name, scope.File(name)) {
+				err = w.addBlob(&scope, name, entry)
 			}
 			entries = entries[1:]
 			continue
@@ -96,20 +147,20 @@ func (w *walker) visitStored(prefix string, scope rules.Scope) error {
 		inner := entry.Path[:len(prefix)+slash+1]
 		name := inner[len(stored.Lead):]
 		if innerScope, verdict := scope.Folder(name[:len(name)-1]); w.admits(name, verdict) {
-			err = w.visitStored(inner, innerScope)
+			err = w.visit(inner, innerScope)
 		}
 		entries = entries[len(stored.Below(inner)):]
 	}
 	return cmp.Or(err, w.ctx.Err())
 }
 
-func (w *walker) addBlob(name string, entry *gitsource.Entry) error {
+func (w *walker) addBlob(scope *rules.Scope, name string, entry *gitsource.Entry) error {
 	if entry.IsLink {
 		target, _, err := entry.Read(gitsource.MaxLinkBytes)
-		w.noteLink(name, string(target))
+		w.noteLink(scope, name, string(target))
 		return err
 	}
-	file := w.tree.classes.classify(name)
+	file := w.tree.classes.classify(scope, name)
 	if file.isRead() {
 		file.stat = blobStat(entry.ID)
 	}
@@ -117,12 +168,19 @@ func (w *walker) addBlob(name string, entry *gitsource.Entry) error {
 	return nil
 }
 
+// blobAt returns the blob that a scanned file is read from, or nil if that is on disk.
 func (t *Tree) blobAt(name string) *gitsource.Entry {
-	return t.request.Stored.At(t.request.Stored.Lead + name)
+	if stored := t.request.Stored; stored != nil {
+		return stored.At(stored.Lead + name)
+	}
+	return t.request.Sparse.Absent(name)
 }
 
-func (t *Tree) readBlob(file *File, name string) ([]byte, error) {
-	data, size, err := t.blobAt(name).Read(t.options.MaxSourceBytes)
+func (t *Tree) readBlob(file *File, blob *gitsource.Entry) ([]byte, error) {
+	if err := t.fetched(); err != nil {
+		return nil, err
+	}
+	data, size, err := blob.Read(t.options.MaxSourceBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +209,7 @@ func (t *Tree) Nearest(snapshots ...*Snapshot) (nearest int) {
 			if known.stat.Size > t.options.MaxSourceBytes {
 				file.stat, file.Skip, file.trusted = known.stat, Oversized, true
 				t.classes.setInterpreter(file, unread)
-			} else if known.Skip == NotSkipped && t.classes.knowsContent(known) {
+			} else if known.Skip == NotSkipped && t.classes.knowsContent(known, file) {
 				file.stat, file.Digest, file.trusted = known.stat, known.Digest, true
 				t.classes.setInterpreter(file, known.interpreter)
 			}
@@ -165,7 +223,7 @@ func (t *Tree) Nearest(snapshots ...*Snapshot) (nearest int) {
 			if known != nil {
 				gone--
 			}
-			if file.isRead() && (!file.trusted || known == nil || known.Digest != file.Digest) {
+			if file.isRead() && (!file.trusted || known == nil || known.Digest != file.Digest || known.Origin != file.Origin) {
 				pending = append(pending, i)
 			}
 		})

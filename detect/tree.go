@@ -1,17 +1,20 @@
 package detect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
 	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/symlink"
 	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
@@ -40,8 +43,8 @@ type Tree struct {
 	// Warnings name what could not be scanned although no rule leaves it out.
 	Warnings []Note
 	// Inputs lists the files that steer the scan from outside Folders, present or
-	// not: git's index and info/exclude, ignore files above the root, and the marks
-	// of virtual environments. Their paths are absolute.
+	// not: git's index, config and ignore files, rules above the root, and the marks
+	// of virtual environments and linked worktrees. Their paths are absolute.
 	Inputs []string
 
 	options  Options
@@ -52,6 +55,9 @@ type Tree struct {
 	scopes   map[string]*rules.Scope
 	targets  map[string]string // the file that each symbolic link leads to
 	tracked  gitrepo.Memo
+
+	folderLinks symlink.Folders
+	fetched     func() error // the blobs of the pending files
 }
 
 // Begin walks the root and stats its files. Those that previous, which may be
@@ -64,13 +70,15 @@ func Begin(ctx context.Context, options Options, request rescan.Request, previou
 	if request.Now == nil {
 		request.Now = time.Now
 	}
-	if options.Languages == nil {
-		options.Languages = Languages()
-	}
 	if previous == nil {
 		previous = &Snapshot{}
 	}
-	t := &Tree{options: options, request: request, classes: newClassifier(&options), previous: previous}
+	classes, err := newClassifier(&options)
+	if err != nil {
+		return nil, fmt.Errorf("detect: %w", err)
+	}
+	t := &Tree{options: options, request: request, classes: classes, previous: previous}
+	t.fetched = sync.OnceValue(t.fetchPending)
 	if err := t.walk(ctx); err != nil {
 		return nil, fmt.Errorf("detect: %w", err)
 	}
@@ -94,7 +102,7 @@ func (t *Tree) trust(known []File) {
 		case file.stat.Size > t.options.MaxSourceBytes:
 			file.Skip = Oversized
 			t.classes.setInterpreter(file, unread)
-		case len(known) > 0 && known[0].Path == file.Path && known[0].trusted && known[0].stat == file.stat && t.classes.knowsContent(&known[0]):
+		case len(known) > 0 && t.vouches(&known[0], file):
 			file.Digest, file.trusted = known[0].Digest, true
 			t.classes.setInterpreter(file, known[0].interpreter)
 		default:
@@ -102,6 +110,11 @@ func (t *Tree) trust(known []File) {
 		}
 	}
 	t.presumeScripts()
+}
+
+// vouches reports whether a file of the previous snapshot spares a read of this one.
+func (t *Tree) vouches(known, file *File) bool {
+	return known.Path == file.Path && known.trusted && known.stat == file.stat && known.Origin == file.Origin && t.classes.knowsContent(known, file)
 }
 
 // Pending returns the indices of the files that have no digest until they are
@@ -116,23 +129,22 @@ func (t *Tree) Pending() []int { return t.pending }
 // afterwards. Calls for different files may run at once.
 func (t *Tree) Read(i int) ([]byte, error) {
 	file := &t.Files[i]
-	data, err := t.read(file)
+	data, err := t.read(file, t.contentPath(i))
 	if file.mayBeScript && file.Skip == NotSkipped {
-		t.classes.setInterpreter(file, interpreterOf(data))
+		t.classes.setInterpreter(file, t.classes.interpreterOf(file, data))
 	} else if file.Skip != Vanished {
 		t.classes.setInterpreter(file, unread)
 	}
 	return data, err
 }
 
-func (t *Tree) read(file *File) ([]byte, error) {
-	path := file.Path
-	if target, ok := t.targets[path]; ok {
-		path = target
-	}
+// contentPath returns the path of Files[i] or, if that is a link, of its target.
+func (t *Tree) contentPath(i int) string { return cmp.Or(t.targets[t.Files[i].Path], t.Files[i].Path) }
+
+func (t *Tree) read(file *File, path string) ([]byte, error) {
 	file.Digest, file.Skip, file.trusted = fingerprint.Digest{}, NotSkipped, false
-	if t.request.Stored != nil {
-		return t.readBlob(file, path)
+	if blob := t.blobAt(path); blob != nil {
+		return t.readBlob(file, blob)
 	}
 	started := t.request.Now()
 	content, err := disk.ReadInside(t.options.Root, path, t.options.MaxSourceBytes)
@@ -160,5 +172,8 @@ func (t *Tree) Finish() (*Snapshot, rescan.Changes) {
 	files := slices.DeleteFunc(slices.Clone(t.Files), func(f File) bool { return f.Skip == Vanished })
 	changes := compare(t.previous.Files, files)
 	changes.Settled = changes.Settled || t.tracked.Improves(t.previous.tracked)
-	return &Snapshot{Files: files, tracked: t.tracked}, changes
+	if t.previous.FolderLinks != nil { // a snapshot that was made from a manifest has none
+		changes.Changed = withMovedLinks(changes.Changed, t.previous.FolderLinks, t.folderLinks)
+	}
+	return &Snapshot{Files: files, FolderLinks: t.folderLinks, tracked: t.tracked}, changes
 }

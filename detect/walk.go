@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
 	"github.com/compass-graph/compass/detect/internal/rules"
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
 // A walker takes the rules down the folders on disk, several at a time.
@@ -32,28 +34,31 @@ type walker struct {
 
 	mutex    sync.Mutex // guards what follows, and the tree's notes and inputs
 	trackers map[string]*gitrepo.Tracker
-	links    map[string]string
+	links    map[string]foundLink
 }
 
 // A folder is what one visit found. Its files and folders are each in path order.
 type folder struct {
-	prefix  string // the slash path from the root, with a final slash; "" for the root
-	scope   rules.Scope
-	entered bool
-	files   []File
-	folders []*folder
+	prefix   string // the slash path from the root, with a final slash; "" for the root
+	scope    rules.Scope
+	checkout *checkout
+	entered  bool
+	files    []File
+	folders  []*folder
 }
 
 func (t *Tree) walk(ctx context.Context) error {
 	w := &walker{
 		tree: t, ctx: ctx,
-		trackers: map[string]*gitrepo.Tracker{}, links: map[string]string{},
+		trackers: map[string]*gitrepo.Tracker{}, links: map[string]foundLink{},
 	}
-	walk := w.walkDisk
+	var err error
 	if t.request.Stored != nil {
-		walk = w.walkStored
+		err = w.walkStored(t.request.Stored, func(*gitsource.Entry) bool { return true })
+	} else {
+		err = w.walkDisk()
 	}
-	if err := walk(); err != nil {
+	if err != nil {
 		return err
 	}
 	w.followLinks()
@@ -63,6 +68,7 @@ func (t *Tree) walk(ctx context.Context) error {
 	w.keepTracked()
 	slices.Sort(t.Folders)
 	slices.Sort(t.Inputs)
+	t.Inputs = slices.Compact(t.Inputs)
 	for _, notes := range [][]Note{t.LeftOut, t.Warnings} {
 		slices.SortFunc(notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
 	}
@@ -71,14 +77,14 @@ func (t *Tree) walk(ctx context.Context) error {
 
 func (w *walker) walkDisk() error {
 	t := w.tree
-	scope, err := w.approachRoot()
+	root, err := w.approachRoot()
 	if err != nil {
 		return err
 	}
 	t.options.Root = w.root
-	w.group, w.ctx = errgroup.WithContext(w.ctx)
+	outer := w.ctx
+	w.group, w.ctx = errgroup.WithContext(outer)
 	w.group.SetLimit(runtime.GOMAXPROCS(0) + 1)
-	root := &folder{scope: scope}
 	w.group.Go(func() error { return w.visit(root) })
 	if err := w.group.Wait(); err != nil {
 		return err
@@ -86,7 +92,11 @@ func (w *walker) walkDisk() error {
 
 	t.Files, t.scopes = make([]File, 0, root.count()), map[string]*rules.Scope{}
 	t.gather(root)
-	return nil
+	if t.request.Sparse == nil {
+		return nil
+	}
+	w.ctx = outer // the group's has ended
+	return w.walkAbsent(t.request.Sparse)
 }
 
 func (w *walker) visit(f *folder) error {
@@ -127,7 +137,7 @@ func (w *walker) list(f *folder) error {
 		path := f.prefix + entry.Name()
 		if entry.IsDir() {
 			if scope, verdict := f.scope.Folder(path); w.admits(path+"/", verdict) {
-				f.folders = append(f.folders, &folder{prefix: path + "/", scope: scope})
+				f.folders = append(f.folders, &folder{prefix: path + "/", scope: scope, checkout: f.checkout})
 			}
 		} else if w.admits(path, f.scope.File(path)) {
 			if err := w.addFile(f, handle, path, entry); err != nil {
@@ -167,13 +177,16 @@ func (w *walker) admits(path string, verdict rules.Verdict) bool {
 
 func (w *walker) addFile(f *folder, handle disk.Folder, path string, entry fs.DirEntry) error {
 	if entry.Type() == fs.ModeSymlink {
-		return w.addLink(path)
+		return w.addLink(&f.scope, path, os.Readlink)
+	}
+	if f.checkout.isPlainLink(path) {
+		return w.addLink(&f.scope, path, readPlainLink)
 	}
 	if !entry.Type().IsRegular() {
 		w.leaveOut(path, disk.ErrNotRegular.Error())
 		return nil
 	}
-	file := w.tree.classes.classify(path)
+	file := w.tree.classes.classify(&f.scope, path)
 	if file.isRead() {
 		var err error
 		if file.stat, err = handle.StatFile(entry.Name()); err != nil {

@@ -71,7 +71,7 @@ func (c *comparison) run(ctx context.Context, request resolved.Request) error {
 	after := c.newRun(request.After)
 	c.pair.After, err = c.resolve(ctx, after, func(ctx context.Context) error {
 		if request.After == nil {
-			return after.scanWorkingTree(ctx, before.next)
+			return after.scanWorkingTree(ctx, request.Before.Repository, before.next)
 		}
 		_, err := after.scanStored(ctx, fewFiles, slots[1-taken], before.next, slots[taken])
 		return err
@@ -106,13 +106,17 @@ func (c *comparison) loadSlots() (slots []*state.State, err error) {
 	return slots, nil
 }
 
-// scanWorkingTree starts from the last update, if there was one.
-func (r *run) scanWorkingTree(ctx context.Context, otherwise *state.State) error {
+// scanWorkingTree starts from the last update, if there was one. As git does, it
+// counts the files that a sparse checkout leaves out.
+func (r *run) scanWorkingTree(ctx context.Context, repository *gitsource.Repository, otherwise *state.State) (err error) {
+	if r.sparse, err = repository.SparseIndex(); err != nil {
+		return err
+	}
 	previous, err := state.Load(string(r.cache), state.WorkingTree)
 	if err != nil {
 		return err
 	}
-	if previous.Snapshot == nil || previous.Program.Digest != otherwise.Program.Digest {
+	if previous.Snapshot == nil || r.sparse != nil || previous.Program.Digest != otherwise.Program.Digest {
 		previous = otherwise
 	}
 	r.startFrom(previous)

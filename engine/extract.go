@@ -23,9 +23,11 @@ func (r *run) scan(ctx context.Context) (err error) {
 		Exclude:        r.options.Exclude,
 		NoGitignore:    r.options.NoGitignore,
 		MaxSourceBytes: r.options.MaxSourceBytes,
+		Associations:   r.options.Languages,
 		IsManifest:     lang.ManifestsOf(r.languages),
 	}, rescan.Request{
 		Stored:    r.stored,
+		Sparse:    r.sparse,
 		Generated: append([]string{r.options.Out, filepath.Join(r.options.Root, DefaultOut)}, r.generated...),
 		Explain:   r.options.Explain,
 		Now:       r.now,
@@ -103,7 +105,7 @@ func (r *run) carrySources() (results []*state.Source, toRead []int) {
 			continue
 		}
 		old := before.Seek(file.Path)
-		if results[i] = old; old == nil || !sameExtractors && old.Facts != extract.Key(r.languageOf(file), file.Digest) {
+		if results[i] = old; old == nil || !sameExtractors && old.Facts != extract.Key(r.languageOf(file), file) {
 			toRead = append(toRead, i)
 		}
 	}
@@ -122,11 +124,11 @@ func (r *run) extractFile(index int, old *state.Source) (*state.Source, error) {
 		return nil, nil
 	}
 	result := state.Source{Path: file.Path}
-	key := extract.Key(r.languageOf(file), file.Digest)
+	key := extract.Key(r.languageOf(file), file)
 	if old != nil && old.Facts == key {
 		return old, nil
 	}
-	found, parsed, err := r.facts.Facts(key, r.languageOf(file), data)
+	found, parsed, err := r.facts.Facts(key, r.languageOf(file), file, data)
 	switch {
 	case errors.Is(err, extract.ErrBinary):
 		return &state.Source{Path: file.Path, Facts: key, Binary: true}, nil
@@ -149,6 +151,8 @@ func (r *run) whyParsed(file *detect.File) string {
 		return "its content is new"
 	case r.previous.Snapshot.Files[at].Digest != file.Digest:
 		return "its content changed"
+	case r.previous.Snapshot.Files[at].Origin != file.Origin:
+		return "its git attributes changed"
 	}
 	return "the " + file.Language.Dialect + " extractor changed"
 }

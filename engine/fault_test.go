@@ -18,6 +18,7 @@ import (
 
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/testkit"
 )
 
 // TestMain lets the test binary stand in for the command. It prints a line just
@@ -25,6 +26,7 @@ import (
 func TestMain(m *testing.M) {
 	root, out := os.Getenv("COMPASS_TEST_ROOT"), os.Getenv("COMPASS_TEST_OUT")
 	if root == "" {
+		testkit.IsolateGit()
 		os.Exit(m.Run())
 	}
 	fmt.Println()

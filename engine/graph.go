@@ -12,6 +12,7 @@ import (
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/resolve"
 )
 
@@ -23,7 +24,7 @@ func (r *run) loadProjects(context.Context) error {
 			needed = append(needed, p)
 		}
 	}
-	tree := project.Tree{Root: r.options.Root, Stored: r.stored, Snapshot: r.next.Snapshot, MaxBytes: r.options.MaxSourceBytes}
+	tree := project.Tree{Root: r.options.Root, Stored: r.stored, Sparse: r.sparse, Snapshot: r.next.Snapshot, MaxBytes: r.options.MaxSourceBytes}
 	loaded := 0
 	for _, p := range needed {
 		var record *project.Record
@@ -64,6 +65,7 @@ func (r *run) resolveInput() resolve.Input {
 			in.Others = append(in.Others, path)
 		}
 	}
+	in.Settings[eval.FolderLinksKey] = eval.EncodeFolderLinks(r.next.Snapshot.FolderLinks)
 	for _, record := range r.next.Projects {
 		maps.Copy(in.Settings, record.Settings)
 	}

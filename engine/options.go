@@ -31,6 +31,9 @@ type Options struct {
 
 	// Exclude lists globs of paths to leave out.
 	Exclude []string
+	// Languages choose the language of some files. Each is written GLOB=LANGUAGE, as
+	// "*.inc=php" is, and the last one that matches counts.
+	Languages []string
 	// NoGitignore scans what git's ignore rules would leave out.
 	NoGitignore bool
 	// MaxSourceBytes is by default DefaultMaxSourceBytes.
@@ -88,6 +91,9 @@ func (o *Options) complete() (err error) {
 	case !(o.ExcludeHubs >= 0 && o.ExcludeHubs <= 100):
 		return invalid("exclude-hubs is %v, and must be a percentile from 0 to 100", o.ExcludeHubs)
 	}
+	if err := (detect.Options{Associations: o.Languages}).Check(); err != nil {
+		return invalid("languages: %v", err)
+	}
 	if err := export.CheckFormats(o.Exports...); err != nil {
 		return invalid("exports: %v", err)
 	}
@@ -134,7 +140,7 @@ func realFolder(path string) (string, error) {
 // recorded returns the options that affect the output.
 func (o *Options) recorded() graphdoc.Options {
 	return graphdoc.Options{
-		Exclude: o.Exclude, NoGitignore: o.NoGitignore, MaxSourceBytes: o.MaxSourceBytes,
+		Exclude: o.Exclude, Languages: o.Languages, NoGitignore: o.NoGitignore, MaxSourceBytes: o.MaxSourceBytes,
 		NoCluster: o.NoCluster, NoViz: o.NoViz, Resolution: o.Resolution, ExcludeHubs: o.ExcludeHubs,
 		CommitOutputs: o.CommitOutputs, Exports: o.Exports,
 	}
@@ -144,6 +150,7 @@ func (o *Options) recorded() graphdoc.Options {
 func (o *Options) recipe() string {
 	return fingerprint.For("options").
 		Text("exclude", fmt.Sprintf("%q", o.Exclude)).
+		Text("languages", fmt.Sprintf("%q", o.Languages)).
 		Bool("no-gitignore", o.NoGitignore).
 		Int("max-source-bytes", o.MaxSourceBytes).
 		Bool("no-cluster", o.NoCluster).

@@ -27,6 +27,7 @@ type run struct {
 	facts    *extract.Cache
 	name     string          // of the state file
 	stored   *gitsource.Tree // nil for the working tree
+	sparse   *gitsource.Tree // the index, if it is to complete a sparse working tree
 	dialects map[string]*lang.Language
 
 	previous, next *state.State
@@ -85,6 +86,7 @@ func (r *run) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.explainEmpty(ctx)
 	if r.stale || r.unsettled {
 		started := time.Now()
 		err = r.saveState(ctx)
@@ -136,7 +138,7 @@ func (r *run) startFrom(previous *state.State) {
 	r.previous = previous
 	r.next = &state.State{
 		Program:    r.program(r.previous.Program),
-		Extractors: extract.Versions(r.languages),
+		Extractors: extract.Versions(r.languages, r.options.Languages),
 		Options:    r.options.recipe(),
 	}
 	if r.previous.Snapshot == nil {

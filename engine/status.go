@@ -194,7 +194,7 @@ func (i *inspection) compareFiles(ctx context.Context) error {
 
 // checkOtherInputs looks at the options, the program, the layers, and what manifests lead to.
 func (i *inspection) checkOtherInputs(ctx context.Context) error {
-	i.next = &state.State{Extractors: extract.Versions(i.languages)}
+	i.next = &state.State{Extractors: extract.Versions(i.languages, i.options.Languages)}
 	i.log.explaining = true
 	if !i.vouched || i.program(i.previous.Program).Digest != i.previous.Program.Digest {
 		i.previous = &state.State{Snapshot: i.previous.Snapshot}

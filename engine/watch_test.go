@@ -44,6 +44,11 @@ type report struct {
 
 func newWatched(t *testing.T) *watched {
 	t.Parallel()
+	return newWatchedAlone(t)
+}
+
+// newWatchedAlone is for a test that sets variables.
+func newWatchedAlone(t *testing.T) *watched {
 	return &watched{fixture: newFixture(t), system: watch.Native(), reports: make(chan report, 256), notices: make(chan string, 256)}
 }
 
@@ -245,6 +250,22 @@ func TestWatchSeesInputsOutsideTheScan(t *testing.T) {
 		step.do()
 		w.expect(step.name)
 	}
+}
+
+func TestWatchSeesTheUsersIgnoreFile(t *testing.T) {
+	w := newWatchedAlone(t)
+	t.Setenv("GIT_CONFIG_COUNT", "0")
+	t.Setenv("GIT_CONFIG_GLOBAL", w.path("../gitconfig"))
+	t.Setenv("XDG_CONFIG_HOME", w.path("../xdg"))
+	w.Write(".git/HEAD", "ref: refs/heads/main\n")
+	w.Write("../other", "text/\n")
+	w.start()
+	w.Write("../xdg/git/ignore", "tools/\n")
+	w.expect("the default ignore file")
+	w.Write("../gitconfig", "[core]\nexcludesFile = ../other\n")
+	w.expect("naming another")
+	w.Write("../other", "web/\n")
+	w.expect("an edit of that")
 }
 
 func TestWatchMissesNothingDuringABuild(t *testing.T) {

@@ -26,6 +26,7 @@ type Manifest struct {
 // Options are the settings that affect the output.
 type Options struct {
 	Exclude        []string `json:"exclude,omitempty"`
+	Languages      []string `json:"languages,omitempty"` // each GLOB=LANGUAGE
 	NoGitignore    bool     `json:"no_gitignore"`
 	NoCluster      bool     `json:"no_cluster"`
 	NoViz          bool     `json:"no_viz"`

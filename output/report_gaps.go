@@ -15,6 +15,9 @@ import (
 func (r *report) gaps() {
 	r.heading("What is missing")
 	before := r.text.Len()
+	if len(r.Sources) == 0 {
+		r.line("No source file was read. Ignore rules may hide them: `compass update --explain` names each rule and what it left out.\n")
+	}
 	r.unresolved()
 	r.problems("left out", func(f *graphdoc.File) string {
 		if f.Class == "unsupported" {

@@ -59,6 +59,7 @@ func surveyLayers(command *cobra.Command, root string) (*layer.Tree, []layer.Rep
 	options := buildOptions(root, settings)
 	if manifest, err := graphdoc.ReadManifest(settings.Out); err == nil { // what was scanned decides what is stale
 		options.Exclude, options.NoGitignore, options.MaxSourceBytes = manifest.Options.Exclude, manifest.Options.NoGitignore, manifest.Options.MaxSourceBytes
+		options.Languages = manifest.Options.Languages
 	}
 	tree, err := engine.Scan(command.Context(), options)
 	if err != nil {

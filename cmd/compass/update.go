@@ -91,6 +91,7 @@ func buildOptions(root string, settings config.Settings) engine.Options {
 		Root:           root,
 		Out:            settings.Out,
 		Exclude:        settings.Exclude,
+		Languages:      settings.Languages,
 		NoGitignore:    settings.NoGitignore,
 		MaxSourceBytes: settings.MaxSourceBytes,
 		NoCluster:      settings.NoCluster,

@@ -15,15 +15,17 @@ type Memo map[string]Answers
 
 // Answers hold for as long as the index has the same stat.
 type Answers struct {
-	index   disk.Stat
-	tracked map[string]bool
+	index      disk.Stat
+	tracked    map[string]bool
+	links      []string
+	knowsLinks bool
 }
 
 // Improves reports whether m answers something that old does not.
 func (m Memo) Improves(old Memo) bool {
 	for repository, answers := range m {
 		before := old[repository]
-		if before.index != answers.index {
+		if before.index != answers.index || before.knowsLinks != answers.knowsLinks {
 			return true
 		}
 		for path := range answers.tracked {
@@ -42,6 +44,8 @@ func (m Memo) Encode(w *wire.Writer) {
 		answers := m[repository]
 		w.Text(repository)
 		answers.index.Encode(w)
+		w.Bool(answers.knowsLinks)
+		w.Texts(answers.links)
 		w.Int(len(answers.tracked))
 		for _, path := range slices.Sorted(maps.Keys(answers.tracked)) {
 			w.Text(path)
@@ -57,6 +61,7 @@ func DecodeMemo(r *wire.Reader) Memo {
 		repository := r.Text()
 		var answers Answers
 		answers.index.Decode(r)
+		answers.knowsLinks, answers.links = r.Bool(), r.Texts()
 		count := r.Count()
 		answers.tracked = make(map[string]bool, count)
 		for range count {

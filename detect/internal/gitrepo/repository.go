@@ -1,7 +1,6 @@
-// Package gitrepo finds a git repository and reads which files it tracks.
+// Package gitrepo finds a git repository, its settings and the files that it tracks.
 //
-// It runs no program, and reads neither git's config nor its environment
-// variables: what is scanned must not depend on who runs the scan.
+// It reads git's files itself, since a scan runs no program.
 package gitrepo
 
 import (
@@ -9,16 +8,23 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/base/charset"
 	"github.com/compass-graph/compass/internal/base/disk"
 )
 
 // A Repository is a working tree and the files of git's that bear on a scan.
 // Its paths are the operating system's.
 type Repository struct {
-	Top     string
-	Index   string
-	Exclude string // info/exclude, which linked worktrees share
+	Top string
+	// GitDir has this working tree's own files, and Common those that linked worktrees share.
+	GitDir, Common string
 }
+
+// Index returns the path of the index.
+func (r Repository) Index() string { return filepath.Join(r.GitDir, "index") }
+
+// Exclude returns the path of the repository's own ignore file.
+func (r Repository) Exclude() string { return filepath.Join(r.Common, "info", "exclude") }
 
 // At returns the repository whose working tree starts at folder.
 func At(folder string) (Repository, bool) {
@@ -37,7 +43,7 @@ func At(folder string) (Repository, bool) {
 	if !ok {
 		common = gitDir
 	}
-	return Repository{folder, filepath.Join(gitDir, "index"), filepath.Join(common, "info", "exclude")}, true
+	return Repository{folder, gitDir, common}, true
 }
 
 // Enclosing returns the nearest repository at or above an absolute folder.
@@ -52,12 +58,29 @@ func Enclosing(folder string) (Repository, bool) {
 	}
 }
 
+// HasWorktree reports whether a folder is a linked worktree of r or of a submodule of r.
+// It may name r by another path, if r was moved or copied, or is mounted in a container.
+func (r Repository) HasWorktree(folder string) bool {
+	gitDir, exists := follow(filepath.Join(folder, ".git"), "gitdir: ")
+	if filepath.Base(filepath.Dir(gitDir)) != "worktrees" {
+		return false
+	}
+	if !exists {
+		return true
+	}
+	if _, linked := follow(filepath.Join(gitDir, "commondir"), ""); !linked {
+		return false // a submodule in a folder of that name
+	}
+	_, err := os.Stat(filepath.Join(r.Common, "worktrees", filepath.Base(gitDir)))
+	return err == nil || strings.HasPrefix(gitDir, filepath.Join(r.Common, "modules")+string(filepath.Separator))
+}
+
 const maxPointerBytes = 1 << 16
 
-// follow reads a file that names a folder after a label.
+// follow reads a file that names a folder after a label, and reports whether that folder exists.
 func follow(file, label string) (string, bool) {
 	content, err := disk.Read(file, maxPointerBytes)
-	target, labelled := strings.CutPrefix(strings.TrimRight(string(content.Data), "\r\n"), label)
+	target, labelled := strings.CutPrefix(strings.TrimRight(string(charset.Decode(content.Data)), "\n"), label)
 	if err != nil || !labelled {
 		return "", false
 	}

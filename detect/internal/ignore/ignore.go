@@ -19,6 +19,7 @@ type Pattern struct {
 
 	folderOnly bool
 	anchored   bool // matches a whole path, and not just a name
+	caseless   bool
 	glob       glob
 }
 
@@ -57,6 +58,24 @@ func Compile(text string) (pattern Pattern, ok bool) {
 	return pattern, ok
 }
 
+// Caseless returns the list for a file system that ignores case.
+func (l List) Caseless() List {
+	var caseless List
+	for _, written := range l {
+		if pattern, ok := Compile(strings.ToLower(written.Text)); ok {
+			pattern.Source, pattern.Line, pattern.Text, pattern.caseless = written.Source, written.Line, written.Text, true
+			caseless = append(caseless, pattern)
+		}
+	}
+	return caseless
+}
+
+// MatchGlob reports whether a glob matches the whole of a text, in which slashes divide names.
+func MatchGlob(pattern, text string) bool {
+	g, ok := compileGlob(pattern)
+	return ok && g.match(text)
+}
+
 // trimSpaces drops the trailing spaces that no backslash protects.
 func trimSpaces(text string) string {
 	end := 0
@@ -83,6 +102,9 @@ func (l List) Match(path string, isFolder bool) *Pattern {
 		subject := name
 		if pattern.anchored {
 			subject = path
+		}
+		if pattern.caseless {
+			subject = strings.ToLower(subject)
 		}
 		if pattern.glob.match(subject) {
 			return pattern

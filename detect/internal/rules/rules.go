@@ -21,6 +21,7 @@ const (
 	GitName           = ".git"
 	GitignoreName     = ".gitignore"
 	CompassignoreName = ".compassignore"
+	AttributesName    = ".gitattributes"
 	VirtualEnvName    = "pyvenv.cfg"
 )
 
@@ -45,17 +46,26 @@ type Settings struct {
 func CompileExclude(patterns []string) (ignore.List, error) {
 	var list ignore.List
 	for _, text := range patterns {
-		if strings.HasPrefix(text, "./") { // as a shell completes it
-			text = text[1:]
-		}
-		pattern, ok := ignore.Compile(text)
-		if !ok {
-			return nil, fmt.Errorf("pattern %q is empty, or has an unclosed [ or a final \\", text)
+		pattern, err := CompileOption(text)
+		if err != nil {
+			return nil, err
 		}
 		pattern.Source = "--exclude"
 		list = append(list, pattern)
 	}
 	return list, nil
+}
+
+// CompileOption reads a pattern that is given in an option.
+func CompileOption(text string) (ignore.Pattern, error) {
+	if strings.HasPrefix(text, "./") { // as a shell completes it
+		text = text[1:]
+	}
+	pattern, ok := ignore.Compile(text)
+	if !ok {
+		return pattern, fmt.Errorf("pattern %q is empty, or has an unclosed [ or a final \\", text)
+	}
+	return pattern, nil
 }
 
 // A Scope holds the rules in force in one folder. It is a value: deriving the
@@ -70,6 +80,8 @@ type Scope struct {
 	ignoredBy    *ignore.Pattern
 	tracker      Tracker
 	trackerDepth int
+	caseless     bool // git's rules ignore case
+	attributes   *attributeLayer
 }
 
 // A layer is one ignore file, in a chain from the innermost outwards.
@@ -97,12 +109,18 @@ func Top(settings *Settings) Scope { return Scope{settings: settings} }
 
 // StartRepository makes the folder the top of a repository, in which the git
 // rules of any enclosing one no longer hold.
-func (s *Scope) StartRepository(tracker Tracker) {
-	s.git, s.ignoredBy, s.tracker, s.trackerDepth = nil, nil, tracker, s.depth
+func (s *Scope) StartRepository(tracker Tracker, caseless bool) {
+	s.git, s.ignoredBy, s.attributes = nil, nil, nil
+	s.tracker, s.trackerDepth, s.caseless = tracker, s.depth, caseless
 }
 
 // AddGitignore adds git patterns for the folder, which win over earlier ones.
-func (s *Scope) AddGitignore(list ignore.List) { s.git = &layer{list, s.depth, s.git} }
+func (s *Scope) AddGitignore(list ignore.List) {
+	if s.caseless {
+		list = list.Caseless()
+	}
+	s.git = &layer{list, s.depth, s.git}
+}
 
 // AddCompassignore adds the patterns of the folder's .compassignore.
 func (s *Scope) AddCompassignore(list ignore.List) { s.compass = &layer{list, s.depth, s.compass} }

@@ -10,22 +10,25 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/charset"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-// Key names the facts of some content in a language.
-func Key(language *lang.Language, content fingerprint.Digest) fingerprint.Key {
-	return describe(fingerprint.For("facts").Digest("content", content), language).Key()
+// Key names the facts of a file's content in its language.
+func Key(language *lang.Language, file *detect.File) fingerprint.Key {
+	return describe(fingerprint.For("facts").Digest("content", file.Digest).Int("origin", int64(file.Origin)), language).Key()
 }
 
-// Versions changes whenever Key may, for some content in one of the languages.
-func Versions(languages []*lang.Language) fingerprint.Key {
-	recipe := fingerprint.For("extractors")
+// Versions changes whenever Key may, for a file that a scan finds unchanged.
+// associations are the options that choose some files' languages.
+func Versions(languages []*lang.Language, associations []string) fingerprint.Key {
+	recipe := fingerprint.For("extractors").Text("associations", fmt.Sprintf("%q", associations))
 	for _, language := range languages {
 		describe(recipe, language)
 	}
@@ -33,7 +36,7 @@ func Versions(languages []*lang.Language) fingerprint.Key {
 }
 
 // textVersion changes whenever the same bytes give an extractor another text.
-const textVersion = 1
+const textVersion = 2
 
 func describe(recipe *fingerprint.Recipe, language *lang.Language) *fingerprint.Recipe {
 	return recipe.Text("dialect", language.Dialect).Text("extractor", language.Version).Int("encoding", facts.Version).Int("text", textVersion)
@@ -47,6 +50,7 @@ func isBinary(text []byte) bool {
 	if bytes.IndexByte(text, 0) < 0 {
 		return false
 	}
+	text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
 	odd := bytes.Count(text, []byte{0}) + bytes.Count(text, []byte("\uFFFD"))
 	return odd > 1+len(text)/100
 }
@@ -72,8 +76,8 @@ func (c *Cache) entry(key fingerprint.Key) *entry {
 // Parsed counts the files that had to be parsed.
 func (c *Cache) Parsed() int { return int(c.count.Load()) }
 
-// Facts returns the facts of data, whose Key is given, and whether this call parsed it.
-func (c *Cache) Facts(key fingerprint.Key, language *lang.Language, data []byte) (_ *facts.File, parsed bool, _ error) {
+// Facts returns the facts of a file's data, whose Key is given, and whether this call parsed it.
+func (c *Cache) Facts(key fingerprint.Key, language *lang.Language, file *detect.File, data []byte) (_ *facts.File, parsed bool, _ error) {
 	e := c.entry(key)
 	e.once.Do(func() {
 		encoded, found, err := c.Store.Lookup(key)
@@ -84,16 +88,12 @@ func (c *Cache) Facts(key fingerprint.Key, language *lang.Language, data []byte)
 			e.facts, e.err = facts.Decode(encoded)
 			return
 		}
-		text := detect.Text(data)
+		text := charset.Decode(data)
 		if isBinary(text) {
 			e.err = ErrBinary
 			return
 		}
-		// Several grammars need the last line ended, and no graph may depend on it.
-		if len(text) > 0 && text[len(text)-1] != '\n' {
-			text = append(text, '\n')
-		}
-		encoded, e.facts = parse(language, text)
+		encoded, e.facts = parse(language, file, text)
 		c.Store.Set(key, encoded)
 		c.count.Add(1)
 		parsed = true
@@ -114,7 +114,7 @@ func (c *Cache) Load(key fingerprint.Key) (*facts.File, error) {
 }
 
 // parse confines a bug in an extractor to the file that shows it.
-func parse(language *lang.Language, text []byte) (encoded []byte, decoded *facts.File) {
+func parse(language *lang.Language, file *detect.File, text []byte) (encoded []byte, decoded *facts.File) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			empty := facts.NewBuilder()
@@ -122,7 +122,28 @@ func parse(language *lang.Language, text []byte) (encoded []byte, decoded *facts
 			encoded, decoded = roundTrip(empty.Finish())
 		}
 	}()
-	return roundTrip(language.Extract(text))
+	return roundTrip(read(language, file, text))
+}
+
+// read takes text from charset.Decode, which may not be valid UTF-8.
+func read(language *lang.Language, file *detect.File, text []byte) (found *facts.File) {
+	// Several grammars need the last line ended, and no graph may depend on it.
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		text = append(text, '\n')
+	}
+	switch {
+	case isMinified(file, text):
+		found = facts.NewBuilder().Finish()
+		found.Generated, found.Lines = true, bytes.Count(text, []byte("\n"))
+	case utf8.Valid(text):
+		found = language.Extract(text)
+	default:
+		found = readUndeclared(language, text)
+	}
+	if file.Origin != detect.Unstated {
+		found.Generated = file.Origin != detect.HandWritten
+	}
+	return found
 }
 
 func roundTrip(f *facts.File) ([]byte, *facts.File) {

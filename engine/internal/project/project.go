@@ -29,7 +29,9 @@ type Tree struct {
 	// Root is absolute, and free of symbolic links.
 	Root string
 	// Stored is nil for the working tree.
-	Stored   *gitsource.Tree
+	Stored *gitsource.Tree
+	// Sparse, if set, has the files of the working tree that are not checked out.
+	Sparse   *gitsource.Tree
 	Snapshot *detect.Snapshot
 	MaxBytes int64
 }
@@ -140,7 +142,7 @@ func (r *recorder) note(k kind, subject string, content []byte, present bool) {
 }
 
 func (r *recorder) scanned(name string) *detect.File {
-	if at, ok := r.Snapshot.Find(name); ok {
+	if at, ok := r.Snapshot.Find(r.Snapshot.FolderLinks.Follow(name)); ok {
 		return &r.Snapshot.Files[at]
 	}
 	return nil
@@ -177,8 +179,9 @@ func (r *recorder) read(name string) ([]byte, bool) {
 	if file := r.scanned(name); path.IsAbs(name) || file != nil && file.Skip != detect.NotSkipped {
 		return nil, false
 	}
-	if r.Stored != nil && r.Stored.Governs(name) {
-		data, found, err := r.Stored.ReadFile(name, r.MaxBytes)
+	name = r.Snapshot.FolderLinks.Follow(name)
+	if r.Sparse.Absent(name) != nil || r.Stored != nil && r.Stored.Governs(name) {
+		data, found, err := cmp.Or(r.Stored, r.Sparse).ReadFile(name, r.MaxBytes)
 		r.err = cmp.Or(r.err, err)
 		return data, found
 	}

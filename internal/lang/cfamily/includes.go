@@ -38,7 +38,7 @@ func findHeader(e *eval.Evaluator, from *eval.Unit, directive string) (paths []s
 	}
 	for _, folder := range folders {
 		// A header that includes its own name means the next one.
-		if at, ok := slices.BinarySearch(named, path.Join(folder, name)); ok && named[at] != from.Path {
+		if at, ok := slices.BinarySearch(named, e.OwnPath(path.Join(folder, name))); ok && named[at] != from.Path {
 			return named[at : at+1], false
 		}
 	}
@@ -46,7 +46,10 @@ func findHeader(e *eval.Evaluator, from *eval.Unit, directive string) (paths []s
 		return nil, false
 	}
 	tail := "/" + path.Clean("/" + name)[1:]
-	paths = keep(named, func(file string) bool { return strings.HasSuffix("/"+file, tail) && file != from.Path })
+	hasTail := func(file string) bool { return strings.HasSuffix("/"+file, tail) }
+	paths = keep(named, func(file string) bool {
+		return (hasTail(file) || slices.ContainsFunc(e.LinkedPaths(file), hasTail)) && file != from.Path
+	})
 	paths = best(paths, func(file string) int { return sharedFolders(file, from.Path) })
 	paths = best(paths, func(file string) int { return sharedFolders(file, e.Own().Path) })
 	paths = prefer(paths, func(file string) bool { return path.Base(strings.TrimSuffix(file, tail)) == "include" })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/base/symlink"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -36,6 +37,8 @@ type Evaluator struct {
 
 	fragment fragmentBuilder
 	calls    CallCounts
+
+	folderLinks symlink.Folders // nil until it is needed
 }
 
 // CallCounts sorts a file's call sites by what became of them.

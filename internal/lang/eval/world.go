@@ -38,12 +38,14 @@ func (e *Evaluator) askAbout(about uint64, s Symbol) {
 
 // Has reports whether a source file exists at a slash path from the root.
 func (e *Evaluator) Has(path string) bool {
+	path = e.OwnPath(path)
 	e.ask(askFile(path))
 	return e.world.Has(path)
 }
 
 // HasOther reports whether a file that is no source lies at a slash path from the root.
 func (e *Evaluator) HasOther(path string) bool {
+	path = e.OwnPath(path)
 	e.ask(AskOtherFile(path))
 	return e.world.HasOther(path)
 }
@@ -51,6 +53,7 @@ func (e *Evaluator) HasOther(path string) bool {
 // Below returns, sorted, the paths of the source files at any depth below a folder.
 // The asker is resolved again whenever one of them comes or goes.
 func (e *Evaluator) Below(dir string) []string {
+	dir = e.OwnPath(dir)
 	e.ask(askBelow(dir))
 	if dir == "." {
 		return e.world.Below("")
@@ -60,6 +63,7 @@ func (e *Evaluator) Below(dir string) []string {
 
 // File returns the source file at a slash path from the root, or nil.
 func (e *Evaluator) File(path string) *Unit {
+	path = e.OwnPath(path)
 	e.ask(askFile(path))
 	return e.world.Unit(path)
 }

@@ -85,6 +85,7 @@ func (rules) Module(e *eval.Evaluator, from *eval.Unit, importPath string, _ fac
 }
 
 func packageAt(e *eval.Evaluator, folder string) *eval.Type {
+	folder = e.OwnPath(folder)
 	if len(e.Tags(packagesIn(folder))) == 0 {
 		return nil
 	}

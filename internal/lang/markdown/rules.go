@@ -36,7 +36,7 @@ func (rules) Name(e *eval.Evaluator, from *eval.Unit, destination string, _ fact
 	if file = unescaped(file); file[0] != '/' {
 		file = path.Dir(from.Path) + "/" + file
 	}
-	file = path.Clean(strings.TrimLeft(file, "/"))
+	file = e.OwnPath(path.Clean(strings.TrimLeft(file, "/")))
 	if e.HasOther(file) {
 		base := path.Base(file)
 		return eval.Just(eval.NamedModule(file, &graphdoc.Node{

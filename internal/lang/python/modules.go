@@ -66,7 +66,7 @@ func (f *finder) absolute(from *eval.Unit, specifier string) *eval.Type {
 		folder := path.Join(root, top)
 		if u := moduleAt(f.Evaluator, folder); u != nil && (u != from || isPackage(u)) {
 			return descend(f.Evaluator, eval.FileModule(u), rest)
-		} else if !standard && len(f.Tags(holdsPython(folder))) > 0 {
+		} else if !standard && len(f.Tags(holdsPython(f.OwnPath(folder)))) > 0 {
 			portions = append(portions, folder)
 		}
 	}
@@ -165,10 +165,10 @@ func (f *finder) inOtherProjects(specifier string, portions *[]string) *eval.Typ
 			roots = []string{path.Join(p.Folder, "src"), p.Folder}
 		}
 		for _, root := range roots {
-			if _, holds := slices.BinarySearch(holders, root); !holds {
+			folder := path.Join(root, top)
+			if _, holds := slices.BinarySearch(holders, root); !holds && f.OwnPath(folder) == folder {
 				continue
 			}
-			folder := path.Join(root, top)
 			switch u := moduleAt(f.Evaluator, folder); {
 			case u == nil && !slices.Contains(*portions, folder):
 				*portions = append(*portions, folder)
@@ -228,7 +228,7 @@ func submodule(e *eval.Evaluator, parent *eval.Type, name string) *eval.Type {
 		stem := path.Join(folder, name)
 		if u := moduleAt(e, stem); u != nil {
 			return eval.FileModule(u)
-		} else if len(e.Tags(holdsPython(stem))) > 0 {
+		} else if len(e.Tags(holdsPython(e.OwnPath(stem)))) > 0 {
 			portions = append(portions, stem)
 		}
 	}

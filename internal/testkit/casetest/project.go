@@ -87,7 +87,8 @@ func (p *Project) build(options engine.Options) *engine.Result {
 	p.t.Helper()
 	result, err := engine.Build(context.Background(), options)
 	p.must(err)
-	if len(result.Warnings) > 0 {
+	saysItIsEmpty := result.Receipt.Nodes == 0 && len(result.Warnings) == 1 && strings.HasPrefix(result.Warnings[0], "the graph is empty")
+	if len(result.Warnings) > 0 && !saysItIsEmpty {
 		p.t.Fatalf("warnings: %q", result.Warnings)
 	}
 	return result

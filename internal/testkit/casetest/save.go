@@ -19,6 +19,7 @@ type WayToSave struct {
 // WaysToSave start with the one that every case is tried in.
 var WaysToSave = []WayToSave{
 	{"a BOM, CRLF and no final newline", func(text string) string { return "\ufeff" + withCRLF(strings.TrimSuffix(text, "\n")) }},
+	{"CR alone", func(text string) string { return strings.ReplaceAll(text, "\n", "\r") }},
 	{"UTF-16, little-endian", func(text string) string { return inUTF16(unicode.LittleEndian, withCRLF(text)) }},
 	{"UTF-16, big-endian", func(text string) string { return inUTF16(unicode.BigEndian, text) }},
 }

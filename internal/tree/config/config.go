@@ -28,6 +28,7 @@ type Settings struct {
 	// Out is, once loaded, absolute or relative to the working directory.
 	Out            string   `toml:"out"`
 	Exclude        []string `toml:"exclude"`
+	Languages      []string `toml:"languages"`
 	NoGitignore    bool     `toml:"no_gitignore"`
 	NoCluster      bool     `toml:"no_cluster"`
 	NoViz          bool     `toml:"no_viz"`
@@ -64,6 +65,7 @@ func (s *Settings) bind(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Out, "out", s.Out, "write to the folder `DIR` (default PATH/"+defaultOut+")")
 	flags.BoolVar(&s.Force, "force", s.Force, "ignore the cache")
 	flags.StringArrayVar(&s.Exclude, "exclude", s.Exclude, "leave out paths that match `GLOB`, written as in .gitignore; repeats")
+	flags.StringArrayVar(&s.Languages, "languages", s.Languages, "read the files that match a glob as a language, given as `GLOB=LANGUAGE`; repeats")
 	flags.BoolVar(&s.NoGitignore, "no-gitignore", s.NoGitignore, "also scan what git ignores")
 	flags.BoolVar(&s.NoCluster, "no-cluster", s.NoCluster, "don't find communities")
 	flags.BoolVar(&s.NoViz, "no-viz", s.NoViz, "don't write graph.html")
@@ -192,6 +194,9 @@ func (s *Settings) check() (key string, err error) {
 	}
 	if err := export.CheckFormats(s.Exports...); err != nil {
 		return "exports", err
+	}
+	if err := (detect.Options{Associations: s.Languages}).Check(); err != nil {
+		return "languages", err
 	}
 	return "exclude", detect.Options{Exclude: s.Exclude}.Check()
 }

@@ -1,8 +1,9 @@
 // Package gitsource reads the index and the commits of a repository through the
 // git program.
 //
-// It changes nothing in the repository and runs no filter, so a blob is read as
-// stored. A name that a user gives is never taken for an option or a pattern.
+// It changes nothing in the repository, except that a partial clone fetches the blobs
+// that are needed. It runs no filter, so a blob is read as stored.
+// A name that a user gives is never taken for an option or a pattern.
 package gitsource
 
 import (
@@ -10,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -32,6 +34,7 @@ type Repository struct {
 	emptyTree string
 	blobs     batch
 	index     func() (*Tree, error)
+	promisor  func() string
 
 	mutex      sync.Mutex
 	submodules map[string]*Repository // nil where one is not checked out
@@ -67,7 +70,7 @@ func Open(ctx context.Context, root string) (*Repository, error) {
 
 func open(ctx context.Context, folder string, env []string) (*Repository, error) {
 	r := &Repository{Top: folder, ctx: ctx, env: env, submodules: map[string]*Repository{}, ignored: map[string]bool{}}
-	r.index = sync.OnceValues(r.readIndex)
+	r.index, r.promisor = sync.OnceValues(r.readIndex), sync.OnceValue(r.findPromisor)
 	out, err := r.git("rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-object-format", "--show-prefix")
 	if err != nil {
 		return nil, err
@@ -129,12 +132,18 @@ func (r *Repository) command(arguments ...string) *exec.Cmd {
 // errNo is git's exit code 1, with which its questions answer "no".
 var errNo = errors.New("git said no")
 
-func (r *Repository) git(arguments ...string) (string, error) {
+func (r *Repository) git(arguments ...string) (string, error) { return r.gitWith(nil, arguments...) }
+
+// gitWith gives git some input.
+func (r *Repository) gitWith(input io.Reader, arguments ...string) (string, error) {
 	var out strings.Builder
 	var complaint bytes.Buffer
 	command := r.command(arguments...)
-	command.Stdout, command.Stderr = &out, &complaint
+	command.Stdin, command.Stdout, command.Stderr = input, &out, &complaint
 	err := command.Run()
+	if arguments[0] == "-c" { // a setting comes before the name of the command
+		arguments = arguments[2:]
+	}
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil:
@@ -156,6 +165,9 @@ var ErrRevision = errors.New("unknown revision")
 func (r *Repository) objectID(revision string) (string, error) {
 	id, err := r.git("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
 	if errors.Is(err, errNo) || strings.HasPrefix(id, "^") {
+		if r.isShallow() {
+			return "", fmt.Errorf("%w %q; %s", ErrRevision, revision, deepen)
+		}
 		return "", fmt.Errorf("%w %q", ErrRevision, revision)
 	}
 	return strings.TrimSpace(id), err
@@ -170,22 +182,14 @@ func (r *Repository) IsCommitted(path string) (bool, error) {
 	return err == nil, err
 }
 
-// ForkPoint returns the last commit that HEAD shares with a revision, or else the revision.
-func (r *Repository) ForkPoint(revision string) string {
-	if id, err := r.git("merge-base", "--end-of-options", revision, "HEAD"); err == nil {
-		return strings.TrimSpace(id)
-	}
-	return revision
-}
-
-// Ignores reports whether the repository's ignore rules match a slash path from
-// the root, tracked or not. The user's global rules don't count.
+// Ignores reports whether git's ignore rules match a slash path from
+// the root, tracked or not.
 func (r *Repository) Ignores(path string) bool {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	ignored, known := r.ignored[path]
 	if !known {
-		_, err := r.git("-c", "core.excludesFile=", "check-ignore", "--quiet", "--no-index", "--", "./"+r.Lead+path)
+		_, err := r.git("check-ignore", "--quiet", "--no-index", "--", "./"+r.Lead+path)
 		ignored = err == nil
 		r.ignored[path] = ignored
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/compass-graph/compass/internal/base/symlink"
 )
 
 // A Tree is the files of the index or of a commit, with those of its submodules
@@ -16,6 +18,8 @@ type Tree struct {
 	*Repository
 	// Entries cover the whole repository, and are sorted by path, bytewise.
 	Entries []Entry
+	// Submodules lists those whose files are among the entries, by path from the top.
+	Submodules []string
 	// Unavailable lists the submodules, by path from the top, that are checked out
 	// but lack the commit which this tree names.
 	Unavailable []string
@@ -26,6 +30,8 @@ type Entry struct {
 	Path   string // a slash path from the top
 	ID     string // of its blob, in hex
 	IsLink bool
+	// IsAbsent marks, in the result of [Repository.SparseIndex], a file that is not checked out.
+	IsAbsent bool
 
 	owner *Repository
 }
@@ -97,7 +103,7 @@ func (t *Tree) addCommit(owner *Repository, prefix, id string) error {
 func (t *Tree) add(owner *Repository, name, record string) error {
 	id := record[strings.LastIndexByte(record, ' ')+1:]
 	if !strings.HasPrefix(record, submoduleMode) {
-		t.Entries = append(t.Entries, Entry{name, id, strings.HasPrefix(record, linkMode), owner})
+		t.Entries = append(t.Entries, Entry{Path: name, ID: id, IsLink: strings.HasPrefix(record, linkMode), owner: owner})
 		return nil
 	}
 	submodule := t.submodule(name)
@@ -108,6 +114,7 @@ func (t *Tree) add(owner *Repository, name, record string) error {
 		t.Unavailable = append(t.Unavailable, name)
 		return t.ctx.Err()
 	}
+	t.Submodules = append(t.Submodules, name)
 	return t.addCommit(submodule, name+"/", id)
 }
 
@@ -153,28 +160,32 @@ func (t *Tree) Below(prefix string) []Entry {
 	return t.Entries[first:end]
 }
 
-// The limits that Linux sets on symbolic links.
-const (
-	MaxLinkBytes = 4096
-	maxLinkHops  = 40
-)
+// MaxLinkBytes is Linux's limit on the target of a symbolic link.
+const MaxLinkBytes = 4096
 
 // ReadFile returns the file at a slash path from the root, which may lead above
-// it. It follows links to files of the tree, and finds no file past limit.
+// it. It follows links within the tree, and finds no file past limit.
 func (t *Tree) ReadFile(name string, limit int64) (data []byte, found bool, err error) {
-	entry := t.At(path.Join(t.Lead, name))
-	for hops := 0; entry != nil && entry.IsLink; hops++ {
-		target, _, err := entry.Read(MaxLinkBytes)
-		if err != nil || hops == maxLinkHops || path.IsAbs(string(target)) {
-			return nil, false, err
-		}
-		entry = t.At(path.Join(path.Dir(entry.Path), string(target)))
-	}
-	if entry == nil {
-		return nil, false, nil
+	entry, err := t.follow(name)
+	if entry == nil || err != nil {
+		return nil, false, err
 	}
 	data, size, err := entry.Read(limit)
 	return data, err == nil && size <= limit, err
+}
+
+// follow returns the file that a slash path from the root leads to, or nil.
+func (t *Tree) follow(name string) (_ *Entry, err error) {
+	resolved, _ := symlink.Resolve(path.Join(t.Lead, name), func(name string) (string, bool) {
+		entry := t.At(name)
+		if entry == nil || !entry.IsLink || err != nil {
+			return "", false
+		}
+		var target []byte
+		target, _, err = entry.Read(MaxLinkBytes)
+		return string(target), true
+	})
+	return t.At(resolved), err
 }
 
 // Governs reports whether the tree has the say on a slash path from the root. It
@@ -182,8 +193,9 @@ func (t *Tree) ReadFile(name string, limit int64) (data []byte, found bool, err 
 // ignored file, or anything outside the repository. Those are read from the disk.
 func (t *Tree) Governs(name string) bool {
 	fromTop := path.Join(t.Lead, name)
+	followed, _ := t.follow(name) // reading it will report any failure
 	switch {
-	case t.At(fromTop) != nil:
+	case t.At(fromTop) != nil || followed != nil:
 		return true
 	case strings.HasPrefix(fromTop, "../") || strings.Contains("/"+fromTop, "/node_modules/"):
 		return false

@@ -14,6 +14,9 @@ import (
 type Request struct {
 	// Stored, if set, is the index or the commit to scan in place of the files on disk.
 	Stored *gitsource.Tree
+	// Sparse, if set, is an index. Its files that a sparse checkout leaves out are
+	// scanned along with those on disk.
+	Sparse *gitsource.Tree
 	// Generated lists folders that Compass writes, such as the output folder.
 	// They are absolute or relative to the working directory, and need not exist.
 	Generated []string
@@ -29,7 +32,7 @@ type Request struct {
 // of it is no change, and a move is a deletion and an addition.
 type Changes struct {
 	Added   []string
-	Changed []string // in digest, class or skip
+	Changed []string // in digest, class, origin or skip; also a link to a folder that came, went or moved
 	Renamed []Rename // in order of the new path; in neither Added nor Deleted
 	Deleted []string
 	// Unchanged counts the other files.

@@ -30,7 +30,9 @@ func Scan(ctx context.Context, root string) (*detect.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := detect.Options{Root: root, NoGitignore: settings.NoGitignore, IsManifest: lang.ManifestsOf(all.Languages())}
+	options := detect.Options{
+		Root: root, NoGitignore: settings.NoGitignore, Associations: settings.Languages, IsManifest: lang.ManifestsOf(all.Languages()),
+	}
 	return detect.Begin(ctx, options, rescan.Request{Generated: []string{settings.Out}}, nil)
 }
 

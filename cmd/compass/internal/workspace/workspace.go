@@ -133,7 +133,7 @@ func (w *Workspace) Options() (engine.Options, error) {
 	recorded := graphdoc.Options{
 		Exclude: s.Exclude, NoGitignore: s.NoGitignore, MaxSourceBytes: s.MaxSourceBytes, NoCluster: s.NoCluster,
 		NoViz: s.NoViz, Resolution: s.Resolution, ExcludeHubs: s.ExcludeHubs, CommitOutputs: s.CommitOutputs,
-		Exports: s.Exports,
+		Exports: s.Exports, Languages: s.Languages,
 	}
 	if manifest, err := readHead(w.Out); err == nil {
 		recorded = manifest.Options
@@ -143,6 +143,7 @@ func (w *Workspace) Options() (engine.Options, error) {
 		Exclude: recorded.Exclude, NoGitignore: recorded.NoGitignore, MaxSourceBytes: recorded.MaxSourceBytes,
 		NoCluster: recorded.NoCluster, NoViz: recorded.NoViz, Resolution: recorded.Resolution,
 		ExcludeHubs: recorded.ExcludeHubs, CommitOutputs: recorded.CommitOutputs, Exports: recorded.Exports,
+		Languages: recorded.Languages,
 	}, nil
 }
 

@@ -130,7 +130,10 @@ func (s Scope) trees(repository *gitsource.Repository) (request resolved.Request
 	case s.Whole:
 		request.Before = repository.Empty()
 	case s.Base != "":
-		request.Before, err = repository.Commit(repository.ForkPoint(s.Base))
+		var fork string
+		if fork, err = repository.ForkPoint(s.Base); err == nil {
+			request.Before, err = repository.Commit(fork)
+		}
 	default:
 		request.Before, err = repository.Commit("HEAD")
 	}
