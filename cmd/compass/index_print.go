@@ -145,6 +145,9 @@ func printReview(p *printer, result *codeindex.Review) {
 		}
 		p.line("%-7s  %s", pending.Change, pending.ID)
 	}
+	for _, name := range result.Saved[:min(len(result.Saved), shownItems)] {
+		p.line("A replaced page may have been edited; its copy is %s", name)
+	}
 	if result.Closed {
 		p.line("Review closed: %s in %s, %d rejected; %s changed", human.Count(result.Approved, "page"), codeindex.PagesFolder, result.Rejected, human.Count(result.Changed, "file"))
 	} else {

@@ -146,6 +146,9 @@ func Sweep(dir string) {
 // Rename is os.Rename, but waits up to two seconds for a reader on Windows.
 func Rename(from, to string) error { return rename(anywhere{}, from, to) }
 
+// RenameIn is Rename inside a root.
+func RenameIn(root *os.Root, from, to string) error { return rename(root, from, to) }
+
 func rename(in place, from, to string) error {
 	return whileInUse(runtime.GOOS, func() error { return in.Rename(from, to) })
 }

@@ -61,14 +61,14 @@ func Migrate(repository string) (*Migration, error) {
 			_ = root.RemoveAll(stagedFolder)
 			return nil, err
 		}
-		if err := root.Rename(legacyFolder, retiredFolder); err != nil {
+		if err := disk.RenameIn(root, legacyFolder, retiredFolder); err != nil {
 			return nil, err
 		}
 	case !committed:
 		return &Migration{Status: "nothing-to-migrate"}, nil
 	}
 	if disk.Exists(root, stagedFolder) || !disk.Exists(root, PagesFolder) {
-		if err := root.Rename(stagedFolder, PagesFolder); err != nil {
+		if err := disk.RenameIn(root, stagedFolder, PagesFolder); err != nil {
 			return nil, fmt.Errorf("%w; the old pages are in %s", err, retiredFolder)
 		}
 	}

@@ -2,11 +2,14 @@ package codeindex
 
 import (
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/internal/base/disk"
 )
@@ -83,38 +86,63 @@ func fieldsOf(name, text string) string {
 	return fields
 }
 
-// publish replaces the collection in one step, and returns how many of its files that changed.
-func (s *session) publish(b *batch, state *reviewState) (changed int, err error) {
+// publish replaces the collection in one step. It loses nothing that a reader wrote.
+func (s *session) publish(b *batch, state *reviewState, result *Review) error {
 	files, err := collect(b, state.Approved)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	present, err := disk.Files(s.root, PagesFolder)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	var kept []string
+	published := make(map[string]string, len(files))
+	for name, text := range files {
+		published[name] = plugin.Hash(text)
+	}
+	var kept, edited []string
+	copies := map[string][]byte{}
 	for _, name := range present {
-		var text string
+		var data []byte
 		if strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".yaml") {
-			data, _ := disk.ReadFile(s.root, PagesFolder+"/"+name) // what can't be read is kept
-			text = string(detect.Text(data))
+			data, _ = disk.ReadFile(s.root, PagesFolder+"/"+name) // what can't be read is kept
 		}
+		text := string(detect.Text(data))
 		if err := checkStamp(fieldsOf(name, text)); err != nil {
-			return 0, fmt.Errorf("%s/%s: %w", PagesFolder, name, err)
+			return fmt.Errorf("%s/%s: %w", PagesFolder, name, err)
 		}
-		switch wanted, isWanted := files[name]; {
-		case !isOurs(name, text) && isWanted:
-			return 0, fmt.Errorf("%s/%s was not written by Compass, and a page needs its name; move it", PagesFolder, name)
-		case !isOurs(name, text), isWanted && wanted == text:
+		before, now, hash := state.Published[name], published[name], plugin.Hash(text)
+		// Where the review lists what was published, any other page is a reader's copy.
+		isReaders := before == "" && (!isOurs(name, text) || now == "" && state.Published != nil)
+		switch {
+		case isReaders && now != "":
+			return fmt.Errorf("%s/%s was not written by Compass, and a page needs its name; move it", PagesFolder, name)
+		case isReaders, now == hash, now != "" && now == before && text != "":
 			kept = append(kept, name)
 			delete(files, name)
-		case !isWanted:
-			changed++
+			continue
+		case before == "":
+			copies[path.Join(replacedFolder, hash[:8], name)] = data
+		case before != hash && text != "":
+			edited = append(edited, PagesFolder+"/"+name)
+		}
+		if now == "" {
+			result.Changed++
 		}
 	}
-	if changed += len(files); changed == 0 {
-		return 0, nil
+	if len(edited) > 0 {
+		return stop("these pages have been edited, and publishing would lose that: %s. Move each out of the collection, or delete it; then run `%s` again",
+			strings.Join(edited, ", "), nextReview)
 	}
-	return changed, disk.ReplaceFolder(s.root, PagesFolder, files, kept)
+	state.Published, result.Saved = published, slices.Sorted(maps.Keys(copies))
+	if result.Changed += len(files); result.Changed == 0 {
+		return nil
+	}
+	if err := disk.WriteFiles(s.root, copies); err != nil {
+		return err
+	}
+	return disk.ReplaceFolder(s.root, PagesFolder, files, kept)
 }
+
+// replacedFolder takes the pages that are replaced while no review says what was published.
+const replacedFolder = stateFolder + "/replaced"

@@ -24,6 +24,8 @@ type reviewState struct {
 	Rejected map[string]string `json:"rejected"`
 	// Snapshots holds, by unit, the ID of the one that the published pages came from.
 	Snapshots map[string]string `json:"snapshots,omitempty"`
+	// Published holds, by name, the hash of each file as it was published. It tells a reader's edits.
+	Published map[string]string `json:"published,omitempty"`
 }
 
 type auditDecision struct {
@@ -94,9 +96,11 @@ type Review struct {
 	Approved int       `json:"approved"`
 	Rejected int       `json:"rejected"`
 	// Closed says that every candidate is decided, and Changed counts the files that this then wrote or removed.
-	Closed  bool   `json:"closed"`
-	Changed int    `json:"changed"`
-	Next    string `json:"next"`
+	Closed  bool `json:"closed"`
+	Changed int  `json:"changed"`
+	// Saved lists copies of the replaced files of which it is not known whether a reader edited them.
+	Saved []string `json:"saved,omitempty"`
+	Next  string   `json:"next"`
 }
 
 func (state *reviewState) decide(b *batch, d Decisions) error {
@@ -182,7 +186,7 @@ func (x *Index) Review(ctx context.Context, decisions Decisions) (*Review, error
 		if state.Snapshots, err = s.capture(b); err != nil {
 			return nil, err
 		}
-		if result.Changed, err = s.publish(b, state); err != nil {
+		if err = s.publish(b, state, result); err != nil {
 			return nil, err
 		}
 		result.Closed, result.Next = true, nextVerify
