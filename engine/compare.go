@@ -2,10 +2,7 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/compass-graph/compass/engine/internal/extract"
@@ -18,15 +15,6 @@ import (
 	"github.com/compass-graph/compass/internal/tree/resolved"
 	"github.com/compass-graph/compass/resolve"
 )
-
-// hide keeps the cache out of git where no build has given the output folder a .gitignore.
-func (c cacheFolder) hide() error {
-	name := filepath.Join(string(c), gitignoreName)
-	if _, err := os.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return os.WriteFile(name, []byte(gitignoreHeader+"*\n"), 0o666)
-}
 
 // slotNames are those of the two states that comparisons keep. The earlier tree
 // takes the slot that is nearer to it, and the later tree the other. So the index

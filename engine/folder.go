@@ -1,47 +1,55 @@
 package engine
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
+	"strings"
 
 	"github.com/compass-graph/compass/engine/internal/state"
-	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/tree/outdir"
 )
 
-// foreignFile returns a file that a build would replace or remove, where nothing
-// shows the output folder to be Compass's own. Otherwise it returns "".
-func foreignFile(out string) (name string) {
-	exists := func(name string) bool {
-		_, err := os.Lstat(filepath.Join(out, name))
-		return err == nil
+// checkOut refuses an output folder in which a build would harm the user's files.
+func (o *Options) checkOut() error {
+	const advice = "give it a folder of its own"
+	out, err := realFolder(o.Out)
+	if err != nil {
+		return nil // it is yet to be made, or the build will say why it can't be
 	}
-	for _, ours := range [...]string{"cache/values", graphdoc.ViewerName, graphdoc.ReportName, graphdoc.GraphName, graphdoc.ManifestName} {
-		if exists(ours) {
-			name = ours
-		}
+	if inside, err := filepath.Rel(out, o.Root); err == nil && filepath.IsLocal(inside) {
+		return invalid("the output folder %s holds the files to read; %s", o.Out, advice)
 	}
-	// The lock is looked for second, as a build that is under way made it first.
-	if name == "" || filepath.Base(out) == DefaultOut || exists("cache/lock") {
-		return ""
+	if name := outdir.InTheWay(o.Out); name != "" {
+		return invalid("the output folder %s has a %s that Compass did not write; %s", o.Out, name, advice)
 	}
-	if text, err := os.ReadFile(filepath.Join(out, gitignoreName)); err == nil && isOurGitignore(text) {
-		return ""
+	if name := o.sourceIn(out); name != "" && !outdir.IsOurs(o.Out) {
+		return invalid("the output folder %s has %s, which would be left out of the graph; %s, such as %s",
+			o.Out, name, advice, filepath.Join(o.Out, "graph"))
 	}
-	if _, err := graphdoc.ReadManifest(out); err == nil {
-		return ""
-	}
-	return name
+	return nil
 }
 
-func isOurGitignore(text []byte) bool {
-	return bytes.HasPrefix(text, bytes.TrimSpace([]byte(gitignoreHeader)))
+// sourceIn returns a file that is scanned unless a folder, which Compass has not used yet, takes the output.
+func (o Options) sourceIn(out string) string {
+	lead, err := filepath.Rel(o.Root, out)
+	if entries, _ := os.ReadDir(out); len(entries) == 0 || err != nil || !filepath.IsLocal(lead) || outdir.IsOurs(o.Out) {
+		return ""
+	}
+	o.Out = filepath.Join(o.Root, DefaultOut)
+	r := newRun(host{languages: all.Languages()}, o, "")
+	r.previous = new(state.State)
+	if r.scan(context.Background()) != nil {
+		return "" // the build will say why
+	}
+	for _, file := range r.tree.Files {
+		if strings.HasPrefix(file.Path, filepath.ToSlash(lead)+"/") && !strings.HasPrefix(path.Base(file.Path), ".") {
+			return file.Path
+		}
+	}
+	return ""
 }
 
 // A cacheFolder holds the lock, the state files and the value store.
@@ -57,41 +65,12 @@ func (c cacheFolder) empty() error {
 	return os.RemoveAll(c.values())
 }
 
-// create makes sure that the folder exists and that no symbolic link leads out of
-// it. A clone can bring one, and the cache deletes what it doesn't know.
-func (c cacheFolder) create() error {
-	dir := string(c)
-	if info, err := os.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if err := os.Remove(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if entry.Type()&fs.ModeSymlink != 0 {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
-		}
-	}
-	return err
+// lock makes this the only writer.
+func (c cacheFolder) lock(ctx context.Context, notice func(string)) (unlock func(), err error) {
+	return outdir.Cache(c).Lock(ctx, notice)
 }
 
-const lockRetry = 20 * time.Millisecond
-
-// lock makes this the only writer. The system drops the lock of a dead process.
-func (c cacheFolder) lock(ctx context.Context, notice func(string)) (unlock func(), err error) {
-	if err := c.create(); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(string(c), "lock"), flock.SetPermissions(0o666))
-	held, err := lock.TryLock()
-	if err == nil && !held {
-		if notice != nil {
-			notice("waiting for another update of " + filepath.Dir(string(c)) + " to finish")
-		}
-		_, err = lock.TryLockContext(ctx, lockRetry)
-	}
-	return func() { _ = lock.Close() }, err
+// share keeps builds out.
+func (c cacheFolder) share(ctx context.Context, notice func(string)) (release func()) {
+	return outdir.Cache(c).Share(ctx, notice)
 }

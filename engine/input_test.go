@@ -136,11 +136,11 @@ func TestBadOptionsWriteNothing(t *testing.T) {
 
 func TestTheOutputFoldersGitignore(t *testing.T) {
 	f := built(t)
-	if got := f.Published()[".gitignore"]; !strings.HasSuffix(got, "\n*\n") {
+	if got := f.Published()[".gitignore"]; !strings.Contains(got, "\n/graph.json\n") {
 		t.Errorf("by default it is %q", got)
 	}
 	f.Options.CommitOutputs = true
-	if f.Update(); !strings.Contains(f.Published()[".gitignore"], "\n/cache/\n") || strings.Contains(f.Published()[".gitignore"], "\n*\n") {
+	if f.Update(); !strings.Contains(f.Published()[".gitignore"], "\n/cache/\n") || strings.Contains(f.Published()[".gitignore"], "graph.json") {
 		t.Errorf("with commit_outputs it is %q", f.Published()[".gitignore"])
 	}
 	f.Options.Out = t.TempDir()

@@ -15,6 +15,7 @@ import (
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/export"
+	"github.com/compass-graph/compass/internal/tree/outdir"
 )
 
 // DefaultMaxSourceBytes is the size past which a file is left out.
@@ -45,7 +46,7 @@ type Options struct {
 	Resolution float64
 	// ExcludeHubs keeps nodes above this percentile of degree out of clustering.
 	ExcludeHubs float64
-	// CommitOutputs makes the output folder's .gitignore hide only machine state.
+	// CommitOutputs lets git see graph.json, and lays it out so that branches merge.
 	CommitOutputs bool
 	// Exports lists formats to publish too, in the output folder's "exports": graphml,
 	// dot, svg, mermaid, cypher, csv or obsidian.
@@ -77,7 +78,7 @@ type Progress struct {
 }
 
 // DefaultOut names the output folder in the root.
-const DefaultOut = "compass-out"
+const DefaultOut = outdir.Default
 
 // complete checks the options, fills in defaults and makes both folders absolute.
 func (o *Options) complete() (err error) {
@@ -109,15 +110,7 @@ func (o *Options) complete() (err error) {
 	if o.Out, err = filepath.Abs(cmp.Or(o.Out, filepath.Join(o.Root, DefaultOut))); err != nil {
 		return &Error{StagePublish, o.Out, err}
 	}
-	if out, err := realFolder(o.Out); err == nil {
-		if inside, err := filepath.Rel(out, o.Root); err == nil && filepath.IsLocal(inside) {
-			return invalid("the output folder %s holds the files to read; give it a folder of its own", o.Out)
-		}
-	}
-	if name := foreignFile(o.Out); name != "" {
-		return invalid("the output folder %s has a %s that Compass did not write; give it a folder of its own", o.Out, name)
-	}
-	return nil
+	return o.checkOut()
 }
 
 func invalid(format string, args ...any) error {

@@ -1,15 +1,14 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
+	"fmt"
+	"math"
 	"path/filepath"
 	"sync"
 
-	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/export"
@@ -68,6 +67,9 @@ func (r *run) model() *model.Graph {
 }
 
 func (r *run) request(g *model.Graph) (publish.Request, error) {
+	if !r.options.NoViz && r.viewerIsUsers() {
+		return publish.Request{}, fmt.Errorf("%s was not written by Compass; move it away, or use --no-viz", filepath.Join(r.options.Out, graphdoc.ViewerName))
+	}
 	artifacts, err := output.Artifacts(g)
 	if err != nil {
 		return publish.Request{}, err
@@ -79,62 +81,33 @@ func (r *run) request(g *model.Graph) (publish.Request, error) {
 		Previous:  r.previous.Layout,
 		Workers:   r.options.MaxWorkers,
 	}
-	if err := export.AddSidecars(&request, g); err != nil {
+	warn := func(message string) { r.log.warn("%s", message) }
+	if err := export.AddSidecars(&request, g, warn); err != nil {
 		return publish.Request{}, err
 	}
 	listed := len(request.Artifacts)
 	request.Manifest = func(written []publish.Summary) publish.Artifact { return output.Manifest(g, written[:listed]) }
-	if r.ownsGitignore() {
-		request.Artifacts = append(request.Artifacts, gitignore(r.options.CommitOutputs))
-	}
-	switch {
-	case hasUsersGitattributes(r.options.Out):
-	case r.options.CommitOutputs:
-		request.Artifacts = append(request.Artifacts, publish.Artifact{Name: gitattributesName, Pieces: []publish.Piece{publish.Literal(gitattributes)}})
-	default:
-		request.Obsolete = append(request.Obsolete, gitattributesName)
-	}
+	r.addGitFiles(&request)
 	return request, nil
 }
 
 // obsolete names the artifacts that the options don't ask for.
 func (r *run) obsolete() []string {
-	if r.options.NoViz {
+	if r.options.NoViz && !r.viewerIsUsers() {
 		return []string{graphdoc.ViewerName}
 	}
 	return nil
 }
 
-const gitignoreName, gitignoreHeader = ".gitignore", "# Written by Compass.\n"
-
-func gitignore(commitOutputs bool) publish.Artifact {
-	rules := "*\n"
-	if commitOutputs {
-		rules = "/cache/\n*" + disk.DraftSuffix + "\n"
+// viewerIsUsers reports whether the user put a graph.html where builds have left none.
+func (r *run) viewerIsUsers() bool {
+	if r.previous.Layout.Has(graphdoc.ViewerName) {
+		return false
 	}
-	return publish.Artifact{Name: gitignoreName, Pieces: []publish.Piece{publish.Literal(gitignoreHeader + rules)}}
-}
-
-// ownsGitignore is false where the output folder came with the user's own.
-func (r *run) ownsGitignore() bool {
-	return r.previous.Layout.Has(gitignoreName) || !hasUsersGitignore(r.options.Out)
-}
-
-func hasUsersGitignore(out string) bool {
-	text, err := os.ReadFile(filepath.Join(out, gitignoreName))
-	return !errors.Is(err, fs.ErrNotExist) && !isOurGitignore(text)
-}
-
-// gitattributes keeps git from converting line ends, which the manifest would take for damage.
-const gitattributesName, gitattributes = ".gitattributes", gitignoreHeader + "* -text\n"
-
-// hasUsersGitattributes is true of ours too, once a user has added to it.
-func hasUsersGitattributes(out string) bool {
-	text, err := os.ReadFile(filepath.Join(out, gitattributesName))
-	return !errors.Is(err, fs.ErrNotExist) && string(detect.Text(text)) != gitattributes
-}
-
-// isUsers reports whether a file of the output folder stands in for one that Compass would write.
-func isUsers(out, name string) bool {
-	return name == gitignoreName && hasUsersGitignore(out) || name == gitattributesName && hasUsersGitattributes(out)
+	content, err := disk.Read(filepath.Join(r.options.Out, graphdoc.ViewerName), math.MaxInt32)
+	if err != nil || bytes.Contains(content.Data, []byte(`<meta name="generator" content="Compass">`)) {
+		return false
+	}
+	manifest, err := graphdoc.ReadManifest(r.options.Out)
+	return err == nil && manifest.Artifacts[graphdoc.ViewerName].Digest == ""
 }

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
 	"github.com/zeebo/blake3"
 
 	"github.com/compass-graph/compass/detect"
@@ -22,6 +21,7 @@ import (
 	"github.com/compass-graph/compass/internal/graph/export"
 	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/tree/outdir"
 	"github.com/compass-graph/compass/internal/tree/rescan"
 	"github.com/compass-graph/compass/output"
 )
@@ -76,31 +76,31 @@ func (h host) inspect(ctx context.Context, options Options) (*Status, error) {
 	i := inspection{run: newRun(h, options, cache)}
 	i.store = store.InMemory()
 	i.facts = &extract.Cache{Store: i.store}
+	if outdir.IsCommittedGraph(options.Out) {
+		return i.compareCommitted(ctx)
+	}
 	if !i.checkArtifacts() {
 		return &i.status, nil
+	}
+	if at := slices.Index(i.status.Damaged, graphdoc.GraphName); at >= 0 && options.CommitOutputs && i.graphIsWellFormed() {
+		i.status.Damaged = slices.Delete(i.status.Damaged, at, at+1)
+		i.status.Whole = len(i.status.Damaged) == 0
+		i.status.Other = []string{graphdoc.GraphName + " has been replaced since the last update, as by a checkout"}
 	}
 	err := i.stages(ctx, step{StageDetect, i.compareFiles})
 	if err == nil && i.status.Current {
 		err = i.checkOtherInputs(ctx)
+	} else if s := i.status; err == nil && options.CommitOutputs && !i.vouched && s.Whole && len(s.Added)+len(s.Deleted)+len(s.Renamed) == 0 {
+		// The manifest was committed too, and git may have converted the line ends of the sources.
+		if committed, err := i.compareCommitted(ctx); err != nil || committed.Current {
+			return committed, err
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	i.status.Current = i.status.Current && len(i.status.Other) == 0
 	return &i.status, nil
-}
-
-// share keeps builds out, if one has ever left a lock here. Going on without the
-// lock risks only an answer from the middle of a build.
-func (c cacheFolder) share(ctx context.Context, notice func(string)) (release func()) {
-	lock := flock.New(filepath.Join(string(c), "lock"), flock.SetFlag(os.O_RDONLY))
-	if held, err := lock.TryRLock(); err == nil && !held {
-		if notice != nil {
-			notice("waiting for an update of " + filepath.Dir(string(c)) + " to finish")
-		}
-		_, _ = lock.TryRLockContext(ctx, lockRetry)
-	}
-	return func() { _ = lock.Close() }
 }
 
 // An inspection is a run that has no store on disk, and stops short of publishing.

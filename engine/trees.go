@@ -9,6 +9,7 @@ import (
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/internal/graph/layer"
 	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/tree/outdir"
 	"github.com/compass-graph/compass/internal/tree/resolved"
 )
 
@@ -50,7 +51,7 @@ func overCache(ctx context.Context, options Options, work func(*comparison) erro
 		return failure(StageDetect, err)
 	}
 	defer unlock()
-	if err := cache.hide(); err != nil {
+	if err := outdir.Cache(cache).Hide(); err != nil {
 		return failure(StageDetect, err)
 	}
 	attempt := func(warnings ...string) error {

@@ -54,14 +54,16 @@ func hyperedges(list []graphdoc.Hyperedge) string {
 // nodesPiece relies on every source having a node: its own.
 func nodesPiece(g *model.Graph, part int) publish.Piece {
 	return publish.Piece{
-		Key: pieceKey(g.Key(part), 'n', part == 0),
+		Key: pieceKey(g, g.Key(part), 'n', part == 0),
 		Render: func(dst []byte) ([]byte, error) {
 			nodes, err := g.Nodes(part)
 			if err != nil {
 				return nil, fmt.Errorf("render nodes: %w", err)
 			}
 			for i := range nodes {
-				dst = record.AppendNode(separate(dst, part == 0 && i == 0), &nodes[i])
+				// The shared nodes belong to no file, so each counts as a part of its own.
+				dst = startRecord(dst, g, part == 0 && i == 0, i == 0 || part == len(g.Sources))
+				dst = record.AppendNode(dst, &nodes[i])
 			}
 			return dst, nil
 		},
@@ -71,12 +73,12 @@ func nodesPiece(g *model.Graph, part int) publish.Piece {
 func linksPiece(g *model.Graph, part int, first bool) publish.Piece {
 	digest, _ := g.Part(part)
 	return publish.Piece{
-		Key: pieceKey(fingerprint.Key(digest), 'l', first),
+		Key: pieceKey(g, fingerprint.Key(digest), 'l', first),
 		Render: func(dst []byte) ([]byte, error) {
-			leading := first
+			opensPart := true
 			err := g.EachLink(part, func(link *graphdoc.Link) {
-				dst = record.AppendLink(separate(dst, leading), link)
-				leading = false
+				dst = record.AppendLink(startRecord(dst, g, first && opensPart, opensPart), link)
+				opensPart = false
 			})
 			if err != nil {
 				return nil, fmt.Errorf("render links: %w", err)
@@ -88,12 +90,28 @@ func linksPiece(g *model.Graph, part int, first bool) publish.Piece {
 
 // pieceKey marks a hash with the piece's role. That keeps it as unique as hashing
 // it again would, which every edit would have to do twice for each file.
-func pieceKey(key fingerprint.Key, role byte, first bool) fingerprint.Key {
+func pieceKey(g *model.Graph, key fingerprint.Key, role byte, first bool) fingerprint.Key {
 	key[len(key)-1] ^= role
 	if first {
 		key[len(key)-2] ^= 1
 	}
+	if g.Options.CommitOutputs {
+		key[len(key)-2] ^= 2
+	}
 	return key
+}
+
+// startRecord begins the line of a node or a link. A graph that is committed is laid out for
+// git's merges. An empty line parts one file's records from the next's, since git takes changes
+// to adjacent lines for a conflict. Commas lead, since both branches often add a last record.
+func startRecord(dst []byte, g *model.Graph, first, opensPart bool) []byte {
+	switch {
+	case !g.Options.CommitOutputs || first:
+		return separate(dst, first)
+	case opensPart:
+		return append(dst, "\n\n,"...)
+	}
+	return append(dst, "\n,"...)
 }
 
 func separate(dst []byte, first bool) []byte {

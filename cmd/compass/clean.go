@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
+	"github.com/compass-graph/compass/internal/tree/outdir"
 )
 
 func newCleanCommand() *cobra.Command {
@@ -33,11 +34,14 @@ the time of the next build.`,
 		var result struct {
 			Cache string `json:"cache,omitempty"`
 			Bytes int64  `json:"bytes"`
+			// Kept names the user's own files in the cache's folder.
+			Kept []string `json:"kept,omitempty"`
 		}
 		w, err := workspace.Find(start, *out)
 		if err == nil {
-			result.Cache = filepath.Join(w.Out, "cache")
-			result.Bytes, err = w.Clean(command.Context(), func(message string) { stderr.line("compass: %s", message) })
+			cache := outdir.CacheOf(w.Out)
+			result.Cache = string(cache)
+			result.Bytes, result.Kept, err = cache.Clean(command.Context(), func(message string) { stderr.line("compass: %s", message) })
 		}
 		switch {
 		case err != nil && !errors.Is(err, workspace.ErrNoGraph):
@@ -46,6 +50,9 @@ the time of the next build.`,
 			stdout.json(result)
 		case result.Bytes == 0:
 			stdout.line("There is no cache to remove")
+		case len(result.Kept) > 0:
+			stdout.line("Removed the cache from %s (%.1f MB), and kept what Compass did not write: %s",
+				result.Cache, float64(result.Bytes)/1e6, strings.Join(result.Kept, ", "))
 		default:
 			stdout.line("Removed %s (%.1f MB)", result.Cache, float64(result.Bytes)/1e6)
 		}

@@ -123,6 +123,7 @@ func (f *exportFlags) run(command *cobra.Command, format export.Format) error {
 	} else if err == nil {
 		stdout.line("Wrote %s: %s and %s", f.to, human.Count(result.Nodes, "node"), human.Count(result.Links, "link"))
 	}
+	printWarnings(command, result.Kept)
 	if err = cmp.Or(err, stdout.err); err != nil {
 		return failed(fmt.Errorf("export: %w", err))
 	}
@@ -139,7 +140,7 @@ func (f *exportFlags) read(w *workspace.Workspace) (*graphdoc.Graph, error) {
 		}
 		community = 0
 	}
-	graph, manifest, err := graphdoc.Read(w.Out)
+	graph, manifest, err := w.Read()
 	switch {
 	case err != nil || f.around+f.community == "":
 		return graph, err

@@ -66,6 +66,8 @@ type Export struct {
 	Links  int    `json:"links"`
 	// Warning says what was done about a picture that would be too big.
 	Warning string `json:"warning,omitempty"`
+	// Kept says, after Write, what became of the notes that the user may have edited.
+	Kept []string `json:"kept,omitempty"`
 
 	files []publish.Artifact
 }
@@ -79,7 +81,7 @@ func New(format Format, g *graphdoc.Graph, level Level) (*Export, error) {
 			return nil, err
 		}
 		file := publish.Artifact{Name: format.fileName(), Pieces: []publish.Piece{publish.Literal(p.draw(format))}}
-		return &Export{format, p.level, len(p.nodes), len(p.arrows), p.warning, []publish.Artifact{file}}, nil
+		return &Export{format, p.level, len(p.nodes), len(p.arrows), p.warning, nil, []publish.Artifact{file}}, nil
 	}
 	if level == "" {
 		level = Symbols

@@ -77,16 +77,35 @@ func csvListings() []listing {
 		head: csvHeader(nodesCSVMarker, nodeColumns[:]),
 		node: func(out *bytes.Buffer, n *graphdoc.Node) {
 			fields := nodeFields(n)
-			writeRow(out, fields[:], encodeControls(n.ID), "Compass;"+nodeLabel(n))
+			writeRow(out, fields[:], text("id", n.ID), text("", "Compass;"+nodeLabel(n)))
 		},
 	}, {
 		name: linksCSV,
 		head: csvHeader(linksCSVMarker, linkColumns[:]),
 		link: func(out *bytes.Buffer, l *graphdoc.Link) {
 			fields := linkFields(l)
-			writeRow(out, fields[:], encodeControls(l.Source), encodeControls(l.Target), linkType(l))
+			writeRow(out, fields[:], text("", l.Source), text("", l.Target), text("", linkType(l)))
 		},
+	}, {
+		name: restoreName,
+		head: slashMarker + restore("(x:Compass)", append([]field{text("id", "")}, nodeColumns[:]...)) +
+			restore("(:Compass)-[x]->()", linkColumns[:]),
 	}}
+}
+
+// Neo4j's importer has no escape that a spreadsheet would respect. So each row lists
+// the properties that got an apostrophe, and a script takes both away after the import.
+const restoreName, guardedColumn = "restore.cypher", "compass_guarded"
+
+// restore returns the statement for the nodes or the links. It does nothing a second time.
+func restore(pattern string, columns []field) string {
+	statement := "MATCH " + pattern + " WHERE x." + guardedColumn + " IS NOT NULL\n"
+	for _, column := range columns {
+		if column.kind == textField {
+			statement += fmt.Sprintf("SET x.%[1]s = CASE WHEN '%[1]s' IN x.%[2]s THEN substring(x.%[1]s, 1) ELSE x.%[1]s END\n", column.name, guardedColumn)
+		}
+	}
+	return statement + "REMOVE x." + guardedColumn + ";\n"
 }
 
 func csvHeader(first string, columns []field) string {
@@ -96,34 +115,34 @@ func csvHeader(first string, columns []field) string {
 			first += ":" + column.kind
 		}
 	}
-	return first + "\n"
+	return first + "," + guardedColumn + ":string[]\n"
 }
 
 // writeRow quotes all text, which encoding/csv can't be asked to do: a spreadsheet
 // that splits at semicolons or tabs would find new cells, and formulas, in bare text.
-func writeRow(out *bytes.Buffer, fields []field, first ...string) {
-	for _, value := range first {
-		writeCell(out, value)
-		out.WriteByte(',')
-	}
-	for _, f := range fields {
-		if f.kind == textField && f.value != "" {
-			writeCell(out, f.value)
-		} else {
-			out.WriteString(f.value)
+func writeRow(out *bytes.Buffer, fields []field, first ...field) {
+	var guarded []string
+	for _, f := range append(first, fields...) {
+		if f.kind != textField || f.value == "" {
+			out.WriteString(f.value + ",")
+			continue
 		}
-		out.WriteByte(',')
+		if needsGuard(f.value) {
+			f.value = "'" + f.value
+			if f.name != "" {
+				guarded = append(guarded, f.name)
+			}
+		}
+		out.WriteString(`"` + strings.ReplaceAll(f.value, `"`, `""`) + `",`)
 	}
-	out.Bytes()[out.Len()-1] = '\n'
+	if len(guarded) > 0 {
+		out.WriteString(`"` + strings.Join(guarded, ";") + `"`)
+	}
+	out.WriteByte('\n')
 }
 
-// writeCell puts an apostrophe before what a spreadsheet would run, and before an
-// apostrophe, so that dropping the first one always gives the text back.
-func writeCell(out *bytes.Buffer, value string) {
-	out.WriteByte('"')
-	if strings.IndexAny(value, "'\t\n") == 0 || strings.IndexAny(strings.TrimSpace(value), "=+-@＝＋－＠") == 0 {
-		out.WriteByte('\'')
-	}
-	out.WriteString(strings.ReplaceAll(value, `"`, `""`))
-	out.WriteByte('"')
+// needsGuard is true of what a spreadsheet would run. It is true of an apostrophe
+// too, so that dropping the first one always gives the text back.
+func needsGuard(value string) bool {
+	return strings.IndexAny(value, "'\t\n") == 0 || strings.IndexAny(strings.TrimSpace(value), "=+-@＝＋－＠") == 0
 }

@@ -29,9 +29,9 @@ func indexNote() publish.Artifact {
 Each note is a file or a package, and each of its sections a symbol, with the links that leave it.
 The backlinks pane shows those that arrive.
 
-Compass replaces these notes. It leaves alone any that you add, copy or rename.
+Compass replaces these notes, but keeps what you edit, add, copy or rename.
 `
-	return publish.Artifact{Name: name, Pieces: []publish.Piece{publish.Literal(text)}}
+	return publish.Artifact{Name: name, Pieces: []publish.Piece{publish.Literal(seal(text))}}
 }
 
 // notesOf returns the notes for a graph's nodes. The key is zero, or covers the graph.
@@ -62,7 +62,7 @@ func note(owner string, key fingerprint.Key, load func() (*graphdoc.Fragment, er
 		if err != nil {
 			return nil, err
 		}
-		out := bytes.NewBuffer(dst)
+		out := new(bytes.Buffer)
 		fmt.Fprintf(out, "%s---\n# %s\n", noteMarker(name), markdownText(owner))
 		links := map[string][]*graphdoc.Link{}
 		for i := range f.Links {
@@ -77,7 +77,7 @@ func note(owner string, key fingerprint.Key, load func() (*graphdoc.Fragment, er
 			fmt.Fprintf(out, "\n%s, by what this file declares:\n", wikilink(source))
 			writeLinks(out, links[source])
 		}
-		return out.Bytes(), nil
+		return append(dst, seal(out.String())...), nil
 	}
 	return publish.Artifact{Name: name, Pieces: []publish.Piece{{Key: key, Render: render}}}
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
@@ -17,7 +18,8 @@ import (
 // SidecarFolder holds, in the output folder, the exports that each update publishes.
 const SidecarFolder = "exports"
 
-const vaultFolder = SidecarFolder + "/obsidian"
+// VaultFolder holds the notes among them.
+const VaultFolder = SidecarFolder + "/obsidian"
 
 // Sidecars returns the exports that the graph's options list, named from the output folder.
 func Sidecars(g *model.Graph) (all []publish.Artifact, _ error) {
@@ -28,7 +30,7 @@ func Sidecars(g *model.Graph) (all []publish.Artifact, _ error) {
 		}
 		folder := SidecarFolder
 		if Format(format) == Obsidian {
-			folder = vaultFolder
+			folder = VaultFolder
 		}
 		for _, file := range files {
 			file.Name = folder + "/" + file.Name
@@ -39,18 +41,18 @@ func Sidecars(g *model.Graph) (all []publish.Artifact, _ error) {
 }
 
 // AddSidecars adds the graph's Sidecars to a request, makes their folders, and
-// marks as obsolete those that it finds and that are not listed.
-func AddSidecars(request *publish.Request, g *model.Graph) error {
+// marks as obsolete those that it finds and that are not listed. warn is told of edited notes.
+func AddSidecars(request *publish.Request, g *model.Graph, warn func(string)) error {
 	files, err := Sidecars(g)
 	if err != nil {
 		return err
 	}
 	request.Artifacts = append(request.Artifacts, files...)
-	wanted := map[string]bool{SidecarFolder: len(files) > 0, vaultFolder: slices.Contains(g.Options.Exports, string(Obsidian))}
+	wanted := map[string]bool{SidecarFolder: len(files) > 0, VaultFolder: slices.Contains(g.Options.Exports, string(Obsidian))}
 	for _, file := range files {
 		wanted[file.Name] = true
 	}
-	for _, folder := range []string{SidecarFolder, vaultFolder} {
+	for _, folder := range []string{SidecarFolder, VaultFolder} {
 		dir := filepath.Join(request.Dir, folder)
 		// The output folder may have come with a clone, so a link in it is not followed.
 		switch info, err := os.Lstat(dir); {
@@ -69,15 +71,19 @@ func AddSidecars(request *publish.Request, g *model.Graph) error {
 			request.Obsolete = append(request.Obsolete, folder+"/"+name)
 		}
 	}
-	return checkReplaceable(request, wanted)
+	if err := checkReplaceable(request, wanted); err != nil {
+		return err
+	}
+	return rescueNotes(request, warn)
 }
 
 // checkReplaceable refuses to replace a file that Compass never published. One that
 // it did is repaired like any other artifact, even if an edit took its marker.
 func checkReplaceable(request *publish.Request, sidecars map[string]bool) error {
+	known := request.Previous.Names()
 	for _, file := range request.Artifacts {
 		at := filepath.Join(request.Dir, file.Name)
-		if !sidecars[file.Name] || request.Previous.Has(file.Name) || !isForeign(at, path.Base(file.Name)) {
+		if !sidecars[file.Name] || known[file.Name] || !isForeign(at, path.Base(file.Name)) {
 			continue
 		}
 		if manifest, err := graphdoc.ReadManifest(request.Dir); err != nil || manifest.Artifacts[file.Name].Digest == "" {
@@ -109,7 +115,8 @@ func sidecar(format Format, g *model.Graph) ([]publish.Artifact, error) {
 		for i, source := range g.Sources {
 			notes = append(notes, note(source.ID(), g.Key(i), func() (*graphdoc.Fragment, error) { return g.Load(i) }))
 		}
-		return append(notes, indexNote()), nil
+		notes = append(notes, indexNote())
+		return append(notes, vaultGitignore(notes)), nil
 	}
 	parts := make([]part, g.Parts())
 	for i := range parts {
@@ -120,6 +127,18 @@ func sidecar(format Format, g *model.Graph) ([]publish.Artifact, error) {
 		}
 	}
 	return listings(format, parts), nil
+}
+
+const gitignoreName, hashMarker = ".gitignore", "# Exported by Compass.\n"
+
+// vaultGitignore hides Compass's notes from git, and not the user's. No note's name has a character that a pattern would read.
+func vaultGitignore(notes []publish.Artifact) publish.Artifact {
+	var text strings.Builder
+	text.WriteString(hashMarker + "/" + gitignoreName + "\n")
+	for _, note := range notes {
+		text.WriteString("/" + note.Name + "\n")
+	}
+	return publish.Artifact{Name: gitignoreName, Pieces: []publish.Piece{publish.Literal(text.String())}}
 }
 
 // pictureSidecar is one piece, since a layout depends on the whole graph.

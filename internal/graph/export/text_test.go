@@ -188,6 +188,19 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 		cells = append(cells, strings.TrimPrefix(cell, "'"))
 	}
 	expectNames(t, cells)
+	// restore.cypher takes an apostrophe from exactly the properties that the last column lists.
+	for name, rows := range map[string][][]string{"nodes.csv": nodes, "links.csv": links} {
+		header, _, _ := strings.Cut(files[name], "\n")
+		for _, row := range rows {
+			for i, column := range strings.Split(header, ",") {
+				property, _, _ := strings.Cut(column, ":")
+				listed := slices.Contains(strings.Split(row[len(row)-1], ";"), property)
+				if property != "" && (listed != strings.HasPrefix(row[i], "'") || listed && !strings.Contains(files[restoreName], "substring(x."+property+", 1)")) {
+					t.Errorf("Neo4j would not get the %s of %q back", property, row)
+				}
+			}
+		}
+	}
 	ids := map[string]bool{}
 	for _, row := range nodes {
 		ids[row[0]] = true
@@ -203,7 +216,7 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 func TestEveryWikilinkLeadsToItsSymbol(t *testing.T) {
 	notes := contents(written(t, Obsidian, hostile()))
 	wikilink := regexp.MustCompile(`\[\[([^\]|#]+)#(\^\w+)\|[^\]|]+\]\]`)
-	code := regexp.MustCompile("(?s)\n(``````\n.*?\n``````|```\n.*?\n```)\n")
+	code := regexp.MustCompile("(?s)\n(````\n.*?\n````|```\n.*?\n```)\n")
 	var headings []string
 	links := 0
 	for name, text := range notes {

@@ -39,13 +39,13 @@ func (e *Export) Write(ctx context.Context, to string) error {
 	if e.Format.IsFolder() {
 		disk.Sweep(dir)
 	}
-	last := len(files) - 1
-	request := publish.Request{
-		Dir: dir, Artifacts: files[:last], Workers: runtime.GOMAXPROCS(0),
-		Manifest: func([]publish.Summary) publish.Artifact { return files[last] },
-	}
+	request := publish.Request{Dir: dir, Artifacts: files, Workers: runtime.GOMAXPROCS(0)}
 	if e.Format == Obsidian {
 		request.Obsolete = leftovers(dir, func(name string) bool { return wanted[name] || !strings.HasSuffix(name, ".md") })
+		var err error
+		if e.Kept, err = spareNotes(&request); err != nil {
+			return err
+		}
 	}
 	_, err := publish.Publish(ctx, request)
 	return err
@@ -78,6 +78,10 @@ func markerOf(name string) string {
 		return slashMarker + "CREATE"
 	case Mermaid.fileName():
 		return mermaidMarker
+	case gitignoreName:
+		return hashMarker
+	case restoreName:
+		return slashMarker + "MATCH"
 	case nodesCSV:
 		return nodesCSVMarker
 	case linksCSV:

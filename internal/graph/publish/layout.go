@@ -51,6 +51,15 @@ func (l *Layout) find(name string) *file {
 // Has reports whether the set holds an artifact.
 func (l *Layout) Has(name string) bool { return l.find(name) != nil }
 
+// Names returns those of all artifacts, as a set.
+func (l *Layout) Names() map[string]bool {
+	names := make(map[string]bool, len(l.files))
+	for i := range l.files {
+		names[l.files[i].Name] = true
+	}
+	return names
+}
+
 // Digest returns the digest of an artifact that the set holds.
 func (l *Layout) Digest(name string) fingerprint.Digest { return l.find(name).Digest }
 

@@ -16,7 +16,7 @@ import (
 type Request struct {
 	Dir       string
 	Artifacts []Artifact
-	// Manifest returns the artifact that describes the others, in their order. It
+	// Manifest, if set, returns the artifact that describes the others, in their order. It
 	// is switched last.
 	Manifest func([]Summary) Artifact
 	// Obsolete names files to remove once the new set is in place.
@@ -46,7 +46,10 @@ type Change struct{ Name, Cause string }
 // *fs.PathError that names the artifact.
 func Publish(ctx context.Context, request Request) (*Outcome, error) {
 	p := publisher{Request: request, slots: make(chan struct{}, max(request.Workers, 1))}
-	drafts := make([]draft, len(p.Artifacts)+1)
+	drafts := make([]draft, len(p.Artifacts))
+	if p.Manifest != nil {
+		drafts = append(drafts, draft{})
+	}
 	defer func() {
 		for i := range drafts {
 			drafts[i].discard()
@@ -65,7 +68,7 @@ func (p *publisher) prepareAll(ctx context.Context, drafts []draft) error {
 	for i, artifact := range p.Artifacts {
 		group.Go(func() error { return p.prepare(groupCtx, artifact, &drafts[i]) })
 	}
-	if err := group.Wait(); err != nil {
+	if err := group.Wait(); err != nil || p.Manifest == nil {
 		return err
 	}
 	summaries := make([]Summary, len(p.Artifacts))

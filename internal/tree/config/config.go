@@ -73,7 +73,7 @@ func (s *Settings) bind(flags *pflag.FlagSet) {
 	flags.Float64Var(&s.ExcludeHubs, "exclude-hubs", s.ExcludeHubs, "keep nodes above this `PERCENTILE` of degree out of clustering")
 	flags.Int64Var(&s.MaxSourceBytes, "max-source-bytes", s.MaxSourceBytes, "skip files of more than `N` bytes")
 	flags.IntVar(&s.MaxWorkers, "max-workers", s.MaxWorkers, "work on at most `N` files at once (default: one per processor)")
-	flags.BoolVar(&s.CommitOutputs, "commit-outputs", s.CommitOutputs, "let git see the published files")
+	flags.BoolVar(&s.CommitOutputs, "commit-outputs", s.CommitOutputs, "let git see graph.json")
 	flags.StringArrayVar(&s.Exports, "exports", s.Exports, "also publish the graph in `FORMAT`, as compass export would; repeats")
 	flags.BoolVar(&s.Timing, "timing", s.Timing, "show the time and work of each stage")
 	flags.BoolVar(&s.Explain, "explain", s.Explain, "show what was recomputed or left out, and why")

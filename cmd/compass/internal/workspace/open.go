@@ -17,6 +17,7 @@ import (
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/tree/outdir"
 )
 
 // An update switches its files within a moment, so a reader that meets it
@@ -32,7 +33,9 @@ func (w *Workspace) Open() (*query.Graph, error) {
 	cache := filepath.Join(w.Out, "cache")
 	for range attempts {
 		manifest, err := readHead(w.Out)
-		if err != nil {
+		if err != nil && outdir.IsCommittedGraph(w.Out) {
+			break
+		} else if err != nil {
 			return nil, fmt.Errorf("%w; run `compass update`", err)
 		}
 		if x, err := index.Open(cache, manifest.Artifacts[graphdoc.GraphName].Digest); err == nil {
@@ -41,7 +44,7 @@ func (w *Workspace) Open() (*query.Graph, error) {
 		time.Sleep(pause)
 	}
 	for attempt := 1; ; attempt++ {
-		graph, manifest, err := graphdoc.Read(w.Out)
+		graph, manifest, err := w.Read()
 		if err == nil {
 			return query.New(index.Rebuild(cache, manifest.Artifacts[graphdoc.GraphName].Digest, graph), manifest, w.tree(manifest)), nil
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/layer"
 	"github.com/compass-graph/compass/internal/tree/config"
@@ -128,8 +127,7 @@ func graphIn(folder string) (*Workspace, error) {
 func (w *Workspace) covers(folder string) bool {
 	folder, _ = filepath.EvalSymlinks(folder) // on a failure, Rel fails too
 	lead, err := filepath.Rel(w.Root, folder)
-	manifest, unread := graphdoc.ReadManifest(w.Out)
-	return err == nil && unread == nil && slices.ContainsFunc(manifest.Files, func(file graphdoc.File) bool {
-		return lead == "." || strings.HasPrefix(file.Path, filepath.ToSlash(lead)+"/")
+	return err == nil && slices.ContainsFunc(w.files(), func(file string) bool {
+		return lead == "." || strings.HasPrefix(file, filepath.ToSlash(lead)+"/")
 	})
 }

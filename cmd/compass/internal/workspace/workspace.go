@@ -8,6 +8,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,9 +19,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/tree/config"
 	"github.com/compass-graph/compass/internal/tree/origin"
+	"github.com/compass-graph/compass/internal/tree/outdir"
 )
 
 var (
@@ -79,23 +82,56 @@ func named(out string) (*Workspace, error) {
 	return &Workspace{Out: absolute}, nil
 }
 
-// holdsItsFiles reports whether most of the files in the manifest are in the root.
+// holdsItsFiles reports whether most of the graph's files are in the root.
 func (w *Workspace) holdsItsFiles() bool {
-	manifest, err := graphdoc.ReadManifest(w.Out)
-	if err != nil {
-		return false
-	}
-	present := 0
-	for _, file := range manifest.Files {
-		if exists(filepath.Join(w.Root, filepath.FromSlash(file.Path))) {
+	files, present := w.files(), 0
+	for _, file := range files {
+		if exists(filepath.Join(w.Root, filepath.FromSlash(file))) {
 			present++
 		}
 	}
-	return present > len(manifest.Files)/2
+	return present > len(files)/2
+}
+
+// files lists the paths that the graph was built from, or nothing if it can't be read.
+func (w *Workspace) files() (paths []string) {
+	if manifest, err := graphdoc.ReadManifest(w.Out); err == nil {
+		for _, file := range manifest.Files {
+			paths = append(paths, file.Path)
+		}
+	} else if graph, _, err := w.Read(); err == nil {
+		for _, node := range graph.Nodes {
+			if node.Kind == "file" {
+				paths = append(paths, node.SourceFile)
+			}
+		}
+	}
+	return paths
+}
+
+// Read returns the whole graph as it is. For one that came from git, it makes up a manifest that lists no file.
+func (w *Workspace) Read() (*graphdoc.Graph, *graphdoc.Manifest, error) {
+	if !outdir.IsCommittedGraph(w.Out) {
+		return graphdoc.Read(w.Out)
+	}
+	path := filepath.Join(w.Out, graphdoc.GraphName)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	graph, err := graphdoc.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, nil, fmt.Errorf("read %s: %w; run `compass update`", path, err)
+	}
+	artifact := graphdoc.Artifact{Digest: fingerprint.Of(data).String(), Size: int64(len(data))}
+	return graph, &graphdoc.Manifest{
+		Schema: graphdoc.ManifestSchema, Nodes: len(graph.Nodes), Links: len(graph.Links),
+		Artifacts: map[string]graphdoc.Artifact{graphdoc.GraphName: artifact},
+	}, nil
 }
 
 func isOutput(out string) bool {
-	if _, known := origin.Root(out); known {
+	if _, known := origin.Root(out); known || outdir.IsCommittedGraph(out) {
 		return true
 	}
 	_, err := readHead(out)
@@ -137,6 +173,8 @@ func (w *Workspace) Options() (engine.Options, error) {
 	}
 	if manifest, err := readHead(w.Out); err == nil {
 		recorded = manifest.Options
+	} else if outdir.IsCommittedGraph(w.Out) {
+		recorded.CommitOutputs = true
 	}
 	return engine.Options{
 		Root: w.Root, Out: w.Out, MaxWorkers: s.MaxWorkers,

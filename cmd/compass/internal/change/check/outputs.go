@@ -36,6 +36,9 @@ func (j *judge) outputs() (findings []Finding, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if index.At(path.Join(out, graphdoc.ManifestName)) != nil {
+		j.pair.Warnings = append(j.pair.Warnings, "of the files in "+out+", only graph.json merges; untrack the manifest, the report, the viewer and the exports with `git rm --cached`")
+	}
 	const remedy = "run `compass update --staged`, and stage what it writes"
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(expected))) {
 		fromRoot, err := filepath.Rel(path.Join(".", index.Lead), path.Join(out, name))
