@@ -26,6 +26,7 @@ type Language struct {
 func Languages() []Language {
 	list := strings.Fields
 	return []Language{
+		{Name: "astro", Dialect: "astro", Extensions: list(".astro")},
 		{Name: "bash", Dialect: "bash", Extensions: list(".sh .bash"), Interpreters: list("bash sh dash ash"),
 			FileNames: list(".bashrc .bash_profile .bash_aliases .bash_logout .profile")},
 		{Name: "c", Dialect: "c", Extensions: list(".c")},

@@ -10,7 +10,7 @@ go test -c -o "$scratch/test" .
 
 names=(TestAFileOf50MB TestManyFiles TestADeepManifestCostsOnlyItself)
 for sample in testdata/*.txtar; do
-    [[ $sample == *vue* || $sample == *svelte* ]] && continue # their code is TypeScript's
+    [[ $sample == *vue* || $sample == *svelte* || $sample == *astro* ]] && continue # their code is TypeScript's
     names+=({TestDeepNesting,TestAClassWithManyMembers,TestALongChain}/"$(basename "$sample" .txtar)")
 done
 

@@ -1,8 +1,9 @@
-// Package ecmascript reads TypeScript and JavaScript, with JSX, and the script
-// blocks of Vue and Svelte.
+// Package ecmascript reads TypeScript and JavaScript, with JSX, and the components
+// of Vue, Svelte and Astro.
 //
-// Package parse gives the three grammars one vocabulary, package lower turns
-// their trees into facts, and package modules maps specifiers to files. This
+// Package markup translates components to code, package parse gives the three grammars
+// one vocabulary, package lower turns their trees into facts, and package modules maps
+// specifiers to files. This
 // package holds the rules, which follow the TypeScript checker as far as a link
 // can depend on it: they find members and signatures, and never check a program.
 // So null, undefined and never are one type without members, any and unknown are
@@ -16,14 +17,15 @@ import (
 
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/markup"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/parse"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-const version = "6"
+const version = "7"
 
-// Languages returns TypeScript, TSX, JavaScript, Vue and Svelte, which import each other.
+// Languages returns TypeScript, TSX, JavaScript, Vue, Svelte and Astro, which import each other.
 func Languages() []*lang.Language {
 	project := &lang.Project{Name: modules.ProjectName, IsManifest: modules.IsManifest, Load: modules.Load}
 	language := func(name, dialectName string, dialect parse.Dialect) *lang.Language {
@@ -33,17 +35,18 @@ func Languages() []*lang.Language {
 			IsTest:  isTest, Rules: rules{}, Project: project,
 		}
 	}
-	component := func(name string) *lang.Language {
+	component := func(name string, framework markup.Framework) *lang.Language {
 		l := language(name, name, parse.JavaScript)
-		l.Extract = extractComponent
+		l.Extract = func(text []byte) *facts.File { return lower.ExtractComponent(text, framework) }
 		return l
 	}
 	return []*lang.Language{
 		language("typescript", "typescript", parse.TypeScript),
 		language("typescript", "tsx", parse.TSX),
 		language("javascript", "javascript", parse.JavaScript),
-		component("vue"),
-		component("svelte"),
+		component("vue", markup.Vue),
+		component("svelte", markup.Svelte),
+		component("astro", markup.Astro),
 	}
 }
 

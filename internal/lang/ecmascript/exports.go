@@ -20,6 +20,9 @@ func (t tree) Setting(key string) []byte {
 
 func (r rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, _ facts.Mode) *eval.Type {
 	c := checkerOf(e)
+	if generated := c.nuxtModule(from, specifier); generated != nil {
+		return generated
+	}
 	target := c.finder.Find(from.Path, specifier)
 	if target.File != "" {
 		if u := e.File(target.File); u != nil && u.Rules == eval.Rules(r) {
@@ -56,6 +59,9 @@ func (r rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, m
 		}
 		return eval.Just(eval.Outside)
 	}
+	if found := c.nuxtExport(module, name, mode); found != nil {
+		return found
+	}
 	for _, block := range c.ambient(module.Text) {
 		if found := e.Follow(e.Named(block, name), nil, mode); len(found) > 0 {
 			return found
@@ -64,36 +70,18 @@ func (r rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, m
 			return found
 		}
 	}
-	if name == "default" {
+	if name == "default" && module.Text != "vue" { // Vue 2's is a class
 		return eval.Just(module)
 	}
 	return eval.Just(eval.Outside)
 }
 
-// exported looks a name up in a file's exports, and then breadth first in those
-// that it passes on with `export *`.
+// exported looks a name up in a file's exports, and then in those that it passes on.
 func (c *checker) exported(module *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
 	if found := c.ownExport(module, name, mode); len(found) > 0 || name == "default" {
 		return found
 	}
-	var opaque []eval.Meaning
-	queue, seen := []*eval.Unit{module}, map[*eval.Unit]bool{module: true}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, star := range c.Named(queue[0].Root(), "*") {
-			switch t := c.Type(star.Unit, star.Decl().Type); {
-			case t.Kind != eval.Module || t.Sym.Unit == nil:
-				if opaque == nil || t.Kind == eval.KindUnknown {
-					opaque = c.Member(t, name, mode)
-				}
-			case !seen[t.Sym.Unit]:
-				if found := c.ownExport(t.Sym.Unit, name, mode); len(found) > 0 {
-					return found
-				}
-				queue, seen[t.Sym.Unit] = append(queue, t.Sym.Unit), true
-			}
-		}
-	}
-	return opaque
+	return c.passedOn(module, name, mode)
 }
 
 func (c *checker) ownExport(module *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
@@ -110,6 +98,9 @@ func (c *checker) ownExport(module *eval.Unit, name string, mode facts.Mode) []e
 	}
 	if name == "default" && module.Facts.Traits == lower.CommonJS {
 		return eval.Just(eval.FileModule(module))
+	}
+	if name == "default" && mode == 0 && isComponent(module.Path) {
+		return wholeFile(module)
 	}
 	if !isDeclarationFile(module.Path) {
 		return nil

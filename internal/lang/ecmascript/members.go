@@ -16,6 +16,9 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 			return eval.Just(instance)
 		}
 	}
+	if isBuiltin(t, lower.Component) || isBuiltin(t, lower.Template) {
+		return c.instanceMember(t, name)
+	}
 	if instance.Sym.Decl().Is(lower.Mapped) {
 		return c.mappedMember(instance, name)
 	}

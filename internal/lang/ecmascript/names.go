@@ -23,6 +23,8 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 			offers.Symbol(globalSpace(), d.Name, id)
 		}
 	}
+	offerExports(u, offers)
+	offerToFrameworks(u, offers)
 	for _, id := range u.Facts.Children(facts.Root) {
 		name := u.Facts.Decls[id].Name
 		if specifier, ok := strings.CutPrefix(name, lower.ModulePrefix); ok {
@@ -43,7 +45,9 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 }
 
 func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
-	own := slices.DeleteFunc(e.Named(from.Root(), name), func(s eval.Symbol) bool { return s.Decl().Is(facts.Unscoped) })
+	seesOwn := mode&lower.OnlyGlobal == 0
+	mode &^= lower.OnlyGlobal
+	own := slices.DeleteFunc(e.Named(from.Root(), name), func(s eval.Symbol) bool { return !seesOwn || s.Decl().Is(facts.Unscoped) })
 	if found := e.Follow(own, nil, mode); len(found) > 0 {
 		return merged(found)
 	}
@@ -54,6 +58,12 @@ func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mo
 	builtin := e.Builtin(name, mode)
 	if len(builtin) > 0 && mode&facts.AsType != 0 {
 		return builtin // a project's interface of this name adds to it; see augmentation
+	}
+	if found := c.autoImported(from, use{"", name, mode}); len(found) > 0 {
+		return found
+	}
+	if found := c.declaredImport(from, use{"", name, mode}); len(found) > 0 {
+		return found
 	}
 	if found := c.global(from, name, mode); len(found) > 0 {
 		return found
@@ -76,6 +86,9 @@ func merged(found []eval.Meaning) []eval.Meaning {
 func (c *checker) global(from *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
 	var visible []eval.Symbol
 	for _, s := range c.Offered(globalSpace(), name) {
+		if isDeclaredImport(s) {
+			continue // it is another name for an export; see declaredImport
+		}
 		// Declarations travel with imports and `types`, so any program may see them.
 		if s.Decl().Parent != facts.Root || isDeclarationFile(s.Unit.Path) || c.finder.Scope(s.Unit.Path) == c.finder.Scope(from.Path) {
 			visible = append(visible, s)

@@ -46,6 +46,16 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 			return c.memberByKey(t, key.Text)
 		}
 		t = c.index(t, arg(0))
+	case lower.OpTag, lower.OpDynamicTag:
+		return c.tag(t, use{operator, arg(0).Text, 0})
+	case lower.OpDirective:
+		return c.registered(t, lower.RegisteredDirective, use{operator, arg(0).Text, 0})
+	case lower.OpUnref:
+		t = unref(t)
+	case lower.OpStored:
+		t = c.stored(t)
+	case lower.OpEach:
+		t = c.each(t)
 	case lower.OpOpaque:
 		if t.Kind != eval.External {
 			t = eval.Unknown

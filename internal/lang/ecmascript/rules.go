@@ -51,6 +51,8 @@ type checker struct {
 	builtins lazy.Map[string, *eval.Type]
 	// searching holds the lookups under way that could lead back to themselves.
 	searching []search
+	// conventions says how those uses in the file were resolved that no rule of the language resolves.
+	conventions map[use]convention
 	// reducing is the nesting of type operators, and fuel what the outermost has left.
 	reducing, fuel int
 }

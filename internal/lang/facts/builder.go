@@ -49,6 +49,9 @@ func (b *Builder) Declare(d Decl) DeclID {
 	return DeclID(len(b.decls) - 1)
 }
 
+// NextDecl returns the ID that Declare will give next.
+func (b *Builder) NextDecl() DeclID { return DeclID(len(b.decls)) }
+
 // Decl returns a declaration to complete. The pointer is stale after the next
 // Declare, so compute a value first and assign it afterwards.
 func (b *Builder) Decl(id DeclID) *Decl { return &b.decls[id] }

@@ -32,6 +32,7 @@ var samples = map[string]sample{
 	"javascript": {"app/main.js", "packages/lib/help.js#help", "// %s", []string{"pnpm-workspace.yaml"}},
 	"vue":        {"app/Main.vue", "lib/help.ts#help", "<!-- %s -->", nil},
 	"svelte":     {"app/Main.svelte", "lib/help.ts#help", "<!-- %s -->", nil},
+	"astro":      {"app/Main.astro", "lib/help.ts#help", "<!-- %s -->", nil},
 	"java":       {"app/Main.java", "lib/Lib.java#Lib.help", "// %s", []string{"app/pom.xml"}},
 	"kotlin":     {"app/Main.kt", "lib/Lib.kt#help", "// %s", nil},
 	"scala":      {"app/Main.scala", "lib/Lib.scala#Lib.help", "// %s", nil},

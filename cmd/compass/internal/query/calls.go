@@ -116,7 +116,7 @@ func (u Unresolved) note(p *page) {
 // familyOf gives one name to the languages that call each other.
 func familyOf(language string) string {
 	switch language {
-	case "typescript", "vue", "svelte":
+	case "typescript", "vue", "svelte", "astro":
 		return "javascript"
 	case "kotlin", "scala":
 		return "java"

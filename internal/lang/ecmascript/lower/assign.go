@@ -61,6 +61,7 @@ func (l *lowerer) assignment(n, start *node) exprID {
 		l.assignTo(target, x)
 		return x
 	}
+	l.globalProperty(target, value)
 	if x, ok := l.memberAssignment(target, value, start); ok {
 		return x
 	}

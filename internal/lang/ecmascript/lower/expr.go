@@ -32,7 +32,7 @@ func (l *lowerer) expect(n *node, wanted exprID) exprID {
 		} else if isNamed {
 			l.refer(facts.UsesValue, x, n)
 		}
-		return l.current(n, x)
+		return l.current(n, l.unwrapped(n, x))
 	case js.String:
 		return l.str
 	case js.Number:
@@ -51,7 +51,7 @@ func (l *lowerer) expect(n *node, wanted exprID) exprID {
 	case js.Super:
 		return l.receiver.super
 	case js.Call, js.New:
-		return l.call(n, wanted, nil)
+		return l.anyCall(n, wanted)
 	case js.Arrow, js.FunctionExpression:
 		return l.b.Value(l.lambda(n, wanted))
 	case js.ClassExpression:
@@ -117,7 +117,7 @@ func (l *lowerer) reference(n *node) (x exprID, isNamed bool) {
 	case l.isExports(n):
 		return l.b.Custom(OpRequire, l.b.Declared(facts.Root)), false
 	case n.Kind() == js.Identifier:
-		return l.resolve(values, l.text(n))
+		return l.valueName(n)
 	}
 	object := l.expr(n.Child(js.FieldObject))
 	if object == facts.Unknown || l.text(n.Last()) == Constructor { // some class, and not that method

@@ -64,29 +64,29 @@ type lowerer struct {
 	overloads, implementations []declID
 	public                     []string // top-level names that a separate statement exports
 
+	component component
+	// imports gives the specifier of each imported value of a component, and of a bundler's plugin.
+	imports       map[string]string
+	optionObjects map[*node]optionObject
+	workerURL     *node
+	notes         declID
+
 	nothing, str, number, boolean exprID
 }
 
 const nowhere declID = -1
 
 // Extract returns the facts of a text.
-func Extract(text []byte, dialect js.Dialect) *facts.File { return extract(text, dialect, false) }
+func Extract(text []byte, dialect js.Dialect) *facts.File { return extract(text, dialect, component{}) }
 
-// ExtractModule is Extract for code that was cut from a file of so many lines, and
-// is a module even without an import or export.
-func ExtractModule(text []byte, dialect js.Dialect, lines int) *facts.File {
-	file := extract(text, dialect, true)
-	file.Lines = lines
-	return file
-}
-
-func extract(text []byte, dialect js.Dialect, isModule bool) *facts.File {
+func extract(text []byte, dialect js.Dialect, c component) *facts.File {
 	source := string(text)
 	file := dialect.Parse(source)
 	defer file.Close()
 	b := facts.NewBuilder()
 	l := &lowerer{
-		b: b, file: file, tree: file.Tree, isJS: dialect == js.JavaScript, isModule: isModule,
+		b: b, file: file, tree: file.Tree, isJS: dialect == js.JavaScript, isModule: c.framework != 0,
+		component: c, imports: map[string]string{}, optionObjects: map[*node]optionObject{},
 		function: new(function), receiver: plainReceiver(), typeUse: facts.UsesType,
 		scopes:  newScopes(),
 		hoisted: map[*node]declID{}, members: map[memberKey]declID{},
@@ -101,8 +101,10 @@ func extract(text []byte, dialect js.Dialect, isModule bool) *facts.File {
 	root := file.Root()
 	l.hoist(root)
 	l.hoistVars(root)
+	l.declareReactive(root)
 	l.docTypes()
 	l.statements(root.First())
+	l.finishComponent()
 	l.finish()
 
 	file.Problems(b.Report)
@@ -146,7 +148,7 @@ func (l *lowerer) refer(kind facts.RefKind, target exprID, at *node) {
 	if line == 0 {
 		line = at.Line()
 	}
-	l.b.Refer(kind, l.owner, target, line)
+	l.b.Refer(kind, l.owner, target, lineAmong(l.component.lines, line))
 }
 
 // builtin is a value of one of the prelude's types.

@@ -43,6 +43,13 @@ func (l *lowerer) importStatement(n *node) {
 		return
 	}
 	module := l.module(kind, n.Child(js.FieldSource))
+	specifier, _ := l.stringValue(n.Child(js.FieldSource))
+	if isAsset(specifier) {
+		module = facts.Unknown
+	}
+	if kind != facts.ImportsType {
+		l.noteImports(specifier, clause)
+	}
 	for part := range operands(clause) {
 		switch part.Kind() {
 		case js.Identifier:
@@ -147,6 +154,7 @@ func (l *lowerer) reexport(n, list, source *node) {
 func (l *lowerer) exportValue(as string, value, start *node) {
 	d := facts.Decl{Name: "default", Parent: max(l.container, facts.Root), Flags: facts.Unscoped}
 	inner := bare(value)
+	l.defaultExport(inner)
 	if name := inner.Child(js.FieldName); name != nil && (inner.Kind() == js.FunctionExpression || inner.Kind() == js.ClassExpression) {
 		d.Name = l.text(name)
 	}

@@ -104,7 +104,7 @@ func (l *lowerer) peekDeclared(n *node) exprID {
 		return l.b.Custom(OpIndex, l.peek(n.Child(js.FieldObject)), facts.Unknown)
 	case js.Identifier, js.This:
 		x, _ := l.reference(n)
-		return x
+		return l.unwrapped(n, x)
 	}
 	return facts.Unknown
 }

@@ -25,6 +25,7 @@ func (l *lowerer) object(n *node, wanted exprID, kind facts.Kind) (exprID, declI
 	if self.this = x; wanted != facts.None {
 		self.this = l.b.Custom(OpContext, wanted, x)
 	}
+	l.completeOptions(n, id, &self)
 	before := l.contextual
 	l.properties(holder{id, false}, n, wanted, kind, self)
 	if l.contextual > before {

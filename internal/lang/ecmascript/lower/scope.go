@@ -131,6 +131,8 @@ func (l *lowerer) resolve(space space, name string) (x exprID, isNamed bool) {
 	switch v := l.lookUp(space, name); {
 	case v == nil && l.augmented != facts.None:
 		return l.b.Custom(OpAugmented, l.augmented, l.b.Name(name, space.mode())), true
+	case v == nil && l.component.inApartScript:
+		return l.b.Name(name, space.mode()|OnlyGlobal), true
 	case v == nil || v.isMember && v.container == facts.Root:
 		return l.b.Name(name, space.mode()), true
 	case v.isMember:

@@ -27,6 +27,50 @@ const (
 	// module` block is its specifier after ModulePrefix.
 	Globals      = "<global>"
 	ModulePrefix = "<module>"
+	// GivenMember, of a Vue component's options, has the names of its props and injections.
+	GivenMember = "<given>"
+	// Notes is the namespace of what a file tells a framework or a bundler.
+	Notes = "<notes>"
+)
+
+// The names in Notes. Options are a literal that holds JSON.
+const (
+	NuxtOptions       = "nuxt"
+	ComponentsOptions = "unplugin-vue-components"
+	AutoImportOptions = "unplugin-auto-import"
+
+	// What a Vue application registers is an alias, named by one of these, a space and
+	// its name. All but a property's name are in PascalCase.
+	RegisteredComponent = "component"
+	RegisteredDirective = "directive"
+	RegisteredFilter    = "filter"
+	RegisteredProperty  = "property"
+	// A component may be registered under its own `name` option, or a name that only run time knows.
+	OwnName      = "<own>"
+	ComputedName = "<computed>"
+)
+
+// These start a path in options that was computed from the config file's folder, or from the project's.
+const (
+	InFolder  = "<folder>/"
+	InProject = "~~/" // as Nuxt spells it
+)
+
+// The prelude's types for `this` in a Vue component, and for the names that its template sees.
+// Their arguments are the module, its options, those of its class's decorator, and its props.
+const (
+	Component = "__Component"
+	Template  = "__Template"
+)
+
+// Modes of expressions.
+const (
+	// Renders marks the Call of a component, whose target may be a file.
+	Renders = facts.LanguageMode << iota
+	// IfCallable marks a Call that is one only if its callee is a function or a component.
+	IfCallable
+	// OnlyGlobal marks a Name that doesn't see those of its own file.
+	OnlyGlobal
 )
 
 // Flags of declarations.
@@ -69,6 +113,21 @@ const (
 
 	OpChosen    = "chosen"    // the value of a field, picked at run time: without the functions that it only may be
 	OpAugmented = "augmented" // module, a Name inside a block that adds to it: its export, or else that Name
+
+	OpUnref  = "unref"  // x: the value of a Vue ref, else x
+	OpStored = "stored" // a Svelte store: its value
+	OpEach   = "each"   // x: what a loop in markup yields
+	// These take a Template and a name, and give what is registered under it.
+	OpTag        = "tag"
+	OpDynamicTag = "dynamic tag" // a string, which no build step sees
+	OpDirective  = "directive"
+
+	// These are the targets of imports. Their operands are literals.
+	OpGlob           = "glob"            // base folder or "", patterns
+	OpFolder         = "folder"          // folder, "false" to stay in it, regular expression or ""
+	OpImportPattern  = "import pattern"  // the pieces of a specifier around its unknown parts
+	OpRequirePattern = "require pattern" // the same, given to require()
+	OpURL            = "url"             // a URL relative to the module's
 
 	// OpConditional takes the checked type and a function whose type parameters are
 	// those to infer, and whose parameters are the checked type, the pattern and the

@@ -169,6 +169,9 @@ func (l *lowerer) destructure(n *node, kind facts.Kind, h head) {
 // importedVariables binds the names of `const {a, b} = require("m")` as an import would.
 func (l *lowerer) importedVariables(target, value *node, h head) {
 	l.bindPattern(target, l.expr(value), func(name *node, imported exprID) {
+		if strings.Contains(l.text(value), pluginPrefix) {
+			l.imports[l.text(name)] = l.text(value)
+		}
 		v := l.variableNamed(l.text(name))
 		if v.isMember {
 			d := l.declaration(v, facts.Alias, h)

@@ -39,7 +39,7 @@ var ecosystems = []*ecosystem{
 	{id: "go", registry: "go", languages: []string{"go"}, enter: enterGo, managers: []manager{
 		{"go", []string{"go.mod"}, readGoMod}, {"go", []string{"go.work"}, readWorkspace},
 	}},
-	{id: "typescript", registry: "npm", languages: []string{"typescript", "javascript", "vue", "svelte"}, enter: enterNode, names: nodeNames, managers: []manager{
+	{id: "typescript", registry: "npm", languages: []string{"typescript", "javascript", "vue", "svelte", "astro"}, enter: enterNode, names: nodeNames, managers: []manager{
 		{"npm", []string{"package.json"}, readPackageJSON}, {"rush", []string{"rush.json"}, readWorkspace}, {"pnpm", []string{"pnpm-workspace.yaml"}, readPnpmWorkspace},
 	}},
 	{id: "python", registry: "pypi", languages: []string{"python"}, enter: enterPython, names: pythonNames, managers: []manager{

@@ -187,7 +187,7 @@ func (w *exportWalk) add(e *eval.Evaluator, s eval.Symbol, name string) {
 	}
 }
 
-// addComponent notes a Vue or Svelte file that is passed on under a name. No declaration stands for it.
+// addComponent notes a component's file that is passed on under a name. No declaration stands for it.
 func (w *exportWalk) addComponent(e *eval.Evaluator, scope eval.Symbol, name string) {
 	for _, alias := range e.Named(scope, name) {
 		x := scope.Unit.Facts.Expr(alias.Decl().Type)

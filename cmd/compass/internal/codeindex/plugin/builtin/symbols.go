@@ -68,7 +68,7 @@ func describeFile(source *plugin.Source, file plugin.SourceFile) (r record, err 
 // componentName returns that of a file which is a component as a whole.
 func componentName(file string) (name string, isComponent bool) {
 	extension := path.Ext(file)
-	return strings.TrimSuffix(path.Base(file), extension), extension == ".vue" || extension == ".svelte"
+	return strings.TrimSuffix(path.Base(file), extension), extension == ".vue" || extension == ".svelte" || extension == ".astro"
 }
 
 // within returns the symbols inside a declaration. owner is the symbol that they are members of.

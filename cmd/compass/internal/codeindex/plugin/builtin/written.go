@@ -23,7 +23,7 @@ const (
 )
 
 var styles = map[string]style{
-	"typescript": afterColon, "vue": afterColon, "svelte": afterColon, "python": afterColon,
+	"typescript": afterColon, "vue": afterColon, "svelte": afterColon, "astro": afterColon, "python": afterColon,
 	"kotlin": afterColon, "scala": afterColon, "rust": afterColon, "go": afterName,
 	"java": beforeName, "csharp": beforeName, "c": beforeName, "cpp": beforeName, "php": beforeName,
 }

@@ -1,0 +1,287 @@
+package lower
+
+// This file lowers what only a bundler understands: imports of many files at once,
+// URLs of modules, and the options of the plugins that import names automatically.
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
+)
+
+// anyCall lowers a call, which may mean more to a framework or a bundler than to the language.
+func (l *lowerer) anyCall(n *node, wanted exprID) exprID {
+	callee := l.text(n.Child(js.FieldFunction))
+	if l.component.inMarkup && l.marker(callee, n) || l.bundlerCall(callee, n) {
+		return facts.Unknown
+	}
+	if x, ok := l.vueCall(callee, n, wanted); ok {
+		return x
+	}
+	return l.call(n, wanted, nil)
+}
+
+// bundlerCall notes what a call imports, and reports whether that is all it does.
+func (l *lowerer) bundlerCall(callee string, n *node) bool {
+	first := firstOperand(n.Child(js.FieldArguments))
+	second := first.Next()
+	switch callee {
+	case "import.meta.glob", "import.meta.globEager", "Astro.glob":
+		l.glob(n, callee != "import.meta.glob" || l.text(l.entry(second, "eager")) == "true")
+		return true
+	case "require.context":
+		l.context(first, second, second.Next(), second.Next().Next())
+		return true
+	case "import.meta.webpackContext":
+		l.context(first, l.entry(second, "recursive"), l.entry(second, "regExp"), l.entry(second, "mode"))
+		return true
+	case "import", "require":
+		if pieces := l.pieces(first); len(pieces) > 1 && !strings.Contains(l.text(n), "vite-ignore") && !strings.Contains(l.text(n), "webpackIgnore") {
+			if callee == "import" {
+				l.importAll(facts.ImportsDynamically, OpImportPattern, n, pieces...)
+			} else if l.isRequire() {
+				l.importAll(facts.ImportsDynamically, OpRequirePattern, n, pieces...)
+			}
+		}
+	case "Worker", "SharedWorker":
+		if l.text(first.Child(js.FieldFunction)) == "URL" {
+			l.workerURL = first
+		}
+	case "URL":
+		l.moduleURL(n, first, second)
+	case "defineNuxtConfig":
+		l.noteOptions(NuxtOptions, first)
+	default:
+		l.pluginCall(callee, first)
+	}
+	return false
+}
+
+func (l *lowerer) importAll(kind facts.RefKind, operator string, at *node, texts ...string) {
+	args := make([]exprID, len(texts))
+	for i, text := range texts {
+		args[i] = l.b.Literal(l.str, text)
+	}
+	l.refer(kind, l.b.Custom(operator, facts.Unknown, args...), at)
+}
+
+func (l *lowerer) glob(call *node, isEager bool) {
+	l.typeArguments(call)
+	patterns := firstOperand(call.Child(js.FieldArguments))
+	base, _ := l.stringValue(l.entry(patterns.Next(), "base"))
+	kind := facts.ImportsDynamically
+	if isEager {
+		kind = facts.Imports
+	}
+	l.importAll(kind, OpGlob, call, append([]string{base}, Texts(l.constant(patterns))...)...)
+}
+
+// context lowers webpack's import of a folder. All but the folder may be nil.
+func (l *lowerer) context(folder, recursive, filter, mode *node) {
+	dir, ok := l.stringValue(folder)
+	if !ok || filter != nil && filter.Kind() != js.Regex {
+		return
+	}
+	kind := facts.Imports
+	if name, _ := l.stringValue(mode); name != "" && name != "sync" {
+		kind = facts.ImportsDynamically
+	}
+	l.importAll(kind, OpFolder, folder, dir, l.text(recursive), l.text(filter))
+}
+
+func (l *lowerer) moduleURL(call, url, base *node) {
+	if l.text(base) != "import.meta.url" {
+		return
+	}
+	switch pieces := l.pieces(url); {
+	case len(pieces) > 1:
+		l.importAll(facts.ImportsDynamically, OpImportPattern, call, pieces...)
+	case len(pieces) == 1 && (call == l.workerURL || path.Ext(path.Base(pieces[0])) > "."): // any other may be a folder
+		l.importAll(facts.ImportsDynamically, OpURL, url, pieces...)
+	}
+}
+
+// pieces returns the known text of a string around the parts that only run time knows.
+func (l *lowerer) pieces(n *node) []string {
+	if text, ok := l.stringValue(bare(n)); ok {
+		return []string{text}
+	}
+	switch n = bare(n); {
+	case n.Kind() == js.Template:
+		var pieces []string
+		start := n.Start() + 1
+		for substitution := range operands(n) {
+			pieces = append(pieces, l.tree.Source[start:max(start, substitution.Start())])
+			start = substitution.End()
+		}
+		return append(pieces, l.tree.Source[start:max(start, n.End()-1)])
+	case n.Kind() == js.Binary && l.text(n.Child(js.FieldOperator)) == "+":
+		left, right := l.pieces(n.Child(js.FieldLeft)), l.pieces(n.Child(js.FieldRight))
+		left[len(left)-1] += right[0]
+		return append(left, right[1:]...)
+	}
+	return []string{"", ""}
+}
+
+// isAsset reports whether an import gives a worker, a URL or a text in place of the module's exports.
+func isAsset(specifier string) bool {
+	_, query, _ := strings.Cut(specifier, "?")
+	return slices.ContainsFunc(strings.Split(query, "&"), func(word string) bool {
+		return word == "worker" || word == "sharedworker" || word == "url" || word == "raw"
+	})
+}
+
+// noteImports remembers the values that an import statement binds, where a later step asks for them.
+func (l *lowerer) noteImports(specifier string, clause *node) {
+	if l.container != facts.Root || l.component.framework == 0 && !strings.HasPrefix(specifier, pluginPrefix) {
+		return
+	}
+	for part := range operands(clause) {
+		switch part.Kind() {
+		case js.Identifier:
+			l.imports[l.text(part)] = specifier
+		case js.NamespaceImport:
+			l.imports[l.text(firstOperand(part))] = specifier
+		}
+	}
+	for item := range operands(clause.Find(js.Specifiers)) {
+		if _, alias := specifierNames(item); !has(item, js.TokenType) {
+			l.imports[l.text(alias)] = specifier
+		}
+	}
+}
+
+const pluginPrefix = "unplugin-"
+
+// pluginCall notes the options of a plugin that imports names automatically.
+func (l *lowerer) pluginCall(callee string, options *node) {
+	from := l.imports[strings.TrimSuffix(callee, ".default")]
+	if strings.HasPrefix(callee, "require(") {
+		from = callee
+	}
+	_, from, _ = strings.Cut(from[:min(len(from), maxLiteral)], pluginPrefix)
+	switch {
+	case strings.Contains(from, "/resolvers"):
+	case strings.HasPrefix(from, "vue-components/"):
+		l.noteOptions(ComponentsOptions, options)
+	case strings.HasPrefix(from, "auto-import/"):
+		l.noteOptions(AutoImportOptions, options)
+	}
+}
+
+// noteOptions keeps what can be known of some options, as JSON.
+func (l *lowerer) noteOptions(tool string, options *node) {
+	var value any = map[string]any{}
+	if options != nil {
+		value = l.constant(options)
+	}
+	if all, ok := value.(map[string]any); ok {
+		for key := range all {
+			if !strings.Contains(optionKeys, " "+key+" ") {
+				delete(all, key)
+			}
+		}
+	}
+	text, _ := json.Marshal(value) // it holds only strings, booleans, lists and maps
+	l.note(tool, facts.Field, l.b.Literal(l.str, string(text)))
+}
+
+// optionKeys are the options that decide which names are imported from where.
+const optionKeys = " buildModules collapseSamePrefixes components deep dir directoryAsNamespace dirs extends extensions globalNamespaces" +
+	" globs globsExclude ignore imports modules nitro pinia prefix serverDir srcDir vueTemplate "
+
+// constant returns the value of a literal as JSON would, and nil for what only running the code would tell.
+func (l *lowerer) constant(n *node) any {
+	n = bare(n)
+	if text, ok := l.stringValue(n); ok {
+		return text
+	}
+	switch n.Kind() {
+	case js.Boolean:
+		return l.text(n) == "true"
+	case js.As, js.Satisfies:
+		return l.constant(firstOperand(n))
+	case js.Array:
+		items := []any{}
+		for item := range operands(n) {
+			items = append(items, l.constant(item))
+		}
+		return items
+	case js.Object:
+		members := map[string]any{}
+		for property := range operands(n) {
+			if property.Kind() == js.Identifier {
+				members[l.text(property)] = nil
+			} else if property.Kind() == js.Pair {
+				members[l.key(property.Child(js.FieldName))] = l.constant(property.Child(js.FieldValue))
+			}
+		}
+		return members
+	case js.Call, js.New:
+		return l.constantPath(n)
+	}
+	return nil
+}
+
+// constantPath reads resolve(__dirname, "src") and its like as a path that starts with InFolder or InProject.
+func (l *lowerer) constantPath(call *node) any {
+	switch strings.TrimPrefix(l.text(call.Child(js.FieldFunction)), "path.") {
+	case "resolve", "join", "fileURLToPath", "URL":
+	default:
+		return nil
+	}
+	start, joined := InProject, ""
+	for arg := range operands(call.Child(js.FieldArguments)) {
+		text, ok := l.constant(arg).(string)
+		switch source := l.text(arg); {
+		case source == "__dirname" || source == "import.meta.dirname" || source == "import.meta.url":
+			start = InFolder
+		case strings.HasPrefix(text, InFolder):
+			start, joined = InFolder, text[len(InFolder):]
+		case ok:
+			joined = path.Join(joined, strings.TrimPrefix(text, InProject))
+		case source != "process.cwd()":
+			return nil
+		}
+	}
+	return start + joined
+}
+
+// Texts returns the strings of a JSON value that is one, or a list.
+func Texts(value any) (texts []string) {
+	for _, item := range Items(value) {
+		if text, ok := item.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// Items returns those of a JSON list, or else the value alone.
+func Items(value any) []any {
+	if list, ok := value.([]any); ok {
+		return list
+	}
+	return []any{value}
+}
+
+// note adds a declaration to the file's Notes.
+func (l *lowerer) note(name string, kind facts.Kind, x exprID) {
+	if l.notes == facts.Root {
+		l.notes = l.b.Declare(facts.Decl{Name: Notes, Kind: facts.Namespace, Flags: facts.Unscoped})
+	}
+	l.b.Declare(facts.Decl{Name: name, Kind: kind, Parent: l.notes, Type: x})
+}
+
+// defaultExport notes what a default export is to Vue or to Nuxt, before it is lowered.
+func (l *lowerer) defaultExport(value *node) {
+	if l.component.framework != 0 {
+		l.markOptions(value)
+	} else if slices.ContainsFunc([]string{"srcDir", "components", "imports", "extends"}, func(key string) bool { return l.entry(value, key) != nil }) {
+		l.noteOptions(NuxtOptions, value) // the rules know whether this file is Nuxt's
+	}
+}

@@ -1,0 +1,247 @@
+package ecmascript
+
+// This file says what Nuxt imports automatically, from an application and its layers.
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
+)
+
+// nuxtSpace holds Nuxt's config files by their own folder. One in layers/NAME is also under layers/*.
+func nuxtSpace() eval.Space { return eval.SpaceOf("ecmascript", "nuxt") }
+
+// appSpace has a tag while the app/ folder below dir has the sources, as in Nuxt 4.
+func appSpace(dir string) eval.Space { return eval.SpaceOf("ecmascript", "nuxt app", dir) }
+
+func offerToNuxt(u *eval.Unit, o options, offers *eval.Offers) {
+	names := strings.Split(u.Path, "/")
+	for i, name := range names[:len(names)-1] {
+		if name == "app" && strings.Contains(appEntries, " "+names[i+1]+" ") {
+			offers.Tag(appSpace(path.Clean(path.Join(names[:i]...))), "")
+		}
+	}
+	if stem(u.Path) != "nuxt.config" {
+		return
+	}
+	dir := path.Dir(u.Path)
+	offers.Tag(configSpace(), "")
+	offers.Symbol(nuxtSpace(), dir, facts.Root)
+	if path.Base(path.Dir(dir)) == "layers" {
+		offers.Symbol(nuxtSpace(), path.Dir(dir)+"/*", facts.Root)
+	}
+	for _, layer := range o.texts("extends") { // the files of a layer see the whole application
+		if folder := layerFolder(dir, layer); folder != "" {
+			offers.Symbol(configSpace(), folder, facts.Root)
+		}
+	}
+}
+
+// appEntries show that app/ holds the sources. Nuxt 3 keeps only router options and templates there.
+const appEntries = " app.vue error.vue app.config.ts components composables layouts middleware pages plugins stores utils "
+
+// layerFolder returns the folder that an entry of `extends` names, or "" for a package.
+func layerFolder(dir, layer string) string {
+	for _, start := range [...]string{lower.InFolder, lower.InProject} {
+		layer = strings.Replace(layer, start, "./", 1)
+	}
+	if !strings.HasPrefix(layer, ".") {
+		return ""
+	}
+	return path.Join(dir, layer)
+}
+
+// nuxtImporters returns what a file gets from each application whose folder, or whose layer's, is dir.
+func (c *checker) nuxtImporters(dir, file string) (found []*importer) {
+	apps := slices.DeleteFunc(slices.Clone(c.Offered(configSpace(), dir)), func(s eval.Symbol) bool { return s.ID != facts.Root })
+	if len(apps) == 0 && path.Base(path.Dir(dir)) == "layers" {
+		apps = c.Offered(nuxtSpace(), path.Dir(path.Dir(dir)))
+	}
+	if len(apps) == 0 {
+		apps = c.Offered(nuxtSpace(), dir)
+	}
+	for _, app := range apps {
+		layers := eval.Remember(c.Evaluator, app, func() []nuxtLayer { return c.nuxtLayers(nil, app.Unit) })
+		isServer := slices.ContainsFunc(layers, func(l nuxtLayer) bool { return isBelow(l.server, file) })
+		isShared := slices.ContainsFunc(layers, func(l nuxtLayer) bool { return isBelow(l.shared, file) })
+		found = append(found, nuxtImporter(layers, !isServer && !isShared, isServer))
+	}
+	return found
+}
+
+// A nuxtLayer is an application's own folder, or one that it extends.
+type nuxtLayer struct {
+	config                       *eval.Unit
+	options                      options
+	root, source, server, shared string
+}
+
+// nuxtLayers adds the layer of a config file to a list, and then those that it overrides.
+func (c *checker) nuxtLayers(layers []nuxtLayer, config *eval.Unit) []nuxtLayer {
+	if slices.ContainsFunc(layers, func(l nuxtLayer) bool { return l.config == config }) {
+		return layers
+	}
+	l := nuxtLayer{config: config, root: path.Dir(config.Path)}
+	for _, notes := range c.Named(config.Root(), lower.Notes) {
+		for _, note := range c.Named(notes, lower.NuxtOptions) {
+			l.options = noteOptions(note)
+		}
+	}
+	l.source = optionPath(config, l.root, l.root, l.root, l.options.text("srcDir"))
+	serverBase := l.source // as in Nuxt 3
+	if l.source == l.root && len(c.Tags(appSpace(l.root))) > 0 {
+		l.source = path.Join(l.root, "app")
+	}
+	if l.source == path.Join(l.root, "app") {
+		serverBase = l.root
+	}
+	l.server = path.Join(serverBase, "server")
+	if written := l.options.text("serverDir"); written != "" {
+		l.server = l.inRoot(written)
+	}
+	l.shared = path.Join(l.root, cmp.Or(optionsOf(l.options["dir"]).text("shared"), "shared"))
+	layers = append(layers, l)
+
+	for _, local := range slices.Backward(c.Offered(nuxtSpace(), path.Join(l.root, "layers/*"))) {
+		layers = c.nuxtLayers(layers, local.Unit)
+	}
+	for _, written := range l.options.texts("extends") {
+		folder := layerFolder(l.root, written)
+		if folder == "" {
+			entry := c.finder.Find(config.Path, written).File
+			if entry = cmp.Or(entry, c.finder.Find(config.Path, written+"/nuxt.config").File); entry == "" {
+				continue
+			}
+			folder = path.Dir(entry)
+		}
+		for _, extended := range c.Offered(nuxtSpace(), folder) {
+			layers = c.nuxtLayers(layers, extended.Unit)
+		}
+	}
+	return layers
+}
+
+// inSource places a path from the options, of which a relative one starts at the sources.
+func (l *nuxtLayer) inSource(written string) string {
+	return optionPath(l.config, l.root, l.source, l.source, written)
+}
+
+func (l *nuxtLayer) inRoot(written string) string {
+	return optionPath(l.config, l.root, l.source, l.root, written)
+}
+
+// nuxtImporter serves the application's code, the server's, or else the code that they share.
+func nuxtImporter(layers []nuxtLayer, isApp, isServer bool) *importer {
+	tool := &importer{isNuxt: true, inTemplates: true, listed: map[string]listedImport{}}
+	hasPinia := slices.ContainsFunc(layers, func(l nuxtLayer) bool {
+		return slices.ContainsFunc(lower.Items(l.options["modules"]), func(item any) bool { return slices.Contains(lower.Texts(item), "@pinia/nuxt") })
+	})
+	for _, l := range slices.Backward(layers) {
+		imports := optionsOf(l.options["imports"])
+		globs := []string{path.Join(l.shared, "{utils,types}/*")}
+		switch {
+		case isServer:
+			imports = optionsOf(optionsOf(l.options["nitro"])["imports"])
+			globs = append(append(globs, path.Join(l.server, "utils/**")), folderGlobs(imports["dirs"], l.inRoot)...)
+		case isApp:
+			globs = append(append(globs, path.Join(l.source, "{composables,utils}/*")), folderGlobs(imports["dirs"], l.inSource)...)
+			for _, dir := range optionsOf(l.options["pinia"]).texts("storesDirs", "stores") {
+				if hasPinia {
+					globs = append(globs, folderGlobs(dir, l.inSource)...)
+					globs = append(globs, folderGlobs(dir, l.inRoot)...) // which of the two depends on the module's version
+				}
+			}
+			tool.presets = []string{"vue", "pinia"}
+			tool.components = slices.Insert(tool.components, 0, l.components())
+		}
+		if imports["scan"] != false {
+			tool.exports = slices.Insert(tool.exports, 0, scanner(globs))
+		}
+		if isApp || isServer {
+			tool.addPresets(l.config, imports["presets"])
+			tool.addPresets(l.config, imports["imports"])
+		}
+	}
+	return tool
+}
+
+// components returns whether the layer gives a file a name.
+func (l nuxtLayer) components() func(file string, wanted use) bool {
+	written, isSet := l.options["components"]
+	if listed, ok := optionsOf(written)["dirs"]; ok {
+		written = listed
+	} else if !isSet || written == true {
+		written = []any{"components/islands", map[string]any{"path": "components/global", "global": true}, "components"}
+	}
+	var dirs []options
+	for _, item := range lower.Items(written) {
+		dir := options{"path": item}
+		maps.Copy(dir, optionsOf(item))
+		if dir.text("path") != "" {
+			dir["path"] = l.inSource(dir.text("path"))
+			dirs = append(dirs, dir)
+		}
+	}
+	slices.SortStableFunc(dirs, func(a, b options) int { return strings.Count(b.text("path"), "/") - strings.Count(a.text("path"), "/") })
+	return func(file string, wanted use) bool {
+		at := slices.IndexFunc(dirs, func(dir options) bool { return isBelow(dir.text("path"), file) })
+		return at >= 0 && isNuxtComponent(dirs[at], file, wanted)
+	}
+}
+
+// isNuxtComponent reports whether a file has a name, by the options of the folder that it is in.
+func isNuxtComponent(dir options, file string, wanted use) bool {
+	inDir := relative(dir.text("path"), file)
+	globs := dir.texts("pattern", "**")
+	for _, ignored := range dir.texts("ignore") {
+		globs = append(globs, "!"+ignored)
+	}
+	extensions := dir.texts("extensions")
+	hasExtension := extensions == nil || slices.Contains(extensions, path.Ext(file)) || slices.Contains(extensions, strings.TrimPrefix(path.Ext(file), "."))
+	isGlobal := dir["global"] == true || strings.Contains(path.Base(file), ".global.")
+	if !isSelected(globs, inDir) || !hasExtension || isDeclarationFile(file) || wanted.in == lower.OpDynamicTag && !isGlobal {
+		return false
+	}
+	folders, name := wordsOf(dir.text("prefix")), componentStem(file)
+	if dir["pathPrefix"] != false {
+		folders = append(folders, wordsOf(path.Dir(inDir))...)
+	}
+	if strings.EqualFold(name, "index") {
+		if name = ""; dir["pathPrefix"] == false {
+			name = path.Base(path.Dir(file))
+		}
+	}
+	words := nuxtWords(folders, wordsOf(name))
+	return joinPascal(words) == pascal(wanted.name) || strings.ToLower(strings.Join(words, "-")) == wanted.name
+}
+
+// nuxtModule returns the module #imports or #components, as a file of a Nuxt application sees it, or nil.
+func (c *checker) nuxtModule(from *eval.Unit, specifier string) *eval.Type {
+	if specifier != "#imports" && specifier != "#components" || !slices.ContainsFunc(c.importers(from), func(tool *importer) bool { return tool.isNuxt }) {
+		return nil
+	}
+	return eval.NamedModule(specifier+" "+from.Path, nil)
+}
+
+// nuxtExport looks a name up in a module that nuxtModule made, and returns nil for any other.
+func (c *checker) nuxtExport(module *eval.Type, name string, mode facts.Mode) []eval.Meaning {
+	var found []eval.Meaning
+	switch specifier, file, _ := strings.Cut(module.Text, " "); {
+	case !strings.HasPrefix(specifier, "#") || c.File(file) == nil:
+		return nil
+	case specifier == "#imports":
+		found = c.autoImported(c.File(file), use{"", name, mode})
+	default:
+		found = c.autoComponent(c.File(file), use{"", name, mode})
+	}
+	if len(found) == 0 {
+		return eval.Just(eval.Outside)
+	}
+	return found
+}

@@ -1,0 +1,185 @@
+package ecmascript
+
+// This file reads the options of unplugin-vue-components and unplugin-auto-import.
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+	"github.com/compass-graph/compass/internal/lang/eval"
+)
+
+// offerPlugin offers a plugin's options to each folder that may be its project's, and to
+// the neighbouring projects whose files it scans.
+func offerPlugin(note eval.Symbol, offers *eval.Offers) {
+	offers.Tag(configSpace(), "")
+	own := path.Dir(note.Unit.Path)
+	for dir := note.Unit.Path; dir != "."; {
+		dir = path.Dir(dir)
+		offers.Symbol(configSpace(), dir, note.ID)
+	}
+	for _, written := range noteOptions(note).texts("dirs") {
+		dir := path.Join(own, strings.TrimPrefix(written, lower.InFolder))
+		for dir != "." && !isBelow(path.Dir(dir), note.Unit.Path) {
+			dir = path.Dir(dir)
+		}
+		if !isBelow(dir, note.Unit.Path) && path.Dir(dir) != own {
+			offers.Symbol(configSpace(), dir, note.ID)
+		}
+	}
+}
+
+// pluginImporter returns nil unless a note is a plugin's, can be read, and serves the files of a folder.
+func (c *checker) pluginImporter(note eval.Symbol, dir string) *importer {
+	if note.Decl().Name != lower.ComponentsOptions && note.Decl().Name != lower.AutoImportOptions {
+		return nil
+	}
+	root := c.projectOf(note.Unit.Path)
+	if dir != root && (isBelow(dir, note.Unit.Path) || isBelow(root, dir)) {
+		return nil
+	}
+	return eval.Remember(c.Evaluator, note, func() *importer {
+		o := noteOptions(note)
+		if o == nil {
+			return nil
+		}
+		place := func(written string) string { return optionPath(note.Unit, root, path.Join(root, "src"), root, written) }
+		if note.Decl().Name == lower.ComponentsOptions {
+			return &importer{components: []func(string, use) bool{pluginComponents(o, place)}}
+		}
+		tool := &importer{inTemplates: o["vueTemplate"] == true, listed: map[string]listedImport{}}
+		tool.exports = []func(string) bool{scanner(folderGlobs(o["dirs"], place))}
+		tool.addPresets(note.Unit, o["imports"])
+		for _, name := range o.texts("ignore") {
+			tool.listed[name] = listedImport{note.Unit, "node:", name} // it stays the host's
+		}
+		return tool
+	})
+}
+
+// optionPath places a path or a glob from a tool's options. The aliases ~ and @ stand
+// for source, and a relative path starts at base.
+func optionPath(config *eval.Unit, root, source, base, written string) string {
+	if rest, isNegated := strings.CutPrefix(written, "!"); isNegated {
+		return "!" + optionPath(config, root, source, base, rest)
+	}
+	switch first, rest, _ := strings.Cut(written, "/"); first + "/" {
+	case lower.InFolder:
+		return path.Join(path.Dir(config.Path), rest)
+	case lower.InProject, "@@/":
+		return path.Join(root, rest)
+	case "~/", "@/":
+		return path.Join(source, rest)
+	}
+	return path.Join(base, written)
+}
+
+// folderGlobs returns the globs for a list of folders, files and globs whose exports are imported.
+func folderGlobs(dirs any, place func(string) string) (globs []string) {
+	for _, item := range lower.Items(dirs) {
+		for _, written := range append(lower.Texts(item), optionsOf(item).texts("glob")...) {
+			globs = append(globs, place(written), path.Join(place(written), "*"))
+		}
+	}
+	return globs
+}
+
+// scanner returns whether a module is among those that some globs select.
+func scanner(globs []string) func(file string) bool {
+	return func(file string) bool { return !isComponent(file) && isSelected(globs, file) }
+}
+
+// isSelected reports whether a glob matches a file, and none that starts with '!' does.
+func isSelected(globs []string, file string) (selected bool) {
+	for _, glob := range globs {
+		glob, isNegated := strings.CutPrefix(glob, "!")
+		if doublestar.MatchUnvalidated(withoutGroups(glob), file) {
+			if isNegated {
+				return false
+			}
+			selected = true
+		}
+	}
+	return selected
+}
+
+// addPresets reads a list of "vue", { "module": ["name", ["name", "alias"]] } and { from, imports }.
+func (tool *importer) addPresets(config *eval.Unit, presets any) {
+	add := func(specifier string, names any) {
+		for _, item := range lower.Items(names) {
+			entry := optionsOf(item)
+			if pair := slices.Concat(lower.Texts(item), entry.texts("name"), entry.texts("as")); len(pair) > 0 {
+				tool.listed[pair[min(1, len(pair)-1)]] = listedImport{config, specifier, pair[0]}
+			}
+		}
+	}
+	for _, item := range lower.Items(presets) {
+		tool.presets = append(tool.presets, lower.Texts(item)...)
+		preset := optionsOf(item)
+		if from := preset.text("from"); from != "" {
+			add(from, preset["imports"])
+			add(from, map[string]any(preset))
+			continue
+		}
+		for _, specifier := range slices.Sorted(maps.Keys(preset)) {
+			add(specifier, preset[specifier])
+		}
+	}
+}
+
+// pluginComponents returns whether unplugin-vue-components gives a file a name.
+func pluginComponents(o options, place func(string) string) func(file string, wanted use) bool {
+	var dirs, globs []string
+	for _, glob := range o.texts("globs") {
+		globs = append(globs, place(glob))
+	}
+	if _, hasGlobs := o["globs"]; !hasGlobs {
+		files := "*.{" + strings.Join(o.texts("extensions", "vue"), ",") + "}"
+		if o["deep"] != false {
+			files = "**/" + files
+		}
+		for _, dir := range o.texts("dirs", "src/components") {
+			dirs, globs = append(dirs, place(dir)), append(globs, path.Join(place(dir), files))
+		}
+	}
+	for _, glob := range o.texts("globsExclude") {
+		globs = append(globs, "!"+place(glob))
+	}
+	return func(file string, wanted use) bool {
+		return wanted.in != lower.OpDynamicTag && isSelected(globs, file) &&
+			pascal(o.text("prefix"))+pascal(pluginName(o, dirs, file)) == pascal(wanted.name)
+	}
+}
+
+func pluginName(o options, dirs []string, file string) string {
+	name := stem(file)
+	if o["directoryAsNamespace"] != true {
+		if name == "index" {
+			return path.Base(path.Dir(file))
+		}
+		return name
+	}
+	var names []string
+	if at := slices.IndexFunc(dirs, func(dir string) bool { return isBelow(dir, file) }); at >= 0 {
+		names = strings.Split(relative(dirs[at], file), "/")
+		names = slices.DeleteFunc(names[:len(names)-1], func(folder string) bool { return slices.Contains(o.texts("globalNamespaces"), folder) })
+	}
+	for i, folder := range names {
+		names[i] = notInNamespace().ReplaceAllString(folder, "")
+	}
+	if !strings.EqualFold(name, "index") {
+		names = append(names, name)
+	}
+	if o["collapseSamePrefixes"] == true {
+		names = collapsed(names)
+	}
+	return strings.Join(names, "-")
+}
+
+var notInNamespace = lazy.Regexp(`[^a-zA-Z0-9-]`)
