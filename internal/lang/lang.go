@@ -24,6 +24,8 @@ type Language struct {
 	// nothing else, is safe to call concurrently, and turns any fault of the text
 	// into a diagnostic.
 	Extract func(text []byte) *facts.File
+	// Quoting is what Extract hides the strings of signatures with.
+	Quoting facts.Quoting
 	// IsTest reports whether the file at a slash path holds tests, by convention.
 	IsTest func(path string) bool
 	// Rules and Project are shared by languages that import each other.

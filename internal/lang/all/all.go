@@ -41,8 +41,5 @@ func Languages() []*lang.Language {
 
 var byDialect = sync.OnceValue(func() map[string]*lang.Language { return lang.ByDialect(Languages()) })
 
-// IsTest reports whether a file in some dialect holds tests, by that language's convention for slash paths.
-func IsTest(dialect, path string) bool {
-	language := byDialect()[dialect]
-	return language != nil && language.IsTest != nil && language.IsTest(path)
-}
+// Dialect returns the language with a dialect that a scan gave some file.
+func Dialect(dialect string) *lang.Language { return byDialect()[dialect] }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Languages returns the dialects that this package reads.
@@ -18,6 +19,7 @@ func Languages() []*lang.Language {
 		Name:    "bash",
 		Dialect: "bash",
 		Version: "3",
+		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

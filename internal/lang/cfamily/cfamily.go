@@ -24,6 +24,7 @@ func Languages() []*lang.Language {
 	dialect := func(name, dialect string, syntax preproc.Dialect, isHeader bool) *lang.Language {
 		return &lang.Language{
 			Name: name, Dialect: dialect, Version: "6",
+			Quoting: facts.Quoting{Mask: mending.Mask},
 			Extract: func(text []byte) *facts.File { return extract(text, syntax, isHeader) },
 			IsTest:  isTest, Rules: rules{}, Project: project,
 		}

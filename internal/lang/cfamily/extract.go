@@ -84,6 +84,7 @@ func extract(text []byte, dialect preproc.Dialect, isHeader bool) *facts.File {
 			namespaces: map[memberKey]facts.DeclID{}, namespaceNames: map[string]bool{"std": true},
 			entities: map[string]facts.DeclID{}, merged: map[facts.DeclID]facts.DeclID{}, mayBePrototype: map[facts.DeclID]bool{},
 		}
+		f.Quoting = facts.Quoting{Mask: mending.Mask}
 		f.File.Generated = lowering.IsGenerated(original)
 		if isHeader {
 			f.File.Traits += headerTrait

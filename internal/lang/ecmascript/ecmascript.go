@@ -32,6 +32,7 @@ func Languages() []*lang.Language {
 		return &lang.Language{
 			Name: name, Dialect: dialectName, Version: version,
 			Extract: func(text []byte) *facts.File { return lower.Extract(text, dialect) },
+			Quoting: parse.Quoting,
 			IsTest:  isTest, Rules: rules{}, Project: project,
 		}
 	}

@@ -11,6 +11,8 @@ import (
 type Builder struct {
 	// File takes the fields about the whole file; the Builder fills in the rest.
 	File *File
+	// Quoting lets Describe find the strings in a signature.
+	Quoting Quoting
 
 	decls []Decl
 	refs  []Ref
@@ -36,7 +38,7 @@ var builders = sync.Pool{New: func() any { return new(Builder) }}
 // NewBuilder starts a file.
 func NewBuilder() *Builder {
 	b := builders.Get().(*Builder)
-	b.File = new(File)
+	b.File, b.Quoting = new(File), Quoting{}
 	b.decls = append(b.decls[:0], Decl{Kind: KindFile})
 	b.exprs = append(b.exprs[:0], draft{}, draft{})
 	b.refs, b.lists = b.refs[:0], b.lists[:0]
@@ -60,13 +62,17 @@ func (b *Builder) Decl(id DeclID) *Decl { return &b.decls[id] }
 const (
 	maxSignature = 300
 	maxDoc       = 240
+	// maxWritten is how much of a signature's source is looked at.
+	maxWritten = 4000
 )
 
 // Describe gives a declaration its signature and the first paragraph of its doc,
-// each on one line. The doc comes without comment markers.
+// each on one line. The doc comes without comment markers. The values of the
+// signature's strings are hidden, since they may be secrets.
 func (b *Builder) Describe(id DeclID, signature, doc string) {
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(doc), "\n\n")
-	b.decls[id].Signature = oneLine(signature, maxSignature)
+	signature = b.Quoting.Hide(signature[:min(len(signature), maxWritten)], &b.decls[id])
+	b.decls[id].Signature = oneLine(strings.ToValidUTF8(signature, ""), maxSignature)
 	b.decls[id].Doc = oneLine(paragraph, maxDoc)
 }
 

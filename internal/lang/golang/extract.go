@@ -68,6 +68,7 @@ func extract(text []byte) *facts.File {
 		l.Report(p.ErrorLine, p.message())
 	}
 	l.File.Package = syntax.Name.Name
+	l.Quoting = facts.Quoting{Mask: mending.Mask}
 	l.File.Generated = ast.IsGenerated(syntax)
 	l.File.Traits = buildLine(syntax)
 	l.Describe(facts.Root, "", docText(syntax.Doc))

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Language returns Go.
@@ -22,6 +23,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name: "go", Dialect: "go",
 		Version: "5 " + runtime.Version(), // the parser is the toolchain's
+		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

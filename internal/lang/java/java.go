@@ -43,6 +43,7 @@ var Rules = sync.OnceValue(func() *nominal.Rules {
 func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name: "java", Dialect: "java", Version: "3",
+		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract, IsTest: jvm.IsTest, Rules: Rules(), Project: jvm.Project(),
 	}}
 }

@@ -34,6 +34,7 @@ var grammar = &lowering.Grammar{
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
 		Name: "kotlin", Dialect: "kotlin", Version: "3",
+		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract, IsTest: jvm.IsTest, Project: jvm.Project(),
 		Rules: &nominal.Rules{
 			Platform: jvm.Platform(), Base: java.Rules(), IsTest: jvm.IsTest, Standard: []string{"kotlin"}, Invoker: "invoke", Facade: facade,

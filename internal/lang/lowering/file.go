@@ -30,6 +30,7 @@ func (g *Grammar) ExtractWith(source string, reading mend.Reading, prepare func(
 	g.once.Do(g.compile)
 	f := File{facts.NewBuilder(), g.numbers.Read(source, reading, prepare), g}
 	defer f.Tree.Close()
+	f.Quoting = facts.Quoting{Mask: g.Mending.Mask}
 	f.File.Lines, f.File.Generated = strings.Count(strings.TrimSuffix(source, "\n"), "\n")+1, IsGenerated(source)
 	f.Tree.Problems(f.Report)
 	lower(f, f.Tree.Root())

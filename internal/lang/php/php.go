@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Languages returns the dialects that this package reads.
@@ -17,6 +18,7 @@ func Languages() []*lang.Language {
 		Name:    "php",
 		Dialect: "php",
 		Version: "4",
+		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

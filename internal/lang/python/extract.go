@@ -93,6 +93,7 @@ func extract(text []byte) *facts.File {
 	defer tree.Close()
 
 	e := &extractor{Builder: facts.NewBuilder(), tree: tree, builtins: map[string]expr{}}
+	e.Quoting = quoting
 	tree.Problems(e.Report)
 	e.File.Lines = bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + min(len(text), 1)
 	e.File.Generated = isGenerated(string(text[:min(len(text), 1024)]))

@@ -2,7 +2,10 @@ package python
 
 // This file says how to read a text that the grammar rejects.
 
-import "github.com/compass-graph/compass/internal/lang/syntax/mend"
+import (
+	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
+)
 
 var mending = mend.Language{
 	Literals: []mend.Literal{
@@ -15,3 +18,5 @@ var mending = mend.Language{
 	},
 	Indented: true, Filler: "0", Decorator: "@",
 }
+
+var quoting = facts.Quoting{Mask: mending.Mask, InTypes: facts.QuotedTypes}

@@ -19,6 +19,7 @@ func Language() *lang.Language {
 		Name:    "python",
 		Dialect: "python",
 		Version: "7",
+		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Languages returns the dialects that this package reads.
@@ -19,6 +20,7 @@ func Languages() []*lang.Language {
 		Name:    "ruby",
 		Dialect: "ruby",
 		Version: "4",
+		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // Languages returns the dialects that this package reads.
@@ -23,6 +24,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name: "rust", Dialect: "rust",
 		Version: "7",
+		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,
 		Rules:   rules{},

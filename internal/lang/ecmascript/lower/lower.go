@@ -84,6 +84,7 @@ func extract(text []byte, dialect js.Dialect, c component) *facts.File {
 	file := dialect.Parse(source)
 	defer file.Close()
 	b := facts.NewBuilder()
+	b.Quoting = js.Quoting
 	l := &lowerer{
 		b: b, file: file, tree: file.Tree, isJS: dialect == js.JavaScript, isModule: c.framework != 0,
 		component: c, imports: map[string]string{}, optionObjects: map[*node]optionObject{},

@@ -2,7 +2,10 @@ package parse
 
 // This file says how to read a text that the grammar rejects.
 
-import "github.com/compass-graph/compass/internal/lang/syntax/mend"
+import (
+	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
+)
 
 var mending = mend.Language{
 	Literals: []mend.Literal{
@@ -20,3 +23,6 @@ func singleQuote(before, _ string) (int, string) {
 	}
 	return 1, "'"
 }
+
+// Quoting finds the strings in a signature.
+var Quoting = facts.Quoting{Mask: mending.Mask, InTypes: facts.LiteralTypes}

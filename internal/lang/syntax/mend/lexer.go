@@ -91,6 +91,19 @@ type lexer struct {
 	wary bool
 }
 
+// Mask returns a piece of valid code with Quote for each byte of a string, and a space for each
+// of a comment. A literal that the piece cuts short runs to its end.
+func (l *Language) Mask(piece string) string {
+	if l.Visible != nil {
+		piece = l.Visible(piece)
+	}
+	code, unclosed := l.mask(piece, false)
+	if len(unclosed) > 0 {
+		return code[:unclosed[0]] + strings.Repeat(string(Quote), len(code)-unclosed[0])
+	}
+	return code
+}
+
 // mask returns the code of a text, and the offsets of the literals that don't end.
 func (l *Language) mask(text string, wary bool) (code string, unclosed []int) {
 	x := lexer{Language: l, text: text, code: []byte(text), fuel: workPerFile + fuelPerByte*len(text), wary: wary}

@@ -138,16 +138,21 @@ func Aside(folder string) string {
 	return ""
 }
 
+func isTest(file *detect.File, name string) bool {
+	language := all.Dialect(file.Language.Dialect)
+	return language.IsTest != nil && language.IsTest(name)
+}
+
 func whyExcluded(name string, file *detect.File) string {
 	at := strings.LastIndexByte(name, '/')
 	switch base, reason := name[at+1:], Aside(name[:max(at, 0)]); {
 	case reason != "" || file.Language == nil:
 		return reason
-	case all.IsTest(file.Language.Dialect, name):
+	case isTest(file, name):
 		return "test"
 	case strings.Contains(base, ".stories."):
 		return "example"
-	case strings.HasSuffix(base, ".min.js"):
+	case file.Origin == detect.Minified:
 		return "minified"
 	case at < 0 && (strings.Contains(base, ".config.") || base[0] == '.' || base == "gradlew" || base == "mvnw"):
 		return "tooling"

@@ -12,6 +12,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/lang/all"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -154,7 +155,7 @@ func (d *describer) symbol(id facts.DeclID) plugin.Symbol {
 	}
 	text := d.lines.Span(s.Line, s.EndLine)
 	if decl.Kind.IsCallable() {
-		s.Signature = wholeSignature(s.Signature, text)
+		s.Signature = wholeSignature(s.Signature, d.withoutValues(text, decl))
 	}
 	d.addSupertypes(&s, id, text)
 	style := styles[d.file.Language]
@@ -167,11 +168,19 @@ func (d *describer) symbol(id facts.DeclID) plugin.Symbol {
 	} else {
 		s.TypeAnnotation, s.UnionValues = style.annotation(s.Signature, decl), d.unionValues(decl)
 		s.Members = d.within(id, &s, true)
-		s.Declaration = declaration(&s, text)
+		if s.Declaration = declaration(&s, text); !decl.Kind.IsType() {
+			s.Declaration = all.Dialect(d.file.Language).Quoting.Hide(s.Declaration, decl)
+		}
 		recogniseWrapped(&s, text)
 	}
 	d.lines.Seal(&s)
 	return s
+}
+
+// withoutValues returns the start of a declaration, with its strings hidden as they are in its signature.
+func (d *describer) withoutValues(text plugin.Lines, decl *facts.Decl) plugin.Lines {
+	head := strings.Join(text[:min(len(text), maxSignatureLines)], "\n")
+	return strings.Split(all.Dialect(d.file.Language).Quoting.Hide(head, decl), "\n")
 }
 
 // params drops the names of C's and C++'s, under which their facts keep the types.
