@@ -9,7 +9,6 @@ import (
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
 // skipped says in a word, and in full, why a file with this result was left out.
@@ -46,9 +45,7 @@ func (r *run) report() {
 			list = append(list, Diagnostic(d))
 		}
 	}
-	for _, d := range r.next.Layers.Damaged {
-		list = append(list, Diagnostic{Path: layer.Path(d.Name), Message: "the layer is left out: " + d.Error})
-	}
+	list = append(list, layerDiagnostics(r.next.Layers.Reports)...)
 	slices.SortFunc(list, compareDiagnostics)
 	result := &r.log.result
 	result.Diagnostics = list

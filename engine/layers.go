@@ -64,6 +64,36 @@ func (r *run) mergeLayers(ctx context.Context) (err error) {
 	return nil
 }
 
+// layerDiagnostics tells of each layer whose records are not all in the graph, or may be out of date.
+func layerDiagnostics(reports []overlay.Report) (list []Diagnostic) {
+	for _, report := range reports {
+		path := layer.Path(report.Name)
+		if layer.NeedsAttention(&report.LayerState) {
+			verdict := report.State
+			if verdict == graphdoc.LayerDamaged {
+				verdict = "left out"
+			}
+			list = append(list, Diagnostic{Path: path, Message: "the layer is " + verdict + ": " + layer.Explain(report.Name, &report.LayerState)})
+		}
+		if report.Exposed {
+			list = append(list, Diagnostic{Path: path, Message: "it holds text of Google documents; `compass extract` moves that out of git's sight"})
+		}
+	}
+	return list
+}
+
+// layerStates returns them as a [Status] has them.
+func layerStates(reports []overlay.Report) map[string]graphdoc.LayerState {
+	if len(reports) == 0 {
+		return nil
+	}
+	states := map[string]graphdoc.LayerState{}
+	for _, report := range reports {
+		states[report.Name] = report.LayerState
+	}
+	return states
+}
+
 // layerFolder ends in a separator, so that a watch notices a file that comes or goes.
 func layerFolder(root string) string {
 	return filepath.Join(root, layer.Folder) + string(filepath.Separator)

@@ -49,6 +49,9 @@ type Status struct {
 	Deleted []string `json:"deleted,omitempty"`
 	// Other says what else makes the graph stale, where no scanned file does.
 	Other []string `json:"other,omitempty"`
+	// Layers has the state of each layer in the published graph, without its provenance.
+	// A build can't mend a layer, so they have no part in Whole and Current.
+	Layers map[string]graphdoc.LayerState `json:"layers,omitempty"`
 }
 
 // A Rename is a deleted file whose content an added file has.
@@ -120,6 +123,7 @@ func (i *inspection) checkArtifacts() (chosen bool) {
 			i.previous, i.vouched = saved, true
 			*s = Status{Built: true, Files: len(saved.Snapshot.Files), Nodes: saved.Nodes, Links: saved.Links}
 			s.Damaged = slices.Sorted(slices.Values(damaged))
+			s.Layers = layerStates(saved.Layers.Reports)
 			return true
 		}
 	}
@@ -131,6 +135,11 @@ func (i *inspection) checkArtifacts() (chosen bool) {
 		return false
 	}
 	*s = Status{Built: true, Files: len(manifest.Files), Nodes: manifest.Nodes, Links: manifest.Links}
+	s.Layers = manifest.Layers
+	for name, l := range s.Layers {
+		l.Provenance = nil
+		s.Layers[name] = l
+	}
 	i.previous = &state.State{Snapshot: snapshotOf(manifest)}
 	for _, name := range slices.Sorted(maps.Keys(manifest.Artifacts)) {
 		if !filepath.IsLocal(name) {

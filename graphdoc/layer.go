@@ -19,6 +19,12 @@ type Layer struct {
 	Missing map[string]string `json:"missing,omitempty"`
 	// Skipped gives, by path, why a file was left out on purpose.
 	Skipped map[string]string `json:"skipped,omitempty"`
+	// Gone lists, in order, files that were already gone when the layer was made. Their records
+	// wait for a return to their branch, and their absence does not make the layer stale.
+	Gone []string `json:"gone,omitempty"`
+	// Migrations, in a layer of a database, has the digests of the tree's migrations when it was read, by path.
+	// The layer is stale once they differ, but its records still hold.
+	Migrations map[string]string `json:"migrations,omitzero"`
 	// Data is what the layer's source keeps for its next run.
 	Data      json.RawMessage `json:"data,omitempty"`
 	Fragments []LayerFragment `json:"-"`
@@ -47,10 +53,11 @@ type LayerFragment struct {
 
 // The states of a layer.
 const (
-	LayerCurrent = "current"
-	LayerStale   = "stale"   // a file has changed or gone, or a link's end has
-	LayerPartial = "partial" // its source could not finish; it may be stale as well
-	LayerDamaged = "damaged" // it can't be read, and is left out
+	LayerCurrent  = "current"
+	LayerSnapshot = "snapshot" // it copies a server, which may have changed since
+	LayerStale    = "stale"    // a file or a migration has changed or gone, or a link's end has
+	LayerPartial  = "partial"  // its source could not finish; it may be stale as well
+	LayerDamaged  = "damaged"  // it can't be read, and is left out
 )
 
 // A LayerState says what a build made of a layer.
@@ -63,6 +70,8 @@ type LayerState struct {
 	// Stale lists the files for which the layer has records, but none that hold now.
 	Stale   []string `json:"stale,omitempty"`
 	Missing []string `json:"missing,omitempty"`
+	// Migrations lists those that were added, edited or deleted since a database was read.
+	Migrations []string `json:"migrations,omitempty"`
 	// DroppedLinks have lost an end, and UnboundLinks name no symbol, or several.
 	DroppedLinks int `json:"dropped_links,omitempty"`
 	UnboundLinks int `json:"unbound_links,omitempty"`

@@ -25,6 +25,9 @@ func (r *report) layers() {
 		if len(l.Stale) > 0 {
 			notes = append(notes, "left out as changed or gone: "+someFiles(l.Stale))
 		}
+		if len(l.Migrations) > 0 {
+			notes = append(notes, "the migrations have changed in "+someFiles(l.Migrations))
+		}
 		if l.DroppedLinks > 0 {
 			notes = append(notes, count(l.DroppedLinks, "link")+" lost an end")
 		}

@@ -102,6 +102,9 @@ func (x *extraction) run(command *cobra.Command, arguments []string) error {
 	} else if settings.JSON {
 		x.summary = x.stderr
 	}
+	if err := migrateLayers(x.tree.Root); err != nil {
+		return failed(err)
+	}
 	if err := x.makeLayers(command); err != nil {
 		return err
 	}
@@ -119,7 +122,7 @@ func (x *extraction) makeLayers(command *cobra.Command) error {
 		make   func(context.Context) (*graphdoc.Layer, error)
 	}{
 		{cargo.Name, x.cargo, func(ctx context.Context) (*graphdoc.Layer, error) { return cargo.Extract(ctx, x.tree, x.timeout) }},
-		{postgres.Name, command.Flags().Changed("postgres"), func(ctx context.Context) (*graphdoc.Layer, error) { return postgres.Extract(ctx, x.dsn, x.timeout) }},
+		{postgres.Name, command.Flags().Changed("postgres"), x.postgres},
 		{scip.Name, len(x.indexes) > 0, x.scip},
 		{drive.Name, x.workspace, x.drive},
 		{semantic.Name, x.reading.Provider != nil, x.semantic},
@@ -127,7 +130,8 @@ func (x *extraction) makeLayers(command *cobra.Command) error {
 		if !source.wanted {
 			continue
 		}
-		if _, err := layer.Load(x.tree.Root, source.name); errors.Is(err, layer.ErrNewer) {
+		previous, err := layer.Load(x.tree.Root, source.name) // a damaged one is nil, and may be replaced
+		if errors.Is(err, layer.ErrNewer) {
 			return failed(fmt.Errorf("%s: %w", source.name, err))
 		}
 		made, err := source.make(command.Context())
@@ -136,13 +140,22 @@ func (x *extraction) makeLayers(command *cobra.Command) error {
 		} else if err != nil {
 			return failed(fmt.Errorf("%s: %w", source.name, err))
 		}
+		if previous != nil && layer.IsEmpty(made) && !layer.IsEmpty(previous) {
+			return failed(fmt.Errorf("%[1]s: nothing was found, so the layer is left as it was; to empty it, run `compass layers remove %[1]s`", source.name))
+		}
 		x.made = append(x.made, made)
 	}
 	return nil
 }
 
 func (x *extraction) saveLayers() error {
-	if err := layer.Save(x.tree.Root, x.made...); err != nil {
+	if at := slices.IndexFunc(x.made, func(l *graphdoc.Layer) bool { return l.Name == semantic.Name }); at >= 0 {
+		x.made = slices.Replace(x.made, at, at+1, semantic.Split(x.tree.Root, x.made[at])...)
+	}
+	for _, made := range x.made {
+		made.Gone = x.tree.Gone(made)
+	}
+	if err := saveLayers(x.tree.Root, x.made); err != nil {
 		return err
 	}
 	if len(x.made) == 0 {
@@ -155,6 +168,15 @@ func (x *extraction) saveLayers() error {
 		return x.job.Finish()
 	}
 	return nil
+}
+
+func (x *extraction) postgres(ctx context.Context) (*graphdoc.Layer, error) {
+	made, err := postgres.Extract(ctx, x.dsn, x.timeout)
+	if err != nil {
+		return nil, err
+	}
+	made.Migrations = x.tree.Migrations()
+	return made, nil
 }
 
 func (x *extraction) scip(ctx context.Context) (made *graphdoc.Layer, err error) {

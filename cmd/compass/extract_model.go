@@ -128,7 +128,7 @@ func (x *extraction) drive(ctx context.Context) (*graphdoc.Layer, error) {
 }
 
 func (x *extraction) prepareJob(ctx context.Context) error {
-	previous, err := layer.Load(x.tree.Root, semantic.Name)
+	previous, err := semantic.Load(x.tree.Root)
 	if err != nil {
 		return err
 	}
@@ -153,7 +153,9 @@ func (x *extraction) semantic(ctx context.Context) (*graphdoc.Layer, error) {
 	bar.clear()
 	usage := x.job.Usage
 	cost := fmt.Sprintf("%s used %d input and %d output tokens", human.Count(usage.Requests, "request"), usage.InputTokens, usage.OutputTokens)
-	if err != nil {
+	if _, badKey := errors.AsType[provider.KeyError](err); badKey || errors.Is(err, semantic.ErrFruitless) {
+		return nil, fmt.Errorf("%w\n%s", err, cost)
+	} else if err != nil {
 		return nil, fmt.Errorf("%w\n%s. Good replies are kept, so running this again resumes; --allow-partial publishes without the rest", err, cost)
 	}
 	x.summary.line("Read %s, and %d from the cache: %s; %s dropped as unsupported", human.Count(usage.Read, "file"), usage.Cached, cost, human.Count(usage.DroppedFacts, "fact"))

@@ -107,6 +107,12 @@ func listLayers(command *cobra.Command, arguments []string) error {
 			for _, path := range r.Missing {
 				stdout.line("  missing: %s", path)
 			}
+			for _, path := range r.Migrations {
+				stdout.line("  changed migration: %s", path)
+			}
+			if r.State != graphdoc.LayerCurrent {
+				stdout.line("  %s", layer.Remedy(r.Name, &r.LayerState))
+			}
 		}
 	})
 }
@@ -137,7 +143,7 @@ func pruneLayers(command *cobra.Command, names []string) error {
 			changed, pruned[r.Name] = append(changed, r.Pruned), r.Prunable
 		}
 	}
-	if err := layer.Save(tree.Root, changed...); err != nil {
+	if err := saveLayers(tree.Root, changed); err != nil {
 		return failed(err)
 	}
 	return printLayers(command, map[string]any{"pruned": pruned}, func(stdout *printer) {

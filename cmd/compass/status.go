@@ -18,7 +18,8 @@ func newStatusCommand() *cobra.Command {
 		Short: "Say whether the graph is current and whole, and what changed since",
 		Long: `Compare the nearest graph, from PATH (by default the current folder) upward, with
 the files on disk, under the options that it was built with. Nothing is written.
-The exit code is 3 if the graph is stale, damaged or missing.`,
+The exit code is 3 if the graph is stale, damaged or missing, or if one of its
+layers is stale, partial or damaged.`,
 		Example: `  compass status
   compass status --json --out /tmp/service-graph`,
 		Args: cobra.MaximumNArgs(1),
@@ -50,7 +51,7 @@ The exit code is 3 if the graph is stale, damaged or missing.`,
 		case stdout.err != nil:
 			return failed(stdout.err)
 		case !status.Current || !status.Whole:
-			return found(errors.New("`compass update` brings the graph up to date"))
+			return found(errors.New(workspace.Remedy(status)))
 		}
 		return nil
 	}

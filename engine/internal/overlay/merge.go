@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -82,6 +83,9 @@ func (m *merger) checkBindings(context.Context) error {
 			m.holds[i] = m.holds[i] && digest != "" && digest == need[1]
 		}
 	}
+	if err := m.checkMigrations(read); err != nil {
+		return err
+	}
 	m.Next.Bound = slices.SortedFunc(maps.Values(read), func(a, b input) int { return strings.Compare(a.Path, b.Path) })
 	for _, o := range m.Owners {
 		for _, p := range o.Pieces {
@@ -91,6 +95,22 @@ func (m *merger) checkBindings(context.Context) error {
 		}
 	}
 	return nil
+}
+
+// checkMigrations finds those that changed since a database was read.
+func (m *merger) checkMigrations(read map[string]input) (first error) {
+	for i, l := range m.Layers {
+		if !l.HasMigrations {
+			continue
+		}
+		now := layer.Migrations(m.tree.Snapshot.Files, func(path string) string {
+			digest, err := m.digestOf(path, read)
+			first = cmp.Or(first, err)
+			return digest
+		})
+		m.states[i].Migrations = layer.ChangedMigrations(fromPairs(l.Migrations), now)
+	}
+	return first
 }
 
 // digestOf returns "" for a file that is not scanned, or can't be read. It adds to
@@ -314,6 +334,12 @@ func (m *merger) describeLayers() {
 		path  string
 	}
 	covered := map[file]bool{}
+	for i, l := range m.Layers {
+		for _, path := range l.Gone {
+			_, scanned := m.tree.Snapshot.Find(path)
+			covered[file{i, path}] = !scanned
+		}
+	}
 	for i, b := range m.Bindings {
 		if m.holds[i] {
 			covered[file{b.Layer, b.File}] = true
@@ -325,15 +351,14 @@ func (m *merger) describeLayers() {
 			m.states[b.Layer].Stale = append(m.states[b.Layer].Stale, b.File)
 		}
 	}
-	m.result.States = map[string]graphdoc.LayerState{}
+	m.result.States, m.Next.Reports = map[string]graphdoc.LayerState{}, nil
 	for i, l := range m.Layers {
 		s := m.states[i]
 		slices.Sort(s.Stale)
-		s.Stale, s.Missing, s.Error, s.Provenance = slices.Compact(s.Stale), l.Missing, l.Error, map[string]string{}
-		for _, pair := range l.Provenance {
-			s.Provenance[pair[0]] = pair[1]
-		}
+		s.Stale, s.Missing, s.Error, s.Provenance = slices.Compact(s.Stale), l.Missing, l.Error, fromPairs(l.Provenance)
 		s.State = layer.StateOf(&s)
 		m.result.States[l.Name] = s
+		s.Provenance = nil // a map has no one encoding
+		m.Next.Reports = append(m.Next.Reports, Report{l.Name, s, l.Exposed})
 	}
 }

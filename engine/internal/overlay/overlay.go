@@ -28,12 +28,17 @@ type State struct {
 	Plan   fingerprint.Digest
 	Parts  []memo
 	Names  []declared
-	// Damaged has the error of each layer that can't be read.
-	Damaged []Damage
+	// Reports has one for each layer, so that a run with nothing to merge can still tell of them.
+	Reports []Report
 }
 
-// A Damage says why a layer is left out.
-type Damage struct{ Name, Error string }
+// A Report says what a merge made of a layer. It has no provenance.
+type Report struct {
+	Name string
+	graphdoc.LayerState
+	// Exposed is [layer.IsExposed].
+	Exposed bool
+}
 
 // A memo is one merged part.
 type memo struct {

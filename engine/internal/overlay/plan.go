@@ -26,7 +26,12 @@ type plannedLayer struct {
 	Name       string
 	Provenance [][2]string
 	Missing    []string
+	Gone       []string
 	Error      string
+	Exposed    bool
+	// HasMigrations tells a layer that knew of none from one that is not of a database.
+	HasMigrations bool
+	Migrations    [][2]string
 }
 
 type binding struct {
@@ -74,7 +79,7 @@ func (o *Overlay) currentPlan(blobs analysis.Blobs) (*plan, error) {
 		return loadPlan(blobs.Get, o.previous.Plan)
 	}
 	p, layers := new(plan), make([]*graphdoc.Layer, len(o.Next.Layers))
-	o.Next.Names, o.Next.Damaged = nil, nil
+	o.Next.Names = nil
 	for i, known := range o.Next.Layers {
 		in, data, err := o.tree.read(known.Path, layer.MaxBytes)
 		if err != nil {
@@ -88,9 +93,11 @@ func (o *Overlay) currentPlan(blobs analysis.Blobs) (*plan, error) {
 			}
 		}
 		if entry.Error != "" {
-			layers[i], o.Next.Damaged = new(graphdoc.Layer), append(o.Next.Damaged, Damage{entry.Name, entry.Error})
+			layers[i] = new(graphdoc.Layer)
 		}
 		entry.Provenance, entry.Missing = pairs(layers[i].Provenance), slices.Sorted(maps.Keys(layers[i].Missing))
+		entry.HasMigrations, entry.Migrations = layers[i].Migrations != nil, pairs(layers[i].Migrations)
+		entry.Gone, entry.Exposed = layers[i].Gone, layer.IsExposed(layers[i])
 		p.Layers = append(p.Layers, entry)
 	}
 	err := p.cut(layers, blobs)
@@ -106,6 +113,14 @@ func pairs(values map[string]string) (list [][2]string) {
 		list = append(list, [2]string{key, values[key]})
 	}
 	return list
+}
+
+func fromPairs(list [][2]string) map[string]string {
+	values := make(map[string]string, len(list))
+	for _, pair := range list {
+		values[pair[0]] = pair[1]
+	}
+	return values
 }
 
 func (p *plan) cut(layers []*graphdoc.Layer, blobs analysis.Blobs) error {

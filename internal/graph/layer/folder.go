@@ -74,6 +74,11 @@ func Save(root string, layers ...*graphdoc.Layer) error {
 			return fmt.Errorf("%s: %w", Path(l.Name), err)
 		}
 		files[Path(l.Name)] = data
+		if isPrivate(l.Name) {
+			if files[ignoreFile], err = ignoreText(root); err != nil {
+				return err
+			}
+		}
 	}
 	return WriteFiles(root, files)
 }
@@ -101,18 +106,20 @@ func Exists(root, name string) bool {
 	return isWord(name, "-") && (stored == nil || pending == nil)
 }
 
-// Remove deletes a layer, and what an unfinished run of its source has kept.
+// Remove deletes a layer, and all that its source has kept for it.
 func Remove(root, name string) error {
-	return removeAll(root, Path(name), PendingFolder(name))
+	paths := []string{Path(name), PendingFolder(name), PrivateFolder(name)}
+	if name == Semantic {
+		paths = append(paths, Path(DriveSemantic))
+	}
+	return RemoveFiles(root, paths...)
 }
 
 // PendingFolder is where a source keeps what it has paid for until its layer is saved.
 func PendingFolder(name string) string { return Folder + "/" + name + ".pending" }
 
-// RemovePending deletes a layer's PendingFolder.
-func RemovePending(root, name string) error { return removeAll(root, PendingFolder(name)) }
-
-func removeAll(root string, names ...string) error {
+// RemoveFiles deletes files and folders, by their slash paths, and follows no link out of the root.
+func RemoveFiles(root string, names ...string) error {
 	folder, err := os.OpenRoot(root)
 	if err != nil {
 		return err

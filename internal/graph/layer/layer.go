@@ -1,8 +1,8 @@
 // Package layer reads, checks and writes the layers in .compass/layers.
 //
 // A layer's file is JSON Lines: a header, and then each fragment followed by its
-// records. It comes with the repository, so nothing in it is trusted. The packages
-// below this one each make one layer; none of them is imported by a build.
+// records. It comes with the repository, so nothing in it is trusted. The command's
+// sources each make one layer; none of them is imported by a build.
 package layer
 
 import (

@@ -46,9 +46,18 @@ func (t *Tree) Survey() ([]Report, error) {
 		for _, f := range l.Fragments {
 			delete(stale, f.File)
 		}
+		for _, file := range l.Gone {
+			if !t.Has(file) {
+				delete(stale, file)
+			}
+		}
+		l.Gone = nil
 		r.Provenance, r.Stale, r.Missing = l.Provenance, slices.Sorted(maps.Keys(stale)), slices.Sorted(maps.Keys(l.Missing))
 		r.Pruned, r.Fragments, r.Prunable = l, len(l.Fragments), len(all)-len(l.Fragments)
 		r.Nodes, r.Links = Count(l)
+		if l.Migrations != nil {
+			r.Migrations = ChangedMigrations(l.Migrations, t.Migrations())
+		}
 		r.State = StateOf(&r.LayerState)
 	}
 	return reports, err
@@ -63,19 +72,6 @@ func (t *Tree) holds(f *graphdoc.LayerFragment, yields map[string]bool) bool {
 	return yields == nil || !IsOutdated(f, yields)
 }
 
-// StateOf sums up the other fields of a state in a word.
-func StateOf(s *graphdoc.LayerState) string {
-	switch {
-	case s.Error != "":
-		return graphdoc.LayerDamaged
-	case len(s.Missing) > 0:
-		return graphdoc.LayerPartial
-	case len(s.Stale) > 0 || s.DroppedLinks > 0:
-		return graphdoc.LayerStale
-	}
-	return graphdoc.LayerCurrent
-}
-
 // Count returns how many distinct nodes, and how many links, a layer has.
 func Count(l *graphdoc.Layer) (nodes, links int) {
 	ids := map[string]bool{}
@@ -86,6 +82,13 @@ func Count(l *graphdoc.Layer) (nodes, links int) {
 		links += len(f.Links)
 	}
 	return len(ids), links
+}
+
+// IsEmpty reports whether a layer says nothing: it has no link, and stands for no outside document.
+func IsEmpty(l *graphdoc.Layer) bool {
+	return !slices.ContainsFunc(l.Fragments, func(f graphdoc.LayerFragment) bool {
+		return len(f.Links)+len(f.Hyperedges) > 0 || f.Yields != ""
+	})
 }
 
 // Needs returns the digests of all the files that a fragment is bound to, by path.

@@ -28,6 +28,17 @@ func (t *Tree) Has(path string) bool {
 	return found
 }
 
+// Gone lists, in order, the files that a layer has records of and the tree lacks.
+func (t *Tree) Gone(l *graphdoc.Layer) (files []string) {
+	for _, f := range l.Fragments {
+		if f.File != "" && !t.Has(f.File) {
+			files = append(files, f.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
 // Read returns a file's bytes, and an empty fragment that is bound to those very bytes.
 func (t *Tree) Read(path string) ([]byte, graphdoc.LayerFragment, error) {
 	if !t.Has(path) {

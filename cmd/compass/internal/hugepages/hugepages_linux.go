@@ -2,6 +2,7 @@ package hugepages
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"unsafe"
 )
@@ -11,6 +12,7 @@ const size = 128 << 20
 
 // Start allocates a block and never touches it. Once collected, it is where the heap grows.
 func Start() {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // or else the block would start a collection of its own
 	block := uintptr(unsafe.Pointer(unsafe.SliceData(make([]byte, size))))
 	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, block, size, syscall.MADV_HUGEPAGE) // a kernel may have no huge pages
 	runtime.GC()

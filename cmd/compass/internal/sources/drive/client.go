@@ -125,7 +125,7 @@ func (c *client) metadata(ctx context.Context, s shortcut) (file metadata, err e
 }
 
 func (c *client) export(ctx context.Context, s shortcut, mime string) ([]byte, error) {
-	data, err := c.get(ctx, s, "export", url.Values{"mimeType": {mime}})
+	data, err := c.get(ctx, s, "export", url.Values{"alt": {"media"}, "mimeType": {mime}})
 	if hasReason(err, "exportSizeLimitExceeded") || errors.Is(err, remote.ErrTooLarge) {
 		return nil, skip{errors.New("it is past the 10 MB that Drive exports")}
 	} else if err != nil {

@@ -2,22 +2,23 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/sources/document"
 	"github.com/compass-graph/compass/cmd/compass/internal/sources/remote"
 	"github.com/compass-graph/compass/detect"
-	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
 // Name is that of the layer.
-const Name = "google-workspace"
+const Name = layer.Drive
 
 // Options say how to reach Drive.
 type Options struct {
@@ -33,14 +34,8 @@ type export struct {
 	ID      string `json:"id"`
 	Version int64  `json:"version"`
 	Title   string `json:"title"`
-	Text    string `json:"text"`
-}
-
-// Text returns the exported text of a fragment of this layer.
-func Text(f *graphdoc.LayerFragment) string {
-	var e export
-	_ = json.Unmarshal(f.Data, &e) // a fragment without one has no text
-	return e.Text
+	// text is kept apart from the layer.
+	text string
 }
 
 // formats gives, by a file's type in Drive, that of its export and a name by which it is read.
@@ -55,15 +50,18 @@ type skip struct{ error }
 
 // Extract exports each document whose version the previous layer lacks.
 func Extract(ctx context.Context, tree *layer.Tree, previous *graphdoc.Layer, options Options) (*graphdoc.Layer, error) {
-	l := &graphdoc.Layer{Name: Name, Provenance: map[string]string{"source": "Drive API v3"}, Skipped: map[string]string{}, Missing: map[string]string{}}
+	l := &graphdoc.Layer{Name: Name, Provenance: map[string]string{"source": layer.DriveSource}, Skipped: map[string]string{}, Missing: map[string]string{}}
 	known := map[string]export{}
 	for _, f := range previous.Fragments {
 		var e export
-		if json.Unmarshal(f.Data, &e) == nil {
+		if text, found := Text(tree.Root, &f); found && json.Unmarshal(f.Data, &e) == nil {
+			e.text = text
 			known[e.ID] = e
 		}
 	}
 	var c *client
+	var firstFailure error
+	answered := false
 	for _, file := range tree.Files {
 		if !file.Class.Has(detect.Shortcut) {
 			continue
@@ -83,16 +81,30 @@ func Extract(ctx context.Context, tree *layer.Tree, previous *graphdoc.Layer, op
 			}
 		}
 		e, err := c.fetch(ctx, s, known[s.id])
-		if _, skipped := errors.AsType[skip](err); skipped {
-			l.Skipped[file.Path] = err.Error()
-		} else if err != nil && (!options.AllowPartial || ctx.Err() != nil) {
+		_, skipped := errors.AsType[skip](err)
+		switch {
+		case skipped:
+			l.Skipped[file.Path], answered = err.Error(), true
+		case err == nil:
+			if e.text != known[s.id].text || known[s.id].ID == "" {
+				if err := keepText(tree.Root, e.text); err != nil {
+					return nil, err
+				}
+			}
+			known[s.id], answered = e, true
+			l.Fragments = append(l.Fragments, describe(f, e))
+		case !options.AllowPartial || ctx.Err() != nil:
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
-		} else if err != nil {
-			l.Missing[file.Path], e = "it could not be fetched", known[s.id]
+		default:
+			firstFailure = cmp.Or(firstFailure, fmt.Errorf("%s: %w", file.Path, err))
+			l.Missing[file.Path] = "it could not be fetched"
+			if at := slices.IndexFunc(previous.Fragments, func(old graphdoc.LayerFragment) bool { return old.File == f.File }); at >= 0 {
+				l.Fragments = append(l.Fragments, previous.Fragments[at])
+			}
 		}
-		if e.ID != "" {
-			known[e.ID], l.Fragments = e, append(l.Fragments, describe(f, e))
-		}
+	}
+	if firstFailure != nil && !answered {
+		return nil, fmt.Errorf("%w; no document could be fetched, so the layer is left as it was", firstFailure)
 	}
 	for _, f := range previous.Fragments { // for a return to the branch that has them
 		if !tree.Has(f.File) {
@@ -142,9 +154,9 @@ const maxSections = 1000
 // describe gives the shortcut the document's title, and its headings as sections.
 func describe(f graphdoc.LayerFragment, e export) graphdoc.LayerFragment {
 	f.Data, _ = json.Marshal(e) // it has only strings and a number
-	f.Yields = fingerprint.Of([]byte(e.Text)).String()
+	f.Yields = digestOf(e.text)
 	own := layer.FileNode(f.File, "document")
-	own.Signature, own.Doc = layer.Summary(e.Title), layer.Summary(e.Text)
+	own.Signature = layer.Summary(e.Title)
 	f.Nodes = []graphdoc.Node{own}
 
 	type open struct {
@@ -152,7 +164,7 @@ func describe(f graphdoc.LayerFragment, e export) graphdoc.LayerFragment {
 		id    string
 	}
 	around, uses := []open{{0, own.ID}}, map[string]int{}
-	for line := range strings.Lines(e.Text) {
+	for line := range strings.Lines(e.text) {
 		match := heading().FindStringSubmatch(line)
 		if match == nil || len(f.Nodes) > maxSections {
 			continue

@@ -158,6 +158,10 @@ func TestFailuresAreNotSkips(t *testing.T) {
 	if _, err := s.extract(); err == nil || !strings.HasPrefix(err.Error(), "sums.gsheet: its export: ") {
 		t.Errorf("an export that is no workbook: %v", err)
 	}
+	s.files["sheet"].refusals = []string{"403 insufficientPermissions"}
+	if _, err := s.extract(); err == nil || !strings.Contains(err.Error(), "gcloud auth application-default login --client-id-file") {
+		t.Errorf("a login without the scope: %v", err)
+	}
 	s.revoked = true
 	if _, err := s.extract(); err == nil || !strings.Contains(err.Error(), "invalid_grant") || strings.Contains(err.Error(), "hidden") {
 		t.Errorf("a refusal that quotes the credentials: %v", err)

@@ -75,7 +75,7 @@ func read(ctx context.Context, config *pgconn.Config) (*graphdoc.Layer, error) {
 	if err := connection.Exec(ctx, begin).Close(); err != nil {
 		return nil, err
 	}
-	provenance := map[string]string{"source": "pg_catalog"}
+	provenance := map[string]string{"source": layer.PostgresSource}
 	c := &catalog{schemas: map[string]*graphdoc.LayerFragment{}, objects: map[object]*graphdoc.LayerFragment{}}
 	for _, step := range []func(context.Context, *pgconn.PgConn) error{
 		each("select current_database()", func(row struct{ Name string }) { provenance["database"] = row.Name }),

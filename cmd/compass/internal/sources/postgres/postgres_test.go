@@ -84,6 +84,9 @@ create trigger touched before insert or update on users for each row execute fun
 func TestRealServer(t *testing.T) {
 	startServer(t)
 	connection := must(pgconn.Connect(t.Context(), ""))
+	if !layer.IsEmpty(must(postgres.Extract(t.Context(), "", time.Minute))) {
+		t.Error("the layer of an empty database could replace another")
+	}
 	must(connection.Exec(t.Context(), shop).ReadAll())
 	p := layertest.New(t, "")
 	p.Store(postgres.Extract(t.Context(), "", time.Minute))
@@ -98,6 +101,9 @@ func TestRealServer(t *testing.T) {
 		"view:public.more_mails depends_on view:public.mails ", "routine:public.shout(integer, boolean) routine",
 		"table:public.users#touched~trigger trigger before insert or update for each row",
 		"table:public.users#touched~trigger calls routine:public.touch() ", "!schema:pg_catalog")
+	if state := p.Manifest.Layers[postgres.Name].State; state != "snapshot" || layer.IsEmpty(p.Stored(postgres.Name)) {
+		t.Errorf("the layer is %s, or empty", state)
+	}
 	text := string(must(os.ReadFile(filepath.Join(p.Options.Root, layer.Path(postgres.Name)))))
 	if strings.Contains(text, "literal-in") || strings.Contains(text, password) || !strings.Contains(text, "Where to write") {
 		t.Errorf("the layer holds a literal or the password:\n%s", text)

@@ -18,6 +18,9 @@ const noReason = "it gave no reason"
 
 func (r Refusal) Error() string { return "the model refused: " + r.Reason }
 
+// A KeyError says that the server does not accept the key, and so will answer no request.
+type KeyError struct{ error }
+
 // explain makes an error fit to show. flag is the one that chose the model.
 func (p *Provider) explain(err error, flag, model string) error {
 	if err == nil {
@@ -28,6 +31,9 @@ func (p *Provider) explain(err error, flag, model string) error {
 	}
 	explained := remote.Explain(err, p.key)
 	status, ok := errors.AsType[*remote.StatusError](err)
+	if ok && (status.Code == http.StatusUnauthorized || strings.Contains(string(status.Body), "API_KEY_INVALID")) { // Gemini's is a 400
+		return KeyError{fmt.Errorf("%s; check %s", explained.Error(), p.keyVariable)}
+	}
 	if !ok || !isUnknownModel(status) {
 		return explained
 	}

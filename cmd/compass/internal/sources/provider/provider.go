@@ -39,6 +39,8 @@ type Reply struct {
 // A backend says what a maker offers.
 type backend struct {
 	model, transcriptionModel string
+	// formerModel was the default in the first release. What it read need not be paid for again.
+	formerModel string
 	// catalog is where a user finds the names of models.
 	catalog               string
 	baseURL, baseVariable string
@@ -56,14 +58,14 @@ type backend struct {
 // Each default is the maker's latest small model that reads images and follows a schema.
 var backends = map[string]backend{
 	"openai": {
-		model: "gpt-6-luna", transcriptionModel: "gpt-transcribe", catalog: "https://developers.openai.com/api/docs/models",
+		model: "gpt-6-luna", formerModel: "gpt-5-mini", transcriptionModel: "gpt-transcribe", catalog: "https://developers.openai.com/api/docs/models",
 		baseURL: "https://api.openai.com/v1", baseVariable: "OPENAI_BASE_URL", keyVariables: []string{"OPENAI_API_KEY"},
 		images:     []string{".png", ".jpg", ".jpeg", ".webp", ".gif"},
 		recordings: []string{".mp3", ".wav", ".m4a", ".ogg", ".flac", ".mp4", ".webm"}, maxRecording: 25_000_000, boundsLists: true,
 		headers: bearer, ask: askOpenAI, transcribe: transcribeWithOpenAI,
 	},
 	"anthropic": {
-		model: "claude-haiku-5-5", catalog: "https://platform.claude.com/docs/en/about-claude/models/overview",
+		model: "claude-haiku-5-5", formerModel: "claude-haiku-4-5", catalog: "https://platform.claude.com/docs/en/about-claude/models/overview",
 		baseURL: "https://api.anthropic.com", baseVariable: "ANTHROPIC_BASE_URL", keyVariables: []string{"ANTHROPIC_API_KEY"},
 		images: []string{".png", ".jpg", ".jpeg", ".webp", ".gif"}, maxSide: 8000,
 		headers: anthropicHeaders, ask: askAnthropic,
@@ -91,8 +93,10 @@ type Config struct {
 type Provider struct {
 	Config
 	backend
-	base *url.URL
-	key  string
+	base             *url.URL
+	key, keyVariable string
+	// chosen is the Config as the user gave it.
+	chosen Config
 }
 
 const maxResponse = 8 << 20
@@ -103,14 +107,16 @@ func New(config Config, getenv func(string) string) (*Provider, error) {
 	if !known {
 		return nil, fmt.Errorf("--backend: %q is not openai, anthropic, gemini or ollama", config.Backend)
 	}
-	p := &Provider{Config: config, backend: b}
+	p := &Provider{Config: config, backend: b, chosen: config}
 	p.Model, p.Policy.MaxBytes = cmp.Or(p.Model, b.model), maxResponse
 	if p.Model == "" {
 		return nil, errors.New("--model: name one that `ollama list` shows")
 	}
 	p.TranscriptionModel = cmp.Or(config.TranscriptionModel, b.transcriptionModel, p.Model)
 	for _, name := range b.keyVariables {
-		p.key = cmp.Or(p.key, strings.TrimSpace(getenv(name))) // a file with CRLF leaves a CR
+		if p.key == "" {
+			p.key, p.keyVariable = strings.TrimSpace(getenv(name)), name // a file with CRLF leaves a CR
+		}
 	}
 	if p.BaseURL = cmp.Or(p.BaseURL, getenv(b.baseVariable), b.baseURL); p.BaseURL == "" {
 		p.BaseURL = envconfig.Host().String()
@@ -120,7 +126,7 @@ func New(config Config, getenv func(string) string) (*Provider, error) {
 		return nil, fmt.Errorf("--base-url: %w", err)
 	}
 	if p.Backend == "ollama" && p.base.Hostname() != ollamaCloud {
-		p.key = ""
+		p.key, p.keyVariable = "", "`ollama signin`" // such a server passes a cloud model's requests on under its own login
 	}
 	return p, nil
 }
@@ -128,10 +134,21 @@ func New(config Config, getenv func(string) string) (*Provider, error) {
 // CheckKey says which variable to set, unless the server is one that may need no key.
 func (p *Provider) CheckKey() error {
 	if p.key == "" && (p.BaseURL == p.baseURL || p.base.Hostname() == ollamaCloud) {
-		return fmt.Errorf("--backend %s needs a key in %s", p.Backend, p.keyVariables[len(p.keyVariables)-1])
+		return fmt.Errorf("--backend %s needs a key in %s", p.Backend, p.keyVariable)
 	}
 	return nil
 }
+
+// FormerModel returns the backend's earlier default, unless the user named a model.
+func (p *Provider) FormerModel() string {
+	if p.chosen.Model != "" {
+		return ""
+	}
+	return p.formerModel
+}
+
+// TakesAnyTranscript reports whether the user named no model for recordings.
+func (p *Provider) TakesAnyTranscript() bool { return p.chosen.TranscriptionModel == "" }
 
 // BoundsLists reports whether a schema may have a maxItems of some hundreds.
 func (p *Provider) BoundsLists() bool { return p.boundsLists }

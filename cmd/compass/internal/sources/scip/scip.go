@@ -54,17 +54,24 @@ func Extract(ctx context.Context, tree *layer.Tree, parsed *resolved.Tree, index
 	for _, d := range im.documents {
 		im.layer.Fragments = append(im.layer.Fragments, im.finish(d))
 	}
+	foundNothing, replaced := layer.IsEmpty(im.layer), new(graphdoc.Layer)
 	for _, f := range previous.Fragments {
-		if im.documents[f.File] == nil {
+		if d := im.documents[f.File]; d == nil {
 			im.layer.Fragments = append(im.layer.Fragments, f)
+		} else if d.fragment.Digest == f.Digest {
+			replaced.Fragments = append(replaced.Fragments, f)
 		}
+	}
+	if foundNothing && !layer.IsEmpty(replaced) { // as an indexer writes when the project does not compile
+		return nil, errors.New("the indexes have no link for files that have some in the layer, which is left as it was")
 	}
 	slices.SortStableFunc(im.layer.Fragments, func(a, b graphdoc.LayerFragment) int { return strings.Compare(a.File, b.File) })
 	return im.layer, nil
 }
 
 func (im *importer) readIndex(ctx context.Context, index string) error {
-	folders, found := im.foldersOf(index, ""), 0
+	folders := im.foldersOf(index, "")
+	var found []string
 	err := stream(ctx, index, scip.IndexVisitor{
 		VisitMetadata: func(_ context.Context, m *scip.Metadata) error {
 			if folders = im.foldersOf(index, m.ProjectRoot); m.GetToolInfo().GetName() != "" {
@@ -75,17 +82,22 @@ func (im *importer) readIndex(ctx context.Context, index string) error {
 		VisitDocument: func(ctx context.Context, d *scip.Document) error {
 			for _, folder := range folders {
 				if file := path.Join(folder, filepath.ToSlash(d.RelativePath)); im.tree.Has(file) {
-					found++
+					found = append(found, file)
 					return errors.Join(im.readDocument(file, d), ctx.Err())
 				}
 			}
 			return ctx.Err()
 		},
 	})
-	if err == nil && found == 0 {
-		err = errors.New("none of its documents is among the scanned files; keep an index in the folder that it was made for")
+	switch {
+	case err != nil:
+		return err
+	case len(found) == 0:
+		return errors.New("none of its documents is among the scanned files; keep an index in the folder that it was made for")
+	case !slices.ContainsFunc(found, func(file string) bool { return im.documents[file] != nil }):
+		return fmt.Errorf("none of its documents fits its file, so index the project again; %s: %s", found[0], im.layer.Skipped[found[0]])
 	}
-	return err
+	return nil
 }
 
 // foldersOf lists where a document's path may start. An index that was made on

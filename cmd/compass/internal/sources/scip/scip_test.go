@@ -121,6 +121,16 @@ func TestLanguageThatIsNotParsed(t *testing.T) {
 	p.Store(extract(t, p, "index.scip"))
 	p.Expect("a.dart#Box contains a.dart#Box.open ", "a.dart#Box.open method", "b.dart#main calls a.dart#Box.open /EXTRACTED/scip [2]", "b.dart#main references a.dart#Box of_type")
 
+	for want, document := range map[string]*bindings.Document{
+		"no link for files that have some": {RelativePath: "b.dart"},
+		"none of its documents fits":       {RelativePath: "b.dart", Occurrences: []*bindings.Occurrence{define(main, []int32{7, 0, 4}, nil)}},
+	} {
+		writeIndex(p, document)
+		if _, err := extract(t, p, "index.scip"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q: %v", want, err)
+		}
+	}
+
 	p.Write("c.dart", "")
 	writeIndex(p, &bindings.Document{RelativePath: "c.dart"})
 	p.Store(extract(t, p, "index.scip"))

@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +42,7 @@ func (j *Job) runAll(ctx context.Context, tasks []task) (first error) {
 			}
 			j.mutex.Lock()
 			defer j.mutex.Unlock()
-			if _, fatal := errors.AsType[errNotKept](err); err != nil && first == nil && (fatal || !j.AllowPartial) {
+			if err != nil && first == nil && (isFatal(err) || !j.AllowPartial) {
 				first = fmt.Errorf("%s: %w", describeFiles(t.files), err)
 			}
 			for _, file := range t.files {
@@ -59,6 +60,18 @@ func (j *Job) runAll(ctx context.Context, tasks []task) (first error) {
 		return ctx.Err()
 	}
 	return first
+}
+
+// isFatal knows the errors after which every request would be in vain.
+func isFatal(err error) bool {
+	_, notKept := errors.AsType[errNotKept](err)
+	_, badKey := errors.AsType[provider.KeyError](err)
+	return notKept || badKey
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[provider.Refusal](err)
+	return refused
 }
 
 func (j *Job) progress(done, total int) {
@@ -82,8 +95,9 @@ func (j *Job) count(reply provider.Reply, err error) (provider.Reply, error) {
 	j.Usage.InputTokens += max(0, reply.Input)
 	j.Usage.OutputTokens += max(0, reply.Output)
 	j.unanswered++
-	if _, bad := errors.AsType[remote.BadRequest](err); err == nil || bad {
+	if _, bad := errors.AsType[remote.BadRequest](err); err == nil || bad || isRefusal(err) {
 		j.unanswered = 0
+		j.answered++
 	}
 	if err == nil && j.holdsKey(reply.Text) {
 		err = errors.New("the reply holds the API key")
@@ -118,6 +132,9 @@ func (j *Job) ask(ctx context.Context, chunk []passage) (err error) {
 		}
 	}
 	reply, err := j.count(j.Provider.Complete(ctx, request))
+	if half := len(chunk) / 2; isRefusal(err) && j.AllowPartial && half > 0 { // so that only the document at fault is missing
+		return cmp.Or(j.ask(ctx, chunk[:half]), j.ask(ctx, chunk[half:]))
+	}
 	if err != nil {
 		return err
 	}
@@ -154,7 +171,7 @@ func (j *Job) askInHalves(ctx context.Context, chunk []passage) error {
 // untranscribed gives each recording the transcript that is kept for it, and returns the others.
 func (j *Job) untranscribed() (rest []*unit) {
 	for _, u := range j.units {
-		if u.facts != nil || u.media.Type == "" || u.isImage() {
+		if u.facts != nil || !u.isRecording() {
 			continue
 		}
 		answer, found := j.pending.get(u.content)

@@ -42,10 +42,14 @@ func sightingOf(v *version, c concept) sighting {
 
 func (c concept) wording() string { return layer.Slug(strings.TrimRight(c.Description, ".")) }
 
-func newDeduper(versions []*version, previous json.RawMessage, profile string) *deduper {
+func decisionsIn(previous json.RawMessage) map[string]bool {
 	var data layerData
 	_ = json.Unmarshal(previous, &data) // at worst, they are asked again
-	d := &deduper{profile: profile, concepts: map[sighting]concept{}, leaders: map[sighting]sighting{}, earlier: data.Same, decisions: map[string]bool{}}
+	return data.Same
+}
+
+func newDeduper(versions []*version, earlier map[string]bool, profile string) *deduper {
+	d := &deduper{profile: profile, concepts: map[sighting]concept{}, leaders: map[sighting]sighting{}, earlier: earlier, decisions: map[string]bool{}}
 	firstWith := map[[4]string]sighting{}
 	meet := func(s sighting, sort, trait string) {
 		key := [4]string{s.slug, s.kind, sort, trait}

@@ -46,6 +46,14 @@ func (p *pending) get(key string) (a answer, found bool) {
 	return a, true
 }
 
+func (p *pending) forget(keys []string) error {
+	paths := make([]string, len(keys))
+	for i, key := range keys {
+		paths[i] = p.path(key)
+	}
+	return layer.RemoveFiles(p.root, paths...)
+}
+
 // errNotKept ends a run even if it may be partial, since all that follows would be paid for in vain.
 type errNotKept struct{ error }
 

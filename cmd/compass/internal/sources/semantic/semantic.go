@@ -8,21 +8,20 @@
 package semantic
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/sources/provider"
-	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
 // Name is that of the layer.
-const Name = "semantic"
+const Name = layer.Semantic
 
 // Options say how to read.
 type Options struct {
@@ -54,6 +53,7 @@ type Job struct {
 	Options
 	tree     *layer.Tree
 	previous *graphdoc.Layer
+	reader   reader
 	profile  string
 	units    []*unit
 	skipped  map[string]string
@@ -65,40 +65,20 @@ type Job struct {
 	Failures map[string]string
 	// unanswered counts the requests in a row that the provider has failed.
 	unanswered int
-}
-
-// stored is a fragment's Data.
-type stored struct {
-	Profile  string `json:"profile"`
-	Content  string `json:"content"` // the digest of the text, or of an image or a recording
-	FileType string `json:"file_type"`
-	facts
-}
-
-func storedIn(f *graphdoc.LayerFragment) (s stored, ok bool) {
-	err := json.Unmarshal(f.Data, &s)
-	return s, err == nil
+	// answered counts all those that it has not.
+	answered int
 }
 
 // Prepare reads the units. exports is the layer of Google documents, which may be empty.
 func Prepare(ctx context.Context, tree *layer.Tree, previous, exports *graphdoc.Layer, options Options) (*Job, error) {
 	j := &Job{Options: options, tree: tree, previous: previous, skipped: map[string]string{}, Failures: map[string]string{}}
-	recipe := fingerprint.For("semantic profile")
-	provenance := j.provenance()
-	for _, key := range slices.Sorted(maps.Keys(provenance)) {
-		recipe.Text(key, provenance[key])
+	j.reader = reader{j.Provider.Backend, j.Provider.Model, "standard", promptVersion}
+	if j.Deep {
+		j.reader.Mode = "deep"
 	}
-	j.profile = recipe.Key().String()[:16]
+	j.profile = j.reader.profile()
 	j.pending = &pending{root: tree.Root, profile: j.profile}
 	return j, j.readUnits(ctx, exports)
-}
-
-func (j *Job) provenance() map[string]string {
-	mode := "standard"
-	if j.Deep {
-		mode = "deep"
-	}
-	return map[string]string{"backend": j.Provider.Backend, "model": j.Provider.Model, "mode": mode, "prompt": promptVersion}
 }
 
 // Run asks the model, and returns the layer. What it has paid for stays on disk,
@@ -111,11 +91,16 @@ func (j *Job) Run(ctx context.Context) (*graphdoc.Layer, error) {
 		return nil, err
 	}
 	documents := j.documents()
-	d := newDeduper(documents, j.previous.Data, j.profile)
+	if err := j.checkOutcome(documents); err != nil {
+		return nil, err
+	}
+	decisions := loadArchive(j.tree.Root, j.profile).Same
+	maps.Copy(decisions, decisionsIn(j.previous.Data))
+	d := newDeduper(documents, decisions, j.profile)
 	if err := j.breakTies(ctx, d); err != nil {
 		return nil, err
 	}
-	l := &graphdoc.Layer{Name: Name, Provenance: j.provenance(), Skipped: j.skipped, Missing: map[string]string{}, Data: d.data()}
+	l := &graphdoc.Layer{Name: Name, Provenance: provenanceOf(documents, j.reader), Skipped: j.skipped, Missing: map[string]string{}, Data: d.data()}
 	for file := range j.Failures {
 		l.Missing[file] = "the model's work on it failed"
 	}
@@ -123,7 +108,21 @@ func (j *Job) Run(ctx context.Context) (*graphdoc.Layer, error) {
 	for _, each := range documents {
 		l.Fragments = append(l.Fragments, each.fragment(ids))
 	}
-	return l, nil
+	l.Fragments = append(l.Fragments, j.blanks(documents)...)
+	return l, j.archiveOthers()
+}
+
+// blanks returns an empty fragment for each file that is now left out, but has earlier
+// versions. With none that holds, the file would count as stale after every run.
+func (j *Job) blanks(versions []*version) (blanks []graphdoc.LayerFragment) {
+	for i, v := range versions {
+		if file := v.bound.File; j.skipped[file] != "" && (i == 0 || versions[i-1].bound.File != file) {
+			if _, bound, err := j.tree.Read(file); err == nil {
+				blanks = append(blanks, bound)
+			}
+		}
+	}
+	return blanks
 }
 
 // Finish is called once the layer is saved. A partial one may still want what was paid for.
@@ -131,14 +130,15 @@ func (j *Job) Finish() error {
 	if len(j.Failures) > 0 {
 		return nil
 	}
-	return layer.RemovePending(j.tree.Root, Name)
+	return layer.RemoveFiles(j.tree.Root, layer.PendingFolder(Name))
 }
 
 // A version is a file at one content, with its facts.
 type version struct {
 	bound graphdoc.LayerFragment
 	stored
-	current bool
+	// A fresh version is a current one whose facts were not cached.
+	current, fresh bool
 }
 
 // keptVersions is how many earlier versions of a file stay, for a return to their branches.
@@ -148,14 +148,18 @@ const keptVersions = 4
 func (j *Job) documents() (list []*version) {
 	now := map[string]*unit{}
 	for _, u := range j.units {
-		if now[u.bound.File] = u; j.gather(u) {
-			list = append(list, &version{u.bound, stored{j.profile, u.content, u.fileType, *u.facts}, true})
-			j.Usage.DroppedFacts += u.facts.Dropped
+		now[u.bound.File] = u
+		if !j.gather(u) {
+			continue
 		}
+		delete(j.Failures, u.bound.File) // its own part of a failed request was answered
+		by := cmp.Or(u.cachedBy, j.reader)
+		list = append(list, &version{u.bound, stored{by.profile(), by, u.content, u.fileType, *u.facts}, true, u.cachedBy == reader{}})
+		j.Usage.DroppedFacts += u.facts.Dropped
 	}
 	earlier := map[string]int{}
 	for _, f := range j.previous.Fragments {
-		s, ok := storedIn(&f)
+		s, ok := storedIn(j.previous, &f)
 		u := now[f.File]
 		if !ok || f.File == "" || u != nil && u.facts != nil && u.bound.Digest == f.Digest && u.bound.Reads == f.Reads {
 			continue

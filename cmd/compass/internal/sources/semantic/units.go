@@ -27,38 +27,40 @@ type unit struct {
 	// facts is nil until all of them are known.
 	facts    *facts
 	passages []passage
+	// cachedBy made the facts, if they came from the cache.
+	cachedBy reader
 }
 
 func (u *unit) isImage() bool { return strings.HasPrefix(u.media.Type, "image/") }
 
-var errSecret = errors.New("it seems to hold a secret")
+func (u *unit) isRecording() bool { return u.media.Type != "" && !u.isImage() }
+
+var (
+	errSecret     = errors.New("it seems to hold a secret")
+	errNotFetched = errors.New("--google-workspace has not fetched it")
+)
 
 // maxUnsent bounds the text that one run holds in memory, and pays for.
 const maxUnsent = 256 << 20
 
 func (j *Job) readUnits(ctx context.Context, exports *graphdoc.Layer) error {
-	byDigest, byContent := map[string]*stored{}, map[string]*stored{}
-	for _, f := range j.previous.Fragments {
-		if s, ok := storedIn(&f); ok && s.Profile == j.profile {
-			byDigest[f.Digest+f.Reads], byContent[s.Content] = &s, &s
-		}
-	}
+	cache := j.openCache()
 	exported := map[string]*graphdoc.LayerFragment{}
 	for i, f := range exports.Fragments {
 		exported[f.Digest] = &exports.Fragments[i]
 	}
-	reader := document.Reader{CacheFolder: j.CacheFolder}
-	defer reader.Close()
+	documents := document.Reader{CacheFolder: j.CacheFolder}
+	defer documents.Close()
 	unsent := 0
 	for _, file := range j.tree.Files {
 		if !file.Class.Has(detect.Document|detect.Media|detect.Shortcut) || file.Class.Has(detect.Manifest) || isBuildFile(file.Path) {
 			continue
 		}
 		u, data, err := j.open(file, exported)
-		known := byDigest[u.bound.Digest+u.bound.Reads]
-		if err == nil && (known == nil || u.media.Type != "") {
-			err = j.read(ctx, &reader, u, data)
-			known = byContent[u.content]
+		known := cache.byFile[u.bound.Digest+u.bound.Reads]
+		if err == nil && (known == nil || u.isRecording() && !j.Provider.TakesAnyTranscript()) {
+			err = j.read(ctx, &documents, u, data, exported)
+			known = cache.byContent[u.content]
 		}
 		switch {
 		case ctx.Err() != nil:
@@ -67,7 +69,7 @@ func (j *Job) readUnits(ctx context.Context, exports *graphdoc.Layer) error {
 			j.skipped[file.Path] = err.Error()
 			continue
 		case known != nil:
-			u.content, u.facts, u.text = known.Content, &known.facts, ""
+			u.content, u.facts, u.cachedBy, u.text = known.Content, &known.facts, known.Reader, ""
 			j.Usage.Cached++
 		default:
 			j.Usage.Read++
@@ -102,9 +104,9 @@ func (j *Job) open(file detect.File, exported map[string]*graphdoc.LayerFragment
 	}
 	switch export := exported[u.bound.Digest]; {
 	case file.Class.Has(detect.Shortcut) && export == nil:
-		err = errors.New("--google-workspace has not fetched it")
+		err = errNotFetched
 	case file.Class.Has(detect.Shortcut):
-		u.text, u.bound.Reads = drive.Text(export), export.Yields
+		u.bound.Reads = export.Yields
 	case file.Class.Has(detect.Media) && j.NoMedia:
 		err = errors.New("--no-media is set")
 	case file.Class.Has(detect.Media):
@@ -121,7 +123,7 @@ func (j *Job) open(file detect.File, exported map[string]*graphdoc.LayerFragment
 	return u, data, err
 }
 
-func (j *Job) read(ctx context.Context, reader *document.Reader, u *unit, data []byte) (err error) {
+func (j *Job) read(ctx context.Context, documents *document.Reader, u *unit, data []byte, exported map[string]*graphdoc.LayerFragment) (err error) {
 	if u.media.Type != "" {
 		if u.content = u.bound.Digest; !u.isImage() {
 			u.content = fingerprint.For("recording").Text("digest", u.content).Text("model", j.Provider.TranscriptionModel).Key().String()
@@ -129,9 +131,13 @@ func (j *Job) read(ctx context.Context, reader *document.Reader, u *unit, data [
 		return nil
 	}
 	if u.bound.Reads == "" {
-		if u.text, err = reader.Text(ctx, u.bound.File, data); err != nil {
+		if u.text, err = documents.Text(ctx, u.bound.File, data); err != nil {
 			return err
 		}
+	} else if text, found := drive.Text(j.tree.Root, exported[u.bound.Digest]); found {
+		u.text = text
+	} else {
+		return errNotFetched
 	}
 	u.content = fingerprint.Of([]byte(u.text)).String()
 	return j.checkText(u.text)

@@ -73,8 +73,10 @@ func graph(ctx context.Context, w *workspace.Workspace) Finding {
 	switch {
 	case !status.Built:
 		return Finding{"graph", Missing, "`compass update` builds one in " + w.Out}
-	case !status.Whole:
+	case len(status.Damaged) > 0:
 		return Finding{"graph", Broken, verdict + "; `compass update` repairs it"}
+	case !status.Whole:
+		return Finding{"graph", Found, verdict + "; " + workspace.Remedy(status)}
 	}
 	return Finding{"graph", Found, verdict}
 }
