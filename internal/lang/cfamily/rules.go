@@ -35,6 +35,9 @@ func includersOf(base string) eval.Space   { return eval.SpaceOf("c/includers", 
 
 func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 	offers.Tag(filesNamed(path.Base(u.Path)), u.Path)
+	if isTab(u) {
+		offerTab(u, offers)
+	}
 	private := u.Path
 	if isHeader(u) {
 		private = everyFile

@@ -84,6 +84,12 @@ func (t *translation) start(e *eval.Evaluator) {
 	for _, forced := range t.command.Includes {
 		t.read(e.File(forced), preproc.Yes, 0)
 	}
+	if isTab(own) {
+		t.seesOutside = true
+		for _, tab := range tabsOfSketch(e) {
+			t.read(e.File(tab), preproc.Yes, 0)
+		}
+	}
 	t.read(mainFile(e), preproc.Yes, 0)
 	t.read(own, preproc.Yes, 0)
 	for i := 0; i < len(t.postponed); i++ {
@@ -316,12 +322,20 @@ func (t *translation) defined(name string, in *eval.Unit) (preproc.Truth, string
 		return preproc.Yes, "?" // of no known value
 	case len(macros) > 0:
 		return preproc.Maybe, ""
+	case isDefinedByToolchain(name, t.e.Own()):
+		return preproc.Yes, "?"
 	case name == "__cplusplus" || !preproc.IsReserved(name) && !t.lacksHeader:
 		return preproc.No, ""
 	case slices.ContainsFunc(t.macrosNamed(name), func(s eval.Symbol) bool { return s.Unit == in }):
 		return preproc.No, "" // an include guard
 	}
 	return predefined(name)
+}
+
+// isDefinedByToolchain knows the macros by which CUDA's compiler and Arduino's build make themselves known.
+func isDefinedByToolchain(name string, own *eval.Unit) bool {
+	extension := strings.ToLower(path.Ext(own.Path))
+	return name == "ARDUINO" && isTab(own) || name == "__CUDACC__" && (extension == ".cu" || extension == ".cuh")
 }
 
 // macrosAt returns the macros of a line of the own file.

@@ -108,6 +108,9 @@ func Prepare(source string, dialect Dialect) *Source {
 			t.Kind = kindOfWord(t.Text, p.IsCPP)
 		}
 	}
+	if p.IsCPP || dialect == Either {
+		p.dropCUDA()
+	}
 	p.unwrapBodies()
 	p.Names, p.Statements = mask(p.masked, p.Tokens, p.kept)
 	p.Text = p.masked
@@ -241,7 +244,7 @@ func (p *preparer) define(words []Token, line int) {
 		}
 		m.TakesArguments, body = true, body[end+1:]
 	}
-	if m.Body = join(body); m.Body == `""` && strings.Contains(body[0].Text, ".h") {
+	if m.Body = join(withoutLaunches(body)); m.Body == `""` && strings.Contains(body[0].Text, ".h") {
 		m.Body = body[0].Text // an #include may name it
 	}
 	p.Macros = append(p.Macros, m)
