@@ -28,7 +28,7 @@ microbench pattern=".":
 
 # Take 10,000 random steps against clean builds, then kill 200 updates and make 1,000 edits.
 soak seed="2":
-    go test -count=1 -timeout=2h ./qualification/internal/exactness -run AnyHistory -rapid.checks=134 -rapid.seed={{ seed }}
+    go test -count=1 -timeout=2h ./qualification/internal/exactness -run CleanBuild -rapid.checks=134 -rapid.seed={{ seed }}
     COMPASS_SOAK=1 go test -count=1 -timeout=2h ./engine
 
 # Try the largest inputs of docs/limits.md under a cap on memory and time.

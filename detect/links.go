@@ -53,12 +53,17 @@ func (w *walker) noteLink(scope *rules.Scope, name, target string) {
 func (w *walker) followLinks() {
 	t := w.tree
 	t.targets, t.folderLinks = map[string]string{}, symlink.Folders{}
+	t.linked = map[string]bool{}
 	regular := t.Files
 	for _, name := range slices.Sorted(maps.Keys(w.links)) {
 		target, ok := symlink.Resolve(name, func(name string) (string, bool) {
 			l, isLink := w.links[name]
+			if _, listed := t.linked[name]; !listed {
+				t.linked[name] = false
+			}
 			return l.target, isLink
 		})
+		t.linked[target] = true
 		_, isFile := find(regular, target)
 		switch file := w.links[name].file; {
 		case ok && isFile:

@@ -56,6 +56,9 @@ type Tree struct {
 	targets  map[string]string // the file that each symbolic link leads to
 	tracked  gitrepo.Memo
 
+	// linked has each path on the way of a symbolic link, and is true of where one ends.
+	linked      map[string]bool
+	checkouts   map[string]*checkout // by folder
 	folderLinks symlink.Folders
 	fetched     func() error // the blobs of the pending files
 }

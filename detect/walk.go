@@ -91,6 +91,7 @@ func (w *walker) walkDisk() error {
 	}
 
 	t.Files, t.scopes = make([]File, 0, root.count()), map[string]*rules.Scope{}
+	t.checkouts = map[string]*checkout{}
 	t.gather(root)
 	if t.request.Sparse == nil {
 		return nil
@@ -248,6 +249,7 @@ func (t *Tree) gather(f *folder) {
 	scope, files := f.scope, f.files
 	path := cmp.Or(strings.TrimSuffix(f.prefix, "/"), ".")
 	t.Folders, t.scopes[path] = append(t.Folders, path), &scope
+	t.checkouts[path] = f.checkout
 	for _, inner := range f.folders {
 		before, _ := find(files, inner.prefix)
 		t.Files, files = append(t.Files, files[:before]...), files[before:]

@@ -118,6 +118,7 @@ func (c *comparison) resolve(ctx context.Context, r *run, scan func(context.Cont
 	if err != nil {
 		return nil, err
 	}
+	r.next.Publication = state.Publication{} // it would keep an old analysis from being collected
 	if r.next.Resolve = r.previous.Resolve; r.stale {
 		if err := r.stages(ctx, step{StageResolve, r.resolve}); err != nil {
 			return nil, err
@@ -138,7 +139,6 @@ func (c *comparison) resolve(ctx context.Context, r *run, scan func(context.Cont
 	var sites func(string) ([]eval.Site, error)
 	tree.Sites = func(path string) (_ []eval.Site, err error) {
 		if sites == nil {
-			r.facts = c.facts
 			if sites, err = resolve.Sites(r.next.Resolve, r.resolveInput()); err != nil {
 				return nil, err
 			}
@@ -164,11 +164,8 @@ func (c *comparison) save(ctx context.Context) error {
 			err = r.next.Save(string(c.cache), r.name)
 		}
 	}
-	if err == nil && c.store.Overgrown() {
-		var roots store.Roots
-		if roots, err = state.Roots(string(c.cache), c.program(state.Program{}).Digest, c.store.Get); err == nil {
-			err = c.store.Collect(ctx, roots)
-		}
+	if err == nil {
+		err = collect(ctx, c.store, c.cache, c.program(state.Program{}), store.Tidy)
 	}
 	if err != nil && !isDamage(err) {
 		c.pair.Warnings = append(c.pair.Warnings, "the cache could not be updated: "+err.Error())
@@ -181,20 +178,23 @@ func (c *comparison) save(ctx context.Context) error {
 // sources. Otherwise it publishes into a scratch folder.
 func (c *comparison) artifacts(ctx context.Context, index *gitsource.Tree) (map[string]fingerprint.Digest, error) {
 	r := c.newRun(index)
-	err := r.stages(ctx, step{StageDetect, r.scanStaged}, step{StageExtract, r.extract},
-		step{StageProject, r.loadProjects}, step{StageMerge, r.checkLayers})
+	err := r.stages(ctx, step{StageDetect, r.scanStaged})
+	if err == nil {
+		err = r.readInputs(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if r.stale {
+	if r.stale || r.previous.Lags {
 		scratch, err := os.MkdirTemp("", "compass-check-")
 		if err != nil {
 			return nil, failure(StagePublish, err)
 		}
 		defer func() { _ = os.RemoveAll(scratch) }()
 		r.options.Out, r.cache = scratch, cacheFolder(scratch)
-		err = r.stages(ctx, step{StageResolve, r.resolve}, step{StageMerge, r.mergeLayers},
-			step{StageAnalysis, r.analyse}, step{StagePublish, r.publish})
+		if err = r.commit(ctx); err == nil {
+			err = r.stages(ctx, step{StageAnalysis, r.analyse}, step{StagePublish, r.publish})
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -9,22 +9,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
-	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
-	"github.com/compass-graph/compass/internal/tree/origin"
 )
 
 // Build brings the output folder up to date. While another build holds that
 // folder, it waits. Any error is an [*Error].
 func Build(ctx context.Context, options Options) (*Result, error) {
-	return host{languages: all.Languages(), program: state.Running}.build(ctx, options)
+	return realHost().build(ctx, options)
 }
 
 // A host is what a build takes from the program around it, and a test replaces.
@@ -35,48 +32,25 @@ type host struct {
 	before    func(operation, path string) error // see publish.Request
 	// generated lists folders to leave out besides the output folder.
 	generated []string
-	ran       func(*run) // if set, sees each run as it ends, failed or not
+	// isolated keeps a build from starting with another worktree's cache.
+	isolated bool
+	memory   int64      // the budget in bytes; zero is the machine's
+	ran      func(*run) // if set, sees each run as it ends, failed or not
 }
+
+func realHost() host { return host{languages: all.Languages(), program: state.Running} }
 
 func (h host) build(ctx context.Context, options Options) (*Result, error) {
-	if err := options.complete(); err != nil {
-		return nil, err
-	}
-	cache := cacheFolder(filepath.Join(options.Out, "cache"))
-	unlock, err := cache.lock(ctx, options.Notice)
-	if err != nil {
-		return nil, failure(StagePublish, err)
-	}
-	defer unlock()
-	disk.Sweep(options.Out)
-	disk.Sweep(string(cache))
-
-	result, err := h.buildLocked(ctx, options, cache)
-	if err == nil && options.Verify {
-		result.Differences, err = h.verify(ctx, options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := origin.Record(options.Out, options.Root); err != nil {
-		result.Warnings = append(result.Warnings, "the root could not be recorded for queries: "+err.Error())
-	}
-	return result, nil
+	s := &session{host: h}
+	defer s.forget()
+	return s.build(ctx, options)
 }
 
-// buildLocked starts again from an empty cache if this one proves damaged.
-func (h host) buildLocked(ctx context.Context, options Options, cache cacheFolder) (*Result, error) {
-	first := newRun(h, options, cache)
-	err := first.run(ctx)
-	if options.Force || !isDamage(err) {
-		return first.log.finish(), err
+func (s *session) build(ctx context.Context, options Options) (*Result, error) {
+	if err := s.use(options); err != nil {
+		return nil, err
 	}
-	options.Force = true
-	second := newRun(h, options, cache)
-	second.log.warn("%v; rebuilding it", describeDamage(err))
-	second.log.result.Receipt.Published = first.log.result.Receipt.Published
-	err = second.run(ctx)
-	return second.log.finish(), err
+	return s.locked(ctx, s.update)
 }
 
 func isDamage(err error) bool {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/compass-graph/compass/engine/internal/state"
+	"github.com/compass-graph/compass/engine/internal/watch"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/all"
@@ -14,17 +15,37 @@ import (
 type Host struct {
 	Languages []*lang.Language
 	Release   string
+	Memory    int64
 	Now       func() time.Time
 	Before    func(operation, path string) error
 }
 
 func (h Host) Build(ctx context.Context, options Options) (*Result, error) {
-	inner := host{languages: h.Languages, program: state.Running, now: h.Now, before: h.Before}
+	return h.inner().build(ctx, options)
+}
+
+// NewResident is the package's, with another source of events.
+func (h Host) NewResident(system watch.System) *Resident {
+	return h.inner().newResident(func() {}, system)
+}
+
+// Rest does now what a Resident does when calls pause.
+func (r *Resident) Rest() { r.rest() }
+
+// Scanned reports whether the last refresh walked the whole tree.
+func (r *Resident) Scanned() bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.scanned
+}
+
+func (h Host) inner() host {
+	inner := host{languages: h.Languages, program: state.Running, now: h.Now, before: h.Before, memory: h.Memory}
 	if h.Languages == nil {
 		inner.languages = all.Languages()
 	}
 	if h.Release != "" {
 		inner.program = func(state.Program) state.Program { return state.Program{Digest: fingerprint.Of([]byte(h.Release))} }
 	}
-	return inner.build(ctx, options)
+	return inner
 }

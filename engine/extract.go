@@ -32,16 +32,29 @@ func (r *run) scan(ctx context.Context) (err error) {
 		Explain:   r.options.Explain,
 		Now:       r.now,
 	}, r.previous.Snapshot)
-	if err != nil {
-		return err
+	if err == nil {
+		r.reportScan()
 	}
+	return err
+}
+
+// revisit is scan where nothing but some paths has changed since an earlier one.
+func (r *run) revisit(ctx context.Context, earlier *detect.Tree, paths []string) error {
+	if r.tree = earlier.Revisit(paths, r.previous.Snapshot); r.tree == nil {
+		return r.scan(ctx)
+	}
+	r.revisited = true
+	r.reportScan()
+	return nil
+}
+
+func (r *run) reportScan() {
 	for _, note := range r.tree.Warnings {
 		r.log.warn("%v", note)
 	}
 	for _, note := range r.tree.LeftOut {
 		r.log.explain(StageDetect, note.Path, "left out: "+note.Message)
 	}
-	return nil
 }
 
 // languageOf returns what reads a file that has a Language.
@@ -60,12 +73,15 @@ func (r *run) extract(ctx context.Context) error {
 		go r.languageOf(&files[toRead[0]]).Rules.Prelude() // resolve will want it, and a core is idle
 	}
 
+	if len(toRead) > 1 {
+		r.facts.Admit(r.budget().parsing)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	for range min(r.options.MaxWorkers, len(toRead)) {
 		group.Go(func() (err error) {
 			for at := int(taken.Add(1)) - 1; at < len(toRead) && ctx.Err() == nil; at = int(taken.Add(1)) - 1 {
-				if results[toRead[at]], err = r.extractFile(toRead[at], results[toRead[at]]); err != nil {
+				if results[toRead[at]], err = r.extractFile(ctx, toRead[at], results[toRead[at]]); err != nil {
 					return err
 				}
 				r.log.step()
@@ -114,7 +130,7 @@ func (r *run) carrySources() (results []*state.Source, toRead []int) {
 }
 
 // extractFile returns old itself if that still holds, and nil for what is no source.
-func (r *run) extractFile(index int, old *state.Source) (*state.Source, error) {
+func (r *run) extractFile(ctx context.Context, index int, old *state.Source) (*state.Source, error) {
 	file := &r.tree.Files[index]
 	data, err := r.tree.Read(index)
 	if err != nil {
@@ -128,7 +144,7 @@ func (r *run) extractFile(index int, old *state.Source) (*state.Source, error) {
 	if old != nil && old.Facts == key {
 		return old, nil
 	}
-	found, parsed, err := r.facts.Facts(key, r.languageOf(file), file, data)
+	diagnostics, parsed, err := r.facts.Ensure(ctx, key, r.languageOf(file), file, data)
 	switch {
 	case errors.Is(err, extract.ErrBinary):
 		return &state.Source{Path: file.Path, Facts: key, Binary: true}, nil
@@ -140,7 +156,7 @@ func (r *run) extractFile(index int, old *state.Source) (*state.Source, error) {
 	if parsed {
 		r.log.explain(StageExtract, file.Path, r.whyParsed(file))
 	}
-	result.Facts, result.Binary, result.Syntax = key, false, found.Diagnostics
+	result.Facts, result.Binary, result.Syntax = key, false, diagnostics
 	return &result, nil
 }
 
@@ -161,6 +177,12 @@ func (r *run) finishScan(read int) {
 	snapshot, changes := r.tree.Finish()
 	r.next.Snapshot = snapshot
 	r.unsettled = r.unsettled || changes.Settled
+	r.published = r.previous.Snapshot
+	if r.publishes && r.previous.Lags {
+		r.stale = r.stale || !changes.None()
+		r.published = publishedSnapshot(r.options.Out)
+		changes = snapshot.Since(r.published)
+	}
 	for _, path := range changes.Added {
 		r.invalidate(StageDetect, path, "added")
 	}

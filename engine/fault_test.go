@@ -30,19 +30,33 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	fmt.Println()
-	if result, err := engine.Build(context.Background(), engine.Options{Root: root, Out: out}); err != nil || len(result.Warnings) > 0 {
+	if result, err := childWork(os.Getenv("COMPASS_TEST_WORK"), engine.Options{Root: root, Out: out}); err != nil || len(result.Warnings) > 0 {
 		fmt.Fprintln(os.Stderr, result, err)
 		os.Exit(1)
 	}
 }
 
+func childWork(kind string, options engine.Options) (result *engine.Result, err error) {
+	switch kind {
+	case "query":
+		_, result, err = engine.Refresh(context.Background(), options)
+	case "resident":
+		resident := engine.NewResident(func() {})
+		_, result, err = resident.Refresh(context.Background(), options)
+		resident.Rest()
+	default:
+		result, err = engine.Build(context.Background(), options)
+	}
+	return result, err
+}
+
 // buildInChild kills the child after a delay, unless it is done by then.
-func (f fixture) buildInChild(delay time.Duration) (took time.Duration, killed bool) {
+func (f fixture) buildInChild(kind string, delay time.Duration) (took time.Duration, killed bool) {
 	f.t.Helper()
 	self, err := os.Executable()
 	must(f.t, err)
 	child := exec.Command(self)
-	child.Env = append(os.Environ(), "COMPASS_TEST_ROOT="+f.Options.Root, "COMPASS_TEST_OUT="+f.Options.Out, "GORACE=atexit_sleep_ms=0")
+	child.Env = append(os.Environ(), "COMPASS_TEST_WORK="+kind, "COMPASS_TEST_ROOT="+f.Options.Root, "COMPASS_TEST_OUT="+f.Options.Out, "GORACE=atexit_sleep_ms=0")
 	var complaint strings.Builder
 	child.Stderr = &complaint
 	ready, err := child.StdoutPipe()
@@ -60,6 +74,12 @@ func (f fixture) buildInChild(delay time.Duration) (took time.Duration, killed b
 }
 
 func TestKilledAtRandomMoments(t *testing.T) {
+	for _, kind := range []string{"update", "query", "resident"} {
+		t.Run(kind, func(t *testing.T) { killAtRandomMoments(t, kind) })
+	}
+}
+
+func killAtRandomMoments(t *testing.T, kind string) {
 	t.Parallel()
 	kills, random := 12, rand.New(rand.NewPCG(1, 2))
 	if soak() {
@@ -67,7 +87,7 @@ func TestKilledAtRandomMoments(t *testing.T) {
 	}
 	f := built(t)
 	f.edit(0)
-	span, _ := f.buildInChild(time.Hour)
+	span, _ := f.buildInChild(kind, time.Hour)
 	for round := 1; kills > 0; round++ {
 		f.edit(round)
 		if random.IntN(8) == 0 {
@@ -75,7 +95,7 @@ func TestKilledAtRandomMoments(t *testing.T) {
 		}
 		before, after := f.Published(), f.clean()
 		delay := time.Duration(random.Float64() * float64(span))
-		if took, killed := f.buildInChild(delay); killed {
+		if took, killed := f.buildInChild(kind, delay); killed {
 			kills, span = kills-1, span+span/10
 		} else {
 			span = took
@@ -85,6 +105,9 @@ func TestKilledAtRandomMoments(t *testing.T) {
 		if random.IntN(3) == 0 { // back to what the surviving state may describe
 			f.edit(round - 1)
 			after = f.clean()
+		}
+		if random.IntN(2) == 0 {
+			f.expectFresh(step, engine.Refresh)
 		}
 		f.Update() // which also finds the dead process's lock, and allows no warning
 		f.Match(step, after)
@@ -258,7 +281,7 @@ func TestADamagedCacheIsRebuiltWithAWarning(t *testing.T) {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()
 			f := built(t)
-			for round, pattern := range []string{"*.state", "values/SEAL", "values/*.sst", "values/MANIFEST", "values/KEYREGISTRY"} {
+			for round, pattern := range []string{"*.state", "values/SEAL", "values/*.sst"} {
 				f.damage("cache/"+pattern, damage)
 				f.edit(round)
 				warnings := f.buildWith(engine.Host{}).Warnings

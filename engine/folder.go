@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/engine/internal/state"
-	"github.com/compass-graph/compass/internal/lang/all"
+	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/tree/outdir"
 )
 
@@ -39,7 +39,7 @@ func (o Options) sourceIn(out string) string {
 		return ""
 	}
 	o.Out = filepath.Join(o.Root, DefaultOut)
-	r := newRun(host{languages: all.Languages()}, o, "")
+	r := newRun(realHost(), o, "")
 	r.previous = new(state.State)
 	if r.scan(context.Background()) != nil {
 		return "" // the build will say why
@@ -54,6 +54,8 @@ func (o Options) sourceIn(out string) string {
 
 // A cacheFolder holds the lock, the state files and the value store.
 type cacheFolder string
+
+func cacheOf(out string) cacheFolder { return cacheFolder(outdir.CacheOf(out)) }
 
 func (c cacheFolder) values() string { return filepath.Join(string(c), "values") }
 
@@ -73,4 +75,15 @@ func (c cacheFolder) lock(ctx context.Context, notice func(string)) (unlock func
 // share keeps builds out.
 func (c cacheFolder) share(ctx context.Context, notice func(string)) (release func()) {
 	return outdir.Cache(c).Share(ctx, notice)
+}
+
+// tryLock is lock for a writer that would rather do nothing than wait. It makes no folder.
+func (c cacheFolder) tryLock() (unlock func(), ok bool) {
+	if _, err := disk.Stamp(filepath.Join(string(c), "lock")); err != nil {
+		return nil, false
+	}
+	ctx, giveUp := context.WithCancel(context.Background())
+	giveUp()
+	unlock, err := c.lock(ctx, nil)
+	return unlock, err == nil
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/state"
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/analysis"
+	"github.com/compass-graph/compass/internal/graph/model"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/resolve"
@@ -51,7 +53,7 @@ func (r *run) loadProjects(context.Context) error {
 func (r *run) resolveInput() resolve.Input {
 	in := resolve.Input{
 		Sources: make([]resolve.Source, len(r.sources)), Settings: lang.Settings{}, Languages: r.languages,
-		Facts: r.facts.Load, Blobs: r.store, Workers: r.options.MaxWorkers,
+		Facts: r.facts.Load, Blobs: r.store, Workers: r.options.MaxWorkers, Memory: r.budget().facts,
 		Planned: func(files int) { r.log.begin(StageResolve, files) },
 	}
 	for i, s := range r.sources {
@@ -91,10 +93,20 @@ func (r *run) resolve(ctx context.Context) (err error) {
 		r.log.step()
 		return nil
 	}
-	r.next.Resolve, err = resolve.Update(ctx, r.previous.Resolve, in)
-	r.facts = nil // the largest thing in memory
-
+	if r.resolver == nil {
+		if r.resolver, err = resolve.Restore(r.previous.Resolve, r.store); err != nil {
+			return err
+		}
+	}
+	err = r.resolver.Update(ctx, in)
 	count := int(resolved.Load())
+	if !r.keepsResolver || count > maxUnlockedReads {
+		r.resolver.Shrink() // the facts are the largest thing in memory
+	}
+	if err == nil && !r.keepsResolver {
+		r.next.Resolve, err = r.resolver.State()
+	}
+
 	share := time.Duration(merging.Load()) / time.Duration(max(min(count, in.Workers), 1))
 	r.log.spend(StageMerge, share)
 	r.log.spend(StageResolve, -share)
@@ -103,13 +115,35 @@ func (r *run) resolve(ctx context.Context) (err error) {
 	return err
 }
 
+func (r *run) analysisFiles() []analysis.File {
+	files := make([]analysis.File, len(r.layered.Parts))
+	for i := range files {
+		s := &r.layered.Parts[i]
+		files[i] = analysis.File{Path: s.Path, Owner: s.Owner, Fragment: s.Fragment, Topology: s.Topology}
+	}
+	return files
+}
+
+// mergeShared ends a commit.
+func (r *run) mergeShared(ctx context.Context) error {
+	files := r.analysisFiles()
+	shared, next, err := analysis.MergeShared(ctx, r.previous.Shared, files, r.store)
+	if err != nil {
+		return err
+	}
+	r.parts = make([]fingerprint.Digest, len(files)+1)
+	for i := range files {
+		r.parts[i] = files[i].Fragment
+	}
+	r.parts[len(files)] = shared
+	r.next.Shared, r.next.Languages = next, model.CountLanguages(r.layered.Parts)
+	return nil
+}
+
 func (r *run) analyse(ctx context.Context) (err error) {
 	in := analysis.Input{
-		Files: make([]analysis.File, len(r.layered.Parts)), Blobs: r.store,
+		Files: r.analysisFiles(), Blobs: r.store, Shared: r.next.Shared,
 		Options: analysis.Options{NoCluster: r.options.NoCluster, Resolution: r.options.Resolution, ExcludeHubs: r.options.ExcludeHubs},
-	}
-	for i, s := range r.layered.Parts {
-		in.Files[i] = analysis.File{Path: s.Path, Owner: s.Owner, Fragment: s.Fragment, Topology: s.Topology}
 	}
 	r.log.begin(StageAnalysis, 1)
 	if r.analysis, r.next.Analysis, err = analysis.Update(ctx, r.previous.Analysis, in); err != nil {
@@ -135,6 +169,9 @@ func (r *run) whyAnalysed() string {
 		if old := before.Seek(s.Path); old == nil || old.Topology != s.Topology {
 			return "the nodes or links of " + s.Path + " changed"
 		}
+	}
+	if r.previous.Lags {
+		return "the nodes or links changed in an earlier refresh"
 	}
 	if r.previous.Options != r.next.Options {
 		return "the options changed"

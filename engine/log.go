@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,6 +33,13 @@ func (l *runLog) warn(format string, args ...any) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.result.Warnings = append(l.result.Warnings, fmt.Sprintf(format, args...))
+}
+
+// warnOf reports a failure to store something, unless an interrupt caused it.
+func (l *runLog) warnOf(ctx context.Context, what string, err error) {
+	if err != nil && ctx.Err() == nil {
+		l.warn("%s could not be updated: %v", what, err)
+	}
 }
 
 func (l *runLog) explain(stage Stage, subject, cause string) {

@@ -2,12 +2,10 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"path/filepath"
-	"sync"
 
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
@@ -17,8 +15,7 @@ import (
 	"github.com/compass-graph/compass/output"
 )
 
-// publish commits the new values while it writes the artifacts, and switches
-// those in only if both succeed.
+// publish stores the new values, and then writes the artifacts.
 func (r *run) publish(ctx context.Context) error {
 	r.report()
 	r.log.begin(StagePublish, 1)
@@ -27,25 +24,12 @@ func (r *run) publish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	commit := sync.OnceValue(r.store.Commit)
-	if r.store.Roomy() {
-		go func() { _ = commit() }() // the calls below wait for it, and get its error
-	} else if err := commit(); err != nil {
+	if err := r.store.Commit(); err != nil {
 		return err
 	}
-	request.Before = func(operation, path string) (err error) {
-		if operation == "rename" {
-			err = commit()
-		}
-		if err == nil && r.before != nil {
-			err = r.before(operation, path)
-		}
-		return err
-	}
-	finishIndex := r.startIndex(ctx, g)
+	request.Before = r.before
 	outcome, err := publish.Publish(ctx, request)
-	finishIndex(outcome)
-	if err := cmp.Or(commit(), err); err != nil {
+	if err != nil {
 		return err
 	}
 	export.RemoveEmptyFolders(&request)

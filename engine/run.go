@@ -10,10 +10,14 @@ import (
 	"github.com/compass-graph/compass/engine/internal/overlay"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
+	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/analysis"
+	"github.com/compass-graph/compass/internal/graph/index"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/tree/gitsource"
+	"github.com/compass-graph/compass/resolve"
 )
 
 // A run takes one tree from its previous state to the next. Each stage fills in
@@ -25,16 +29,24 @@ type run struct {
 	log      *runLog
 	store    *store.Store
 	facts    *extract.Cache
-	name     string          // of the state file
+	name     string          // of the state file, for a comparison
 	stored   *gitsource.Tree // nil for the working tree
 	sparse   *gitsource.Tree // the index, if it is to complete a sparse working tree
 	dialects map[string]*lang.Language
+	// publishes says that the receipt is about the published files, and not the last commit.
+	publishes bool
+	// resolver is kept in place of next.Resolve, if keepsResolver is set.
+	resolver      *resolve.Resolver
+	keepsResolver bool
 
 	previous, next *state.State
 	tree           *detect.Tree
-	sources        []source // those of next.Sources that have facts
+	revisited      bool             // tree comes from events, and not from a scan
+	published      *detect.Snapshot // what the receipt compares with
+	sources        []source         // those of next.Sources that have facts
 	overlay        *overlay.Overlay
 	layered        *overlay.Result
+	parts          []fingerprint.Digest // the fragments, with that of the shared records last
 	analysis       *analysis.Result
 	// stale says that something read so far may change the output, and unsettled
 	// that storing next would spare the following run a read.
@@ -50,49 +62,18 @@ func newRun(h host, options Options, cache cacheFolder) *run {
 	values := store.New(cache.values())
 	return &run{
 		host: h, options: options, cache: cache, log: newRunLog(options),
-		store: values, facts: &extract.Cache{Store: values}, name: state.WorkingTree, dialects: lang.ByDialect(h.languages),
+		store: values, facts: &extract.Cache{Store: values}, dialects: lang.ByDialect(h.languages),
 	}
 }
 
-func (r *run) run(ctx context.Context) error {
-	// Whatever had to last was committed, and the next open undoes the rest.
-	defer func() { _ = r.store.Close() }()
-	if r.ran != nil {
-		defer r.ran(r)
-	}
-	start := []step{{StageDetect, r.loadState}, {StageDetect, r.scan}}
-	if r.options.Staged {
-		done, err := r.openIndex(ctx)
-		if err != nil {
-			return failure(StageDetect, err)
-		}
-		defer done()
-		start = []step{{StageDetect, r.prepareCache}, {StageDetect, r.scanStaged}}
-	}
-	err := r.stages(ctx, append(start,
-		step{StageExtract, r.extract}, step{StageProject, r.loadProjects},
-		step{StageMerge, r.checkLayers}, step{StagePublish, r.checkPublished})...)
-	if err != nil {
-		return err
-	}
-	if r.stale {
-		err = r.stages(ctx,
-			step{StageResolve, r.resolve}, step{StageMerge, r.mergeLayers},
-			step{StageAnalysis, r.analyse}, step{StagePublish, r.publish})
-	} else {
-		r.reuseEverything()
-		r.report()
-	}
-	if err != nil {
-		return err
-	}
-	r.explainEmpty(ctx)
-	if r.stale || r.unsettled {
-		started := time.Now()
-		err = r.saveState(ctx)
-		r.log.spend(StagePublish, time.Since(started))
-	}
-	return err
+// readInputs takes a run from its scan to knowing whether anything is stale.
+func (r *run) readInputs(ctx context.Context) error {
+	return r.stages(ctx, step{StageExtract, r.extract}, step{StageProject, r.loadProjects}, step{StageMerge, r.checkLayers})
+}
+
+// commit brings the fragments up to date, which is all that a query needs.
+func (r *run) commit(ctx context.Context) error {
+	return r.stages(ctx, step{StageResolve, r.resolve}, step{StageMerge, r.mergeLayers}, step{StageMerge, r.mergeShared})
 }
 
 type step struct {
@@ -115,25 +96,6 @@ func (r *run) stages(ctx context.Context, steps ...step) error {
 	return nil
 }
 
-func (r *run) prepareCache(context.Context) error {
-	r.store.Tidy()
-	if r.options.Force {
-		return r.cache.empty()
-	}
-	return nil
-}
-
-func (r *run) loadState(ctx context.Context) error {
-	if err := r.prepareCache(ctx); err != nil {
-		return err
-	}
-	previous, err := state.Load(string(r.cache), r.name)
-	if err == nil {
-		r.startFrom(previous)
-	}
-	return err
-}
-
 func (r *run) startFrom(previous *state.State) {
 	r.previous = previous
 	r.next = &state.State{
@@ -147,6 +109,7 @@ func (r *run) startFrom(previous *state.State) {
 		r.invalidate(StageResolve, "", "the cache was built by another version of Compass")
 		r.previous.ForgetResults()
 	}
+	r.next.Publication = r.previous.Publication
 	for _, name := range changedOptions(r.previous.Options, r.next.Options) {
 		r.invalidate(StagePublish, "", "the option "+name+" changed")
 	}
@@ -160,43 +123,28 @@ func (r *run) invalidate(stage Stage, subject, cause string) {
 }
 
 func (r *run) checkPublished(context.Context) error {
-	damaged, restamped := r.previous.Layout.Check(r.options.Out)
+	layout := &r.next.Layout
+	damaged, restamped := layout.Check(r.options.Out)
 	r.stale, r.unsettled = r.stale || len(damaged) > 0, r.unsettled || restamped
 	for _, name := range r.obsolete() {
 		if _, err := disk.Stamp(filepath.Join(r.options.Out, name)); err == nil {
 			r.stale = true
 		}
 	}
-	r.checkIndex()
+	switch {
+	case r.stale:
+	case r.previous.Lags:
+		r.invalidate(StagePublish, "", "the published files lag behind the last refresh")
+	case !layout.Has(graphdoc.GraphName) || !index.IsCurrent(string(r.cache), layout.Digest(graphdoc.GraphName).String()):
+		r.invalidate(StagePublish, "", "the query index is missing or was changed")
+	}
 	return nil
 }
 
 func (r *run) reuseEverything() {
-	next, previous := r.next, r.previous
-	next.Resolve, next.Analysis, next.Layout = previous.Resolve, previous.Analysis, previous.Layout
-	next.Nodes, next.Links = previous.Nodes, previous.Links
+	r.next.Commit = r.previous.Commit
 	r.log.count(StageResolve, 0, len(r.sources))
 	r.log.count(StageMerge, 0, len(r.sources))
 	r.log.count(StageAnalysis, 0, 1)
-	r.log.count(StagePublish, 0, next.Layout.Pieces())
-}
-
-// saveState runs when the graph is published, so failing costs only time. Damage
-// is still an error, since it calls for a new cache.
-func (r *run) saveState(ctx context.Context) error {
-	r.next.Retire(r.previous)
-	err := r.next.Save(string(r.cache), r.name)
-	if err == nil && r.stale && r.store.Overgrown() {
-		var roots store.Roots
-		if roots, err = state.Roots(string(r.cache), r.next.Program.Digest, r.store.Get); err == nil {
-			err = r.store.Collect(ctx, roots)
-		}
-	}
-	if isDamage(err) {
-		return failure(StagePublish, err)
-	}
-	if err != nil && ctx.Err() == nil {
-		r.log.warn("the cache could not be updated: %v", err)
-	}
-	return nil
+	r.log.count(StagePublish, 0, r.next.Layout.Pieces())
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/export"
+	"github.com/compass-graph/compass/internal/graph/index"
 	"github.com/compass-graph/compass/internal/graph/publish"
-	"github.com/compass-graph/compass/internal/lang/all"
 	"github.com/compass-graph/compass/internal/tree/outdir"
 	"github.com/compass-graph/compass/internal/tree/rescan"
 	"github.com/compass-graph/compass/output"
@@ -34,6 +34,8 @@ type Status struct {
 	Built   bool `json:"built"`
 	Whole   bool `json:"whole"`
 	Current bool `json:"current"`
+	// Lagging says that only the published files are stale: queries have been refreshed since.
+	Lagging bool `json:"lagging"`
 
 	// Files, Nodes and Links count what was published.
 	Files int `json:"files"`
@@ -66,14 +68,14 @@ type Rename struct {
 // It costs a scan. Where the files are as the manifest says, but the cache can't
 // vouch for the other inputs, as in a fresh clone, it costs a build in memory.
 func Inspect(ctx context.Context, options Options) (*Status, error) {
-	return host{languages: all.Languages(), program: state.Running}.inspect(ctx, options)
+	return realHost().inspect(ctx, options)
 }
 
 func (h host) inspect(ctx context.Context, options Options) (*Status, error) {
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	cache := cacheFolder(filepath.Join(options.Out, "cache"))
+	cache := cacheOf(options.Out)
 	defer cache.share(ctx, options.Notice)()
 
 	i := inspection{run: newRun(h, options, cache)}
@@ -91,7 +93,7 @@ func (h host) inspect(ctx context.Context, options Options) (*Status, error) {
 		i.status.Other = []string{graphdoc.GraphName + " has been replaced since the last update, as by a checkout"}
 	}
 	err := i.stages(ctx, step{StageDetect, i.compareFiles})
-	if err == nil && i.status.Current {
+	if err == nil && (i.status.Current || i.committed) {
 		err = i.checkOtherInputs(ctx)
 	} else if s := i.status; err == nil && options.CommitOutputs && !i.vouched && s.Whole && len(s.Added)+len(s.Deleted)+len(s.Renamed) == 0 {
 		// The manifest was committed too, and git may have converted the line ends of the sources.
@@ -103,6 +105,7 @@ func (h host) inspect(ctx context.Context, options Options) (*Status, error) {
 		return nil, err
 	}
 	i.status.Current = i.status.Current && len(i.status.Other) == 0
+	i.status.Lagging = !i.status.Current && i.committed && !i.stale && index.IsCurrent(string(cache), i.previous.Generation)
 	return &i.status, nil
 }
 
@@ -111,7 +114,9 @@ type inspection struct {
 	*run
 	// vouched says that the previous state is that of the manifest.
 	vouched bool
-	status  Status
+	// committed says that it is ahead of the manifest, and has the files as they are now.
+	committed bool
+	status    Status
 }
 
 // checkArtifacts also chooses the state to compare the tree with, if there is any.
@@ -155,6 +160,15 @@ func (i *inspection) checkArtifacts() (chosen bool) {
 	return true
 }
 
+// publishedSnapshot returns the files that the manifest lists, or none if it can't be read.
+func publishedSnapshot(out string) *detect.Snapshot {
+	manifest, err := graphdoc.ReadManifest(out)
+	if err != nil {
+		return new(detect.Snapshot)
+	}
+	return snapshotOf(manifest)
+}
+
 // snapshotOf returns a snapshot that vouches for no file, but can be compared with.
 func snapshotOf(manifest *graphdoc.Manifest) *detect.Snapshot {
 	classes := map[string]detect.Class{}
@@ -176,9 +190,9 @@ func (r *run) rescan(ctx context.Context) (*detect.Snapshot, rescan.Changes, err
 	if err := r.scan(ctx); err != nil {
 		return nil, rescan.Changes{}, err
 	}
-	for _, index := range r.tree.Pending() {
-		if _, err := r.tree.Read(index); err != nil {
-			return nil, rescan.Changes{}, &Error{StageDetect, r.tree.Files[index].Path, withoutPath(err)}
+	for _, at := range r.tree.Pending() {
+		if _, err := r.tree.Read(at); err != nil {
+			return nil, rescan.Changes{}, &Error{StageDetect, r.tree.Files[at].Path, withoutPath(err)}
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, rescan.Changes{}, err
@@ -189,11 +203,16 @@ func (r *run) rescan(ctx context.Context) (*detect.Snapshot, rescan.Changes, err
 }
 
 func (i *inspection) compareFiles(ctx context.Context) error {
-	_, changes, err := i.rescan(ctx)
+	snapshot, changes, err := i.rescan(ctx)
 	if err != nil {
 		return err
 	}
 	s := &i.status
+	if i.previous.Lags {
+		i.committed = changes.None() && i.program(i.previous.Program).Digest == i.previous.Program.Digest
+		published := publishedSnapshot(i.options.Out)
+		s.Files, changes = len(published.Files), snapshot.Since(published)
+	}
 	s.Current, s.Added, s.Changed, s.Deleted = changes.None(), changes.Added, changes.Changed, changes.Deleted
 	for _, rename := range changes.Renamed {
 		s.Renamed = append(s.Renamed, Rename(rename))
@@ -203,27 +222,35 @@ func (i *inspection) compareFiles(ctx context.Context) error {
 
 // checkOtherInputs looks at the options, the program, the layers, and what manifests lead to.
 func (i *inspection) checkOtherInputs(ctx context.Context) error {
-	i.next = &state.State{Extractors: extract.Versions(i.languages, i.options.Languages)}
 	i.log.explaining = true
-	if !i.vouched || i.program(i.previous.Program).Digest != i.previous.Program.Digest {
-		i.previous = &state.State{Snapshot: i.previous.Snapshot}
-		return i.stages(ctx, step{StageExtract, i.extract}, step{StageProject, i.loadProjects},
-			step{StageMerge, i.checkLayers}, step{StageResolve, i.resolve}, step{StageMerge, i.mergeLayers},
-			step{StageAnalysis, i.analyse}, step{StagePublish, i.compareRendered})
+	program := i.program(i.previous.Program)
+	if !i.vouched || program.Digest != i.previous.Program.Digest {
+		i.startFrom(&state.State{Program: program, Snapshot: i.previous.Snapshot})
+		err := i.readInputs(ctx)
+		if err == nil {
+			err = i.commit(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		return i.stages(ctx, step{StageAnalysis, i.analyse}, step{StagePublish, i.compareRendered})
 	}
-	for _, name := range changedOptions(i.previous.Options, i.options.recipe()) {
-		i.status.Other = append(i.status.Other, "the option "+name+" changed")
+	i.startFrom(i.previous)
+	if err := i.readInputs(ctx); err != nil || !i.status.Current || i.next.SumInputs() == i.previous.Inputs {
+		return err
 	}
-	err := i.stages(ctx, step{StageExtract, i.extract}, step{StageProject, i.loadProjects}, step{StageMerge, i.checkLayers})
 	for _, e := range i.log.finish().Explanations {
 		switch e.Stage {
-		case StageProject:
+		case StageProject, StagePublish:
 			i.status.Other = append(i.status.Other, e.Cause)
 		case StageMerge:
 			i.status.Other = append(i.status.Other, e.Subject+": "+e.Cause)
 		}
 	}
-	return err
+	if len(i.status.Other) == 0 {
+		i.status.Other = []string{"a layer, a git attribute, a link, an input outside the scanned files or the version of Compass has changed"}
+	}
+	return nil
 }
 
 // compareRendered holds the manifest against the one that a build would write.

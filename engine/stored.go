@@ -22,7 +22,6 @@ func (r *run) openIndex(ctx context.Context) (done func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.name = stagedState
 	r.stored, err = repository.Index()
 	return repository.Close, err
 }

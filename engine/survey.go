@@ -32,7 +32,6 @@ func (c *comparison) survey(ctx context.Context, use func(*resolved.Tree) error)
 	var ask func(func(eval.World)) error
 	tree.Ask = func(use func(eval.World)) (err error) {
 		if ask == nil {
-			r.facts = c.facts // which resolve let go of
 			if ask, err = resolve.Ask(r.next.Resolve, r.resolveInput()); err != nil {
 				return err
 			}

@@ -2,13 +2,11 @@ package engine
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/internal/graph/layer"
-	"github.com/compass-graph/compass/internal/lang/all"
 	"github.com/compass-graph/compass/internal/tree/outdir"
 	"github.com/compass-graph/compass/internal/tree/resolved"
 )
@@ -21,7 +19,7 @@ func Scan(ctx context.Context, options Options) (*layer.Tree, error) {
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	r := newRun(host{languages: all.Languages()}, options, "")
+	r := newRun(realHost(), options, "")
 	r.previous = new(state.State)
 	if err := r.scan(ctx); err != nil {
 		return nil, failure(StageDetect, err)
@@ -45,7 +43,7 @@ func overCache(ctx context.Context, options Options, work func(*comparison) erro
 	if err := options.complete(); err != nil {
 		return err
 	}
-	cache := cacheFolder(filepath.Join(options.Out, "cache"))
+	cache := cacheOf(options.Out)
 	unlock, err := cache.lock(ctx, options.Notice)
 	if err != nil {
 		return failure(StageDetect, err)
@@ -54,10 +52,13 @@ func overCache(ctx context.Context, options Options, work func(*comparison) erro
 	if err := outdir.Cache(cache).Hide(); err != nil {
 		return failure(StageDetect, err)
 	}
+	if !options.Force {
+		realHost().adoptSibling(options)
+	}
 	attempt := func(warnings ...string) error {
-		c := comparison{host: host{languages: all.Languages(), program: state.Running}, options: options, cache: cache, store: store.New(cache.values())}
-		defer func() { _ = c.store.Close() }()
-		c.store.Tidy()
+		c := comparison{host: realHost(), options: options, cache: cache, store: store.New(cache.values())}
+		defer c.store.Close()
+		c.store.BeginWriting()
 		c.facts, c.pair.Warnings = &extract.Cache{Store: c.store}, warnings
 		return work(&c)
 	}

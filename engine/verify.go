@@ -17,6 +17,7 @@ func (h host) verify(ctx context.Context, options Options) (differences []Differ
 	defer func() { _ = os.RemoveAll(scratch) }()
 	clean := options
 	clean.Out, clean.Verify, clean.Explain = scratch, false, false
+	h.isolated, h.ran = true, nil
 	h.generated = append(slices.Clone(h.generated), options.Out)
 	if _, err := h.build(ctx, clean); err != nil {
 		return nil, err

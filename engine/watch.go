@@ -14,7 +14,6 @@ import (
 	"github.com/compass-graph/compass/engine/internal/watch"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/export"
-	"github.com/compass-graph/compass/internal/lang/all"
 )
 
 // The usual timings of a watch.
@@ -52,7 +51,7 @@ type WatchOptions struct {
 // ctx is done. It holds the output folder only during a build. It returns an
 // error only if the options are unusable from the start.
 func Watch(ctx context.Context, options WatchOptions) error {
-	return host{languages: all.Languages(), program: state.Running}.watch(ctx, options, watch.Native())
+	return realHost().watch(ctx, options, watch.Native())
 }
 
 func (h host) watch(ctx context.Context, options WatchOptions, system watch.System) (err error) {
@@ -60,6 +59,7 @@ func (h host) watch(ctx context.Context, options WatchOptions, system watch.Syst
 		return invalid("a watch needs options to build with, and no negative debounce or poll")
 	}
 	w := &watcher{host: h, WatchOptions: options}
+	defer w.session.forget()
 	if w.options, err = w.load(); err != nil {
 		return err
 	}
@@ -71,6 +71,7 @@ func (h host) watch(ctx context.Context, options WatchOptions, system watch.Syst
 			}
 		},
 		Idle: func() {
+			w.session.shrink()
 			if w.Idle != nil {
 				w.Idle()
 			}
@@ -79,11 +80,11 @@ func (h host) watch(ctx context.Context, options WatchOptions, system watch.Syst
 	return nil
 }
 
-// A watcher is a watch.Target. Of a build it keeps only what says where to look,
-// so there is nothing that another process's build could make untrue.
+// A watcher is a watch.Target.
 type watcher struct {
 	host
 	WatchOptions
+	session session
 	options Options // those of the last scan, completed
 	named   string  // the root, before its links were followed
 
@@ -112,7 +113,7 @@ func (w *watcher) load() (Options, error) {
 	return options, err
 }
 
-func (w *watcher) cache() cacheFolder { return cacheFolder(filepath.Join(w.options.Out, "cache")) }
+func (w *watcher) cache() cacheFolder { return cacheOf(w.options.Out) }
 
 func (w *watcher) Build(ctx context.Context, proceed func() error, retry bool) watch.Outcome {
 	var last *run
@@ -130,7 +131,8 @@ func (w *watcher) Build(ctx context.Context, proceed func() error, retry bool) w
 			}
 			return err
 		}
-		result, err = h.build(ctx, unverified)
+		w.session.host = h
+		result, err = w.session.build(ctx, unverified)
 	}
 	if proceed() != nil {
 		return watch.Failed
@@ -185,7 +187,7 @@ func (r *run) onlyListed() bool {
 	supported := func(s *detect.Snapshot) []detect.File {
 		return slices.DeleteFunc(slices.Clone(s.Files), func(f detect.File) bool { return f.Class == detect.Unsupported })
 	}
-	return slices.EqualFunc(supported(before.Snapshot), supported(after.Snapshot), func(a, b detect.File) bool {
+	return slices.EqualFunc(supported(r.published), supported(after.Snapshot), func(a, b detect.File) bool {
 		return a.Path == b.Path && a.Digest == b.Digest && a.Skip == b.Skip
 	})
 }

@@ -20,7 +20,7 @@ func Manifest(g *model.Graph, written []publish.Summary) publish.Artifact {
 			Options:   g.Options,
 			Nodes:     g.Analysis.Nodes,
 			Links:     g.Analysis.Links,
-			Languages: countLanguages(g.Sources),
+			Languages: model.CountLanguages(g.Sources),
 			Layers:    map[string]graphdoc.LayerState{},
 			Artifacts: map[string]graphdoc.Artifact{},
 		}
@@ -39,22 +39,4 @@ func Manifest(g *model.Graph, written []publish.Summary) publish.Artifact {
 		return append(dst, "\n  ]\n}\n"...), nil
 	}
 	return publish.Artifact{Name: graphdoc.ManifestName, Pieces: []publish.Piece{{Render: render}}}
-}
-
-func countLanguages(sources []model.Source) map[string]graphdoc.LanguageCounts {
-	languages := map[string]graphdoc.LanguageCounts{}
-	for i := range sources {
-		s := &sources[i]
-		if s.Language == "" {
-			continue
-		}
-		counts := languages[s.Language]
-		counts.Files++
-		counts.Calls.Resolved += s.Calls.Resolved
-		counts.Calls.External += s.Calls.External
-		counts.Calls.Ambiguous += s.Calls.Ambiguous
-		counts.Calls.Unresolved += s.Calls.Unresolved
-		languages[s.Language] = counts
-	}
-	return languages
 }

@@ -94,7 +94,7 @@ func (r *report) size() {
 
 	r.line("| Language | Files | Calls | Resolved | External | Ambiguous | Unresolved |")
 	r.line("|---|--:|--:|--:|--:|--:|--:|")
-	languages := countLanguages(r.Sources)
+	languages := model.CountLanguages(r.Sources)
 	for _, name := range slices.SortedFunc(maps.Keys(languages), func(a, b string) int {
 		return cmp.Or(languages[b].Files-languages[a].Files, strings.Compare(a, b))
 	}) {

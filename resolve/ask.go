@@ -5,12 +5,10 @@ import "github.com/compass-graph/compass/internal/lang/eval"
 // Ask returns a function that lends the sources as an evaluator sees them, and
 // reports any failure to load one. state is what Update returned for the same sources.
 func Ask(state []byte, in Input) (func(use func(eval.World)) error, error) {
-	current, err := decodeState(state)
+	t, err := resolvedTree(state, in)
 	if err != nil {
 		return nil, err
 	}
-	t := newTree(in, current)
-	t.retag(nil)
 	return func(use func(eval.World)) error {
 		use(t)
 		return t.err()

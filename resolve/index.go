@@ -74,7 +74,8 @@ type index struct {
 	blobs  Blobs
 	shards []shard // a power of two
 
-	mu sync.Mutex // guards each shard's added and removed
+	mu      sync.Mutex // guards touched, and each shard's added and removed
+	touched []*shard   // those that have any
 }
 
 type shard struct {
@@ -141,10 +142,10 @@ func (x *index) change(from, to []posting) {
 	for len(from) > 0 || len(to) > 0 {
 		switch {
 		case len(to) == 0 || len(from) > 0 && from[0] < to[0]:
-			s := x.shardOf(from[0])
+			s := x.touch(from[0])
 			s.removed, from = append(s.removed, from[0]), from[1:]
 		case len(from) == 0 || to[0] < from[0]:
-			s := x.shardOf(to[0])
+			s := x.touch(to[0])
 			s.added, to = append(s.added, to[0]), to[1:]
 		default:
 			from, to = from[1:], to[1:]
@@ -152,13 +153,20 @@ func (x *index) change(from, to []posting) {
 	}
 }
 
+func (x *index) touch(p posting) *shard {
+	s := x.shardOf(p)
+	if len(s.added)+len(s.removed) == 0 {
+		x.touched = append(x.touched, s)
+	}
+	return s
+}
+
 // apply makes the noted changes visible. Nothing may use the index meanwhile.
 func (x *index) apply(ctx context.Context, workers int) error {
-	return inParallel(ctx, workers, len(x.shards), func(i int) error {
-		s := &x.shards[i]
-		if len(s.added)+len(s.removed) == 0 {
-			return nil
-		}
+	touched := x.touched
+	x.touched = nil
+	return inParallel(ctx, workers, len(touched), func(i int) error {
+		s := touched[i]
 		if err := x.load(s); err != nil {
 			return err
 		}
@@ -173,17 +181,18 @@ func (x *index) apply(ctx context.Context, workers int) error {
 	})
 }
 
-// flush applies the noted changes and stores the shards that differ.
-func (x *index) flush(ctx context.Context, workers int) error {
-	if err := x.apply(ctx, workers); err != nil {
-		return err
-	}
-	return inParallel(ctx, workers, len(x.shards), func(i int) (err error) {
-		if s := &x.shards[i]; s.dirty {
-			s.digest, err = storePostings(x.blobs, s.postings)
+// flush stores the shards that differ, and lets go of all.
+func (x *index) flush() (err error) {
+	for i := range x.shards {
+		s := &x.shards[i]
+		if s.dirty {
+			if s.digest, err = storePostings(x.blobs, s.postings); err != nil {
+				return err
+			}
 		}
-		return err
-	})
+		*s = shard{digest: s.digest}
+	}
+	return nil
 }
 
 func (x *index) digests() []fingerprint.Digest {

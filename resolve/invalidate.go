@@ -21,9 +21,13 @@ type change struct {
 	answers map[eval.Question]string
 }
 
+// fewFiles is how many are resolved slowest first, so that no worker is left alone with a slow one
+// at the end. More are resolved in order of path, since neighbours need the same facts.
+const fewFiles = 512
+
 // invalidate brings the offers and tags up to date, and returns the files to
 // resolve, each with its cause.
-func (t *tree) invalidate(ctx context.Context, old *state) ([]*file, error) {
+func (t *tree) invalidate(ctx context.Context, changes []change) ([]*file, error) {
 	// A file asks a few hundred questions and offers a few dozen names; this keeps a shard to a few KB.
 	if err := t.askers.grow(len(t.files) / 2); err != nil {
 		return nil, err
@@ -31,56 +35,38 @@ func (t *tree) invalidate(ctx context.Context, old *state) ([]*file, error) {
 	if err := t.offers.grow(len(t.files) / 16); err != nil {
 		return nil, err
 	}
-	if err := t.askers.apply(ctx, t.in.Workers); err != nil {
-		return nil, err
-	}
-	if err := t.offers.apply(ctx, t.in.Workers); err != nil {
+	if err := t.applyPostings(ctx); err != nil {
 		return nil, err
 	}
 
-	changes := t.changes(old)
-	anyKept := slices.ContainsFunc(old.files, func(before fileState) bool {
-		f := t.byPath[before.path]
-		return f != nil && f.cause == ""
-	})
-	err := inParallel(ctx, t.in.Workers, len(changes), func(i int) error { return t.compare(&changes[i], anyKept) })
+	anyKept := slices.ContainsFunc(t.files, func(f *file) bool { return f.cause == "" })
+	err := t.withUnits(ctx, len(changes), func(i int) error { return t.compare(&changes[i], anyKept) })
 	if err != nil {
 		return nil, err
 	}
 	if err := t.offers.apply(ctx, t.in.Workers); err != nil {
 		return nil, err
 	}
-	if err := t.markAskers(changes, old); err != nil {
+	if err := t.markAskers(changes); err != nil {
 		return nil, err
 	}
 	var stale []*file
-	for i := range t.files {
-		if t.files[i].cause != "" {
-			stale = append(stale, &t.files[i])
+	for _, f := range t.files {
+		if f.cause != "" {
+			stale = append(stale, f)
 		}
 	}
-	slices.SortStableFunc(stale, func(a, b *file) int { return b.effort - a.effort })
+	if len(stale) <= fewFiles {
+		slices.SortStableFunc(stale, func(a, b *file) int { return b.effort - a.effort })
+	}
 	return stale, nil
 }
 
-func (t *tree) changes(old *state) []change {
-	var changes []change
-	for i := range t.files {
-		switch f := &t.files[i]; {
-		case f.before == nil:
-			f.cause = "it is new"
-			changes = append(changes, change{now: f})
-		case f.before.facts != f.facts || f.before.dialect != f.dialect:
-			f.cause = "it changed"
-			changes = append(changes, change{before: f.before, now: f})
-		}
+func (t *tree) applyPostings(ctx context.Context) error {
+	if err := t.askers.apply(ctx, t.in.Workers); err != nil {
+		return err
 	}
-	for i := range old.files {
-		if t.byPath[old.files[i].path] == nil {
-			changes = append(changes, change{before: &old.files[i]})
-		}
-	}
-	return changes
+	return t.offers.apply(ctx, t.in.Workers)
 }
 
 // compare notes a change's offers and tags and, where some file keeps its result
@@ -160,14 +146,14 @@ func (c *change) describe(name string) string {
 }
 
 // markAskers gives a cause to each file that asked a question with a new answer.
-func (t *tree) markAskers(changes []change, old *state) error {
+func (t *tree) markAskers(changes []change) error {
 	mark := func(q eval.Question, cause func() string) {
 		postings, err := t.askers.lookUp(q)
 		if err != nil {
 			t.fail(err)
 		}
 		for _, p := range postings {
-			if f := t.byID[p.id()]; f != nil && f.cause == "" {
+			if f := t.withID(p.id()); f != nil && f.cause == "" {
 				f.cause = cause()
 			}
 		}
@@ -178,23 +164,25 @@ func (t *tree) markAskers(changes []change, old *state) error {
 			mark(q, func() string { return c.describe(c.answers[q]) })
 		}
 	}
-	if len(old.files) > 0 {
-		for _, path := range differences(old.others, t.in.Others) {
-			mark(eval.AskOtherFile(path), func() string { return fmt.Sprintf("it looked for %s, which came or went", path) })
-		}
+	for _, path := range differences(t.others, t.in.Others) {
+		mark(eval.AskOtherFile(path), func() string { return fmt.Sprintf("it looked for %s, which came or went", path) })
 	}
 	flipped := t.retag(changes)
 	for _, tag := range slices.SortedFunc(maps.Keys(flipped), compareTags) {
 		mark(tag.Question, func() string { return flipped[tag].describe("the package") })
 	}
 	settings := hashSettings(t.in.Settings)
-	for _, keys := range []map[string]uint64{old.settings, settings} {
-		for _, key := range slices.Sorted(maps.Keys(keys)) {
-			if old.settings[key] != settings[key] {
-				mark(eval.AskSetting(key), func() string { return fmt.Sprintf("it read the project setting %q, which changed", key) })
+	if !maps.Equal(t.settingHashes, settings) {
+		t.settings.Clear()
+		for _, keys := range []map[string]uint64{t.settingHashes, settings} {
+			for _, key := range slices.Sorted(maps.Keys(keys)) {
+				if t.settingHashes[key] != settings[key] {
+					mark(eval.AskSetting(key), func() string { return fmt.Sprintf("it read the project setting %q, which changed", key) })
+				}
 			}
 		}
 	}
+	t.others, t.settingHashes = t.in.Others, settings
 	return t.err()
 }
 
@@ -216,22 +204,35 @@ func differences(a, b []string) (only []string) {
 // retag counts the tags anew, and returns those that have come or gone, each with
 // a change that had a part in it.
 func (t *tree) retag(changes []change) map[eval.Tag]*change {
-	before := maps.Clone(t.tagCounts)
-	flipped := map[eval.Tag]*change{}
+	flipped, gained := map[eval.Tag]*change{}, map[eval.Tag]int{}
 	for i := range changes {
 		c := &changes[i]
 		for _, tag := range c.lostTags {
-			t.tagCounts[tag]--
+			gained[tag]--
 			flipped[tag] = c
 		}
 		for _, tag := range c.gainedTags {
-			t.tagCounts[tag]++
+			gained[tag]++
 			flipped[tag] = c
 		}
 	}
-	maps.DeleteFunc(t.tagCounts, func(_ eval.Tag, count int) bool { return count <= 0 })
-	maps.DeleteFunc(flipped, func(tag eval.Tag, _ *change) bool { return (before[tag] > 0) == (t.tagCounts[tag] > 0) })
+	for tag, more := range gained {
+		before := t.tagCounts[tag]
+		t.tagCounts[tag] = before + more
+		if before+more <= 0 {
+			delete(t.tagCounts, tag)
+		}
+		if (before > 0) == (before+more > 0) {
+			delete(flipped, tag)
+		}
+	}
+	if len(flipped) > 0 {
+		t.listTags()
+	}
+	return flipped
+}
 
+func (t *tree) listTags() {
 	t.tags = make(map[eval.Question][]string, len(t.tagCounts))
 	for tag := range t.tagCounts {
 		t.tags[tag.Question] = append(t.tags[tag.Question], tag.Value)
@@ -239,5 +240,4 @@ func (t *tree) retag(changes []change) map[eval.Tag]*change {
 	for _, values := range t.tags {
 		slices.Sort(values)
 	}
-	return flipped
 }

@@ -46,10 +46,12 @@ type Input struct {
 	// Languages lists them all, since a file that is gone has no Source to name its own.
 	Languages []*lang.Language
 	// Facts loads the facts of a source of this tree or of the previous one. It is
-	// called concurrently, and about once for each file that is needed.
+	// called concurrently, and again for facts that had to make room for others.
 	Facts   func(fingerprint.Key) (*facts.File, error)
 	Blobs   Blobs
 	Workers int
+	// Memory is about how many bytes of facts to keep loaded; zero is any number.
+	Memory int64
 	// Planned is told how many files will be resolved, before the first one is.
 	Planned func(files int)
 	// Resolved receives each new result, on the worker that computed it. Other
@@ -72,31 +74,58 @@ type Result struct {
 // CallCounts sorts a file's call sites by what became of them.
 type CallCounts struct{ Resolved, External, Ambiguous, Unresolved int }
 
-// Update resolves the sources whose result may differ from that in the previous
-// state, which is nil for a clean build, and returns the next state.
-func Update(ctx context.Context, previous []byte, in Input) (next []byte, err error) {
-	old, err := decodeState(previous)
+// A Resolver is the stage's state, decoded, with the facts that it has loaded. A process
+// that keeps it pays for an edit without paying for the whole state. It is for the engine alone.
+type Resolver struct{ tree *tree }
+
+// Restore returns the Resolver of a state, which is nil for a clean build.
+func Restore(state []byte, blobs Blobs) (*Resolver, error) {
+	t, err := restoreTree(state, blobs)
+	return &Resolver{t}, err
+}
+
+// Update resolves the sources whose result may differ from the last one. After an
+// error the Resolver must not be used again.
+func (r *Resolver) Update(ctx context.Context, in Input) error {
+	t := r.tree
+	defer func() { t.in = Input{} }() // its functions hold the caller's whole run
+	stale, err := t.invalidate(ctx, t.adopt(in))
 	if err != nil {
-		return nil, err
-	}
-	t := newTree(in, old)
-	stale, err := t.invalidate(ctx, old)
-	if err != nil {
-		return nil, err
+		return err
 	}
 	if in.Planned != nil {
 		in.Planned(len(stale))
 	}
-	err = inParallel(ctx, in.Workers, len(stale), func(i int) error { return t.resolve(stale[i]) })
-	if err != nil {
-		return nil, err
+	if err := t.withUnits(ctx, len(stale), func(i int) error { return t.resolve(stale[i]) }); err != nil {
+		return err
 	}
-	for _, index := range []*index{t.offers, t.askers} {
-		if err := index.flush(ctx, in.Workers); err != nil {
+	return t.applyPostings(ctx)
+}
+
+// State stores what the updates have changed, and returns the state to Restore.
+func (r *Resolver) State() ([]byte, error) {
+	for _, index := range []*index{r.tree.offers, r.tree.askers} {
+		if err := index.flush(); err != nil {
 			return nil, err
 		}
 	}
-	return t.state().encode(), nil
+	return r.tree.state().encode(), nil
+}
+
+// Shrink lets go of the loaded facts.
+func (r *Resolver) Shrink() { r.tree.units.dropAll() }
+
+// Update takes a state through one [Resolver.Update], and returns the next.
+func Update(ctx context.Context, previous []byte, in Input) (next []byte, err error) {
+	r, err := Restore(previous, in.Blobs)
+	if err == nil {
+		err = r.Update(ctx, in)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Shrink()
+	return r.State()
 }
 
 // Reachable lists the blobs that a state refers to.
@@ -135,10 +164,11 @@ func (t *tree) resolve(f *file) error {
 	if err := t.record(&f.fileState, resolution.Questions); err != nil {
 		return err
 	}
-	f.effort = resolution.Steps
+	cause := f.cause
+	f.effort, f.cause = resolution.Steps, ""
 	resolution.Fragment.Nodes[0].Test = f.language.IsTest != nil && f.language.IsTest(f.path)
 	return t.in.Resolved(Result{
-		Source: f.source, Cause: f.cause, Fragment: resolution.Fragment,
+		Source: f.source, Cause: cause, Fragment: resolution.Fragment,
 		Calls: CallCounts(resolution.Calls), Diagnostics: resolution.Diagnostics,
 	})
 }

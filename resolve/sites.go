@@ -5,12 +5,10 @@ import "github.com/compass-graph/compass/internal/lang/eval"
 // Sites returns a function that evaluates a source's calls and imports again, and
 // says what became of each. state is what Update returned for the same sources.
 func Sites(state []byte, in Input) (func(path string) ([]eval.Site, error), error) {
-	current, err := decodeState(state)
+	t, err := resolvedTree(state, in)
 	if err != nil {
 		return nil, err
 	}
-	t := newTree(in, current)
-	t.retag(nil)
 	return func(path string) ([]eval.Site, error) {
 		unit := t.Unit(path)
 		if unit == nil {

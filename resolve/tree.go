@@ -11,18 +11,22 @@ import (
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-// A tree is the sources of this run, as the evaluators' eval.World.
+// A tree is the sources, as the evaluators' eval.World. It lasts from one update to the next.
 type tree struct {
 	in     Input
-	files  []file // parallel to in.Sources
+	files  []*file // sorted by path; parallel to in.Sources once those are adopted
 	byPath map[string]*file
-	byID   map[uint32]*file
+	byID   []*file // nil where an id is free
 
 	offers, askers *index
 	tagCounts      map[eval.Tag]int
 	tags           map[eval.Question][]string
-	settings       sync.Map // decoded, by key
+	// others and settingHashes are those of the last update, until this one has compared them.
+	others        []string
+	settingHashes map[string]uint64
+	settings      sync.Map // decoded, by key
 
+	units   unitCache
 	failure atomic.Pointer[error]
 }
 
@@ -30,58 +34,98 @@ type file struct {
 	fileState
 	source   int
 	language *lang.Language
-	// before is the file at this path in the previous state, if there was one.
-	before *fileState
 	// cause is why the file must be resolved; it is empty where it need not be.
 	cause string
-
-	once sync.Once
-	unit *eval.Unit
+	cachedUnit
 }
 
-func newTree(in Input, old *state) *tree {
+func restoreTree(encoded []byte, blobs Blobs) (*tree, error) {
+	s, err := decodeState(encoded)
+	if err != nil {
+		return nil, err
+	}
 	t := &tree{
-		in: in, files: make([]file, len(in.Sources)),
-		byPath: make(map[string]*file, len(in.Sources)), byID: make(map[uint32]*file, len(in.Sources)),
-		offers: newIndex(in.Blobs, old.offers), askers: newIndex(in.Blobs, old.askers), tagCounts: old.tags,
+		files: make([]*file, len(s.files)), byPath: make(map[string]*file, len(s.files)),
+		offers: newIndex(blobs, s.offers), askers: newIndex(blobs, s.askers),
+		tagCounts: s.tags, others: s.others, settingHashes: s.settings,
 	}
-	for i, source := range in.Sources {
-		f := &t.files[i]
-		f.fileState = fileState{path: source.Path, dialect: source.Language.Dialect, facts: source.Facts}
-		f.source, f.language = i, source.Language
-		t.byPath[f.path] = f
+	files := make([]file, len(s.files))
+	for i := range files {
+		files[i].fileState, t.files[i] = s.files[i], &files[i]
+		t.register(&files[i])
 	}
-	// The id of a file that goes is free from the next run on, when its postings are gone.
-	taken := make(map[uint32]bool, len(old.files))
-	for i := range old.files {
-		before := &old.files[i]
-		taken[before.id] = true
-		if f := t.byPath[before.path]; f != nil {
-			f.before, f.id, f.questions, f.effort = before, before.id, before.questions, before.effort
+	t.listTags()
+	return t, nil
+}
+
+// resolvedTree returns a tree whose sources are those that the state describes.
+func resolvedTree(state []byte, in Input) (*tree, error) {
+	t, err := restoreTree(state, in.Blobs)
+	if err == nil {
+		t.adopt(in)
+	}
+	return t, err
+}
+
+func (t *tree) register(f *file) {
+	for int(f.id) >= len(t.byID) {
+		t.byID = append(t.byID, nil)
+	}
+	t.byPath[f.path], t.byID[f.id] = f, f
+}
+
+func (t *tree) withID(id uint32) *file {
+	if int(id) < len(t.byID) {
+		return t.byID[id]
+	}
+	return nil
+}
+
+// adopt makes the input's sources those of the tree, and returns how they differ from the last ones.
+func (t *tree) adopt(in Input) (changes []change) {
+	var gone []*file
+	old, freeID := t.files, uint32(0)
+	t.in, t.files = in, make([]*file, len(in.Sources))
+	for i := range in.Sources {
+		source := &in.Sources[i]
+		for len(old) > 0 && old[0].path < source.Path {
+			gone, old = append(gone, old[0]), old[1:]
 		}
-	}
-	free := uint32(0)
-	for i := range t.files {
-		f := &t.files[i]
-		if f.before == nil {
-			for taken[free] {
-				free++
+		var f *file
+		if len(old) > 0 && old[0].path == source.Path {
+			f, old = old[0], old[1:]
+			if f.facts != source.Facts || f.dialect != source.Language.Dialect {
+				changes = append(changes, change{before: new(f.fileState), now: f})
+				f.facts, f.dialect, f.cause = source.Facts, source.Language.Dialect, "it changed"
+				t.units.drop(f)
 			}
-			f.id = free
-			free++
+		} else {
+			for t.withID(freeID) != nil {
+				freeID++
+			}
+			f = &file{fileState: fileState{path: source.Path, dialect: source.Language.Dialect, id: freeID, facts: source.Facts}, cause: "it is new"}
+			changes = append(changes, change{now: f})
+			t.register(f)
 		}
-		t.byID[f.id] = f
+		f.source, f.language, t.files[i] = i, source.Language, f
 	}
-	return t
+	// The id of a file that goes is free from the next update on, when its postings are gone.
+	for _, f := range append(gone, old...) {
+		changes = append(changes, change{before: &f.fileState})
+		delete(t.byPath, f.path)
+		t.byID[f.id] = nil
+		t.units.drop(f)
+	}
+	return changes
 }
 
 func (t *tree) state() *state {
 	s := &state{
-		files: make([]fileState, len(t.files)), others: t.in.Others,
-		offers: t.offers.digests(), askers: t.askers.digests(), tags: t.tagCounts, settings: hashSettings(t.in.Settings),
+		files: make([]fileState, len(t.files)), others: t.others,
+		offers: t.offers.digests(), askers: t.askers.digests(), tags: t.tagCounts, settings: t.settingHashes,
 	}
-	for i := range t.files {
-		s.files[i] = t.files[i].fileState
+	for i, f := range t.files {
+		s.files[i] = f.fileState
 	}
 	return s
 }
@@ -120,19 +164,6 @@ func (t *tree) err() error {
 	return nil
 }
 
-// load returns a file's unit, or nil after a failure.
-func (t *tree) load(f *file) *eval.Unit {
-	f.once.Do(func() {
-		loaded, err := t.in.Facts(f.facts)
-		if err != nil {
-			t.fail(err)
-			return
-		}
-		f.unit = eval.NewUnit(f.path, f.language.Name, loaded, f.language.Rules)
-	})
-	return f.unit
-}
-
 func (t *tree) Has(path string) bool { return t.byPath[path] != nil }
 
 func (t *tree) HasOther(path string) bool {
@@ -163,7 +194,7 @@ func (t *tree) Offering(q eval.Question) []*eval.Unit {
 	}
 	files := make([]*file, 0, len(postings))
 	for _, p := range postings {
-		if f := t.byID[p.id()]; f != nil {
+		if f := t.withID(p.id()); f != nil {
 			files = append(files, f)
 		}
 	}

@@ -94,7 +94,7 @@ func (f *exportFlags) check(command *cobra.Command, format string) error {
 }
 
 func (f *exportFlags) run(command *cobra.Command, format export.Format) error {
-	w, err := f.current(command)
+	w, err := f.published(command)
 	if err != nil {
 		return err
 	}
@@ -132,22 +132,35 @@ func (f *exportFlags) run(command *cobra.Command, format export.Format) error {
 
 // read returns the part of the graph that the flags choose.
 func (f *exportFlags) read(w *workspace.Workspace) (*graphdoc.Graph, error) {
+	if f.around+f.community == "" {
+		graph, _, err := w.Read()
+		return graph, err
+	}
+	published, err := w.OpenPublished()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = published.Close() }()
+	published.Folder = workingFolder(w)
+
 	community, err := strconv.ParseUint(f.community, 10, 32)
 	var id string
-	if symbol := f.around + f.community; err != nil && symbol != "" {
-		if id, err = lookUpID(w, symbol); err != nil {
+	if err != nil {
+		node, err := published.Lookup(f.around+f.community, query.DefaultSearchLimit)
+		if err != nil {
 			return nil, err
 		}
-		community = 0
+		if f.around != "" {
+			return published.RecordsAround(node, asInt(f.depth))
+		}
+		id, community = published.Describe(node).ID, 0
 	}
-	graph, manifest, err := w.Read()
-	switch {
-	case err != nil || f.around+f.community == "":
-		return graph, err
-	case f.around != "":
-		return export.Around(graph, id, asInt(f.depth)), nil
-	case manifest.Options.NoCluster:
+	if published.Options.NoCluster {
 		return nil, errors.New("the graph has no communities, since it was built with --no-cluster")
+	}
+	graph, err := published.Whole()
+	if err != nil {
+		return nil, err
 	}
 	for i := range graph.Nodes {
 		if n := &graph.Nodes[i]; n.Community != 0 && (n.ID == id || n.Community == uint32(community)) {
@@ -155,17 +168,4 @@ func (f *exportFlags) read(w *workspace.Workspace) (*graphdoc.Graph, error) {
 		}
 	}
 	return nil, fmt.Errorf("%q names no community; give a `community` from graph.json, or a symbol or file that has one", f.community)
-}
-
-func lookUpID(w *workspace.Workspace, symbol string) (string, error) {
-	graph, err := openHere(w)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = graph.Close() }()
-	node, err := graph.Lookup(symbol, query.DefaultSearchLimit)
-	if err != nil {
-		return "", err
-	}
-	return graph.Describe(node).ID, nil
 }

@@ -24,21 +24,24 @@ func (f *graphFlags) declare(command *cobra.Command) {
 	command.Flags().BoolVar(&f.noRefresh, "no-refresh", false, "answer from the graph as it is, even if files have changed")
 }
 
-// current finds the graph and brings it up to date, or else warns if it may be stale.
-// Its error has an exit code.
-func (f *graphFlags) current(command *cobra.Command) (*workspace.Workspace, error) {
+// A freshener brings a workspace up to date, as far as its command needs.
+type freshener func(w *workspace.Workspace, notice func(string)) (*engine.Result, error)
+
+// current finds the graph and freshens it, or else warns if it may be stale. published says
+// that the command reads the published files. Its error has an exit code.
+func (f *graphFlags) current(command *cobra.Command, published bool, freshen freshener) (*workspace.Workspace, error) {
 	w, err := workspace.Find(".", f.out)
 	if err != nil {
 		return nil, withExitCode(err)
 	}
 	stderr := &printer{to: command.ErrOrStderr()}
 	if f.noRefresh {
-		if warning := w.Staleness(command.Context()); warning != "" {
+		if warning := w.Staleness(command.Context(), published); warning != "" {
 			stderr.line("compass: warning: %s", warning)
 		}
 		return w, nil
 	}
-	result, err := w.Refresh(command.Context(), func(message string) { stderr.line("compass: %s", message) })
+	result, err := freshen(w, func(message string) { stderr.line("compass: %s", message) })
 	if errors.Is(err, workspace.ErrNoRoot) {
 		stderr.line("compass: warning: the graph may be stale: %v", err)
 		return w, nil
@@ -51,28 +54,39 @@ func (f *graphFlags) current(command *cobra.Command) (*workspace.Workspace, erro
 	return w, nil
 }
 
-// open is current, and then opens the graph for queries. The caller closes it.
-func (f *graphFlags) open(command *cobra.Command) (*query.Graph, error) {
-	w, err := f.current(command)
+// published returns the workspace, with its published files up to date.
+func (f *graphFlags) published(command *cobra.Command) (*workspace.Workspace, error) {
+	return f.current(command, true, func(w *workspace.Workspace, notice func(string)) (*engine.Result, error) {
+		return w.Update(command.Context(), notice)
+	})
+}
+
+// open returns the graph, up to date, for queries. The caller closes it.
+func (f *graphFlags) open(command *cobra.Command) (graph *query.Graph, _ error) {
+	w, err := f.current(command, false, func(w *workspace.Workspace, notice func(string)) (result *engine.Result, err error) {
+		graph, result, err = w.Refresh(command.Context(), notice)
+		return result, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return openHere(w)
-}
-
-// openHere opens a graph in which paths are tried from the working folder first.
-func openHere(w *workspace.Workspace) (*query.Graph, error) {
-	graph, err := w.Open()
-	if err != nil {
-		return nil, failed(err)
-	}
-	if here, err := os.Getwd(); err == nil {
-		here, _ = filepath.EvalSymlinks(here) // on a failure, paths are from the root
-		if folder, err := filepath.Rel(w.Root, here); err == nil && filepath.IsLocal(folder) {
-			graph.Folder = filepath.ToSlash(folder)
+	if graph == nil {
+		if graph, err = w.Open(); err != nil {
+			return nil, failed(err)
 		}
 	}
+	graph.Folder = workingFolder(w)
 	return graph, nil
+}
+
+// workingFolder returns the slash path from the root at which relative paths are tried first.
+func workingFolder(w *workspace.Workspace) string {
+	here, _ := os.Getwd() // on a failure, paths are from the root
+	here, _ = filepath.EvalSymlinks(here)
+	if folder, err := filepath.Rel(w.Root, here); err == nil && filepath.IsLocal(folder) {
+		return filepath.ToSlash(folder)
+	}
+	return ""
 }
 
 // pathOr returns a command's optional PATH.

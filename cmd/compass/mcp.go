@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/collector"
 	"github.com/compass-graph/compass/cmd/compass/internal/query/mcp"
 	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
+	"github.com/compass-graph/compass/engine"
 )
 
 func newMCPCommand() *cobra.Command {
@@ -38,6 +40,8 @@ here upward, or else a new one of the current folder.`,
 		if options.ExtractionMode, err = extractionMode(""); err != nil {
 			return misconfigured(err)
 		}
+		w.Resident = engine.NewResident(collector.Release)
+		defer w.Resident.Close()
 		if err := mcp.Serve(command.Context(), options, os.Stdin, os.Stdout); err != nil {
 			return failed(err)
 		}

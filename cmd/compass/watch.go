@@ -5,8 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -68,10 +66,7 @@ func runWatch(command *cobra.Command, root string, options engine.WatchOptions) 
 			stop()
 		}
 	}
-	options.Idle = func() {
-		runtime.GC() // pools take two collections to empty
-		debug.FreeOSMemory()
-	}
+	options.Idle = collector.Release
 	err = engine.Watch(ctx, options)
 	s.bar.clear()
 	if err = errors.Join(err, s.stdout.err); err != nil {

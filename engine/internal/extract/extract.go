@@ -6,11 +6,17 @@ package extract
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/store"
@@ -55,62 +61,91 @@ func isBinary(text []byte) bool {
 	return odd > 1+len(text)/100
 }
 
-// A Cache holds the facts that one build has met. It is safe for concurrent use.
+// A Cache gives one run the facts of contents. It keeps none in memory, since those of
+// a large tree would not fit. It is safe for concurrent use.
 type Cache struct {
 	Store *store.Store
 	met   sync.Map // of fingerprint.Key to *entry
 	count atomic.Int64
+
+	room     *semaphore.Weighted // nil admits every parse at once
+	capacity int64
 }
 
 type entry struct {
-	once  sync.Once
-	facts *facts.File
-	err   error
+	once        sync.Once
+	diagnostics []facts.Diagnostic
+	err         error
 }
 
-func (c *Cache) entry(key fingerprint.Key) *entry {
-	e, _ := c.met.LoadOrStore(key, new(entry))
-	return e.(*entry)
-}
+// bytesPerByte is the memory that parsing may take for a byte of source. Ordinary code
+// takes a fifth of that; a table of one-digit literals takes it all.
+const bytesPerByte = 128
+
+// Admit has parses wait until they fit into so many bytes together. One that is too large runs alone.
+func (c *Cache) Admit(bytes int64) { c.room, c.capacity = semaphore.NewWeighted(bytes), bytes }
 
 // Parsed counts the files that had to be parsed.
 func (c *Cache) Parsed() int { return int(c.count.Load()) }
 
-// Facts returns the facts of a file's data, whose Key is given, and whether this call parsed it.
-func (c *Cache) Facts(key fingerprint.Key, language *lang.Language, file *detect.File, data []byte) (_ *facts.File, parsed bool, _ error) {
-	e := c.entry(key)
-	e.once.Do(func() {
-		encoded, found, err := c.Store.Lookup(key)
-		if e.err = err; err != nil {
-			return
-		}
-		if found {
-			e.facts, e.err = facts.Decode(encoded)
-			return
-		}
-		text := charset.Decode(data)
-		if isBinary(text) {
-			e.err = ErrBinary
-			return
-		}
-		encoded, e.facts = parse(language, file, text)
-		c.Store.Set(key, encoded)
-		c.count.Add(1)
-		parsed = true
-	})
-	return e.facts, parsed, e.err
-}
-
-// Load returns facts that this build or an earlier one has stored.
-func (c *Cache) Load(key fingerprint.Key) (*facts.File, error) {
-	e := c.entry(key)
+// Ensure stores the facts of a file's data, whose Key is given, unless they are stored. It returns
+// their diagnostics, and whether this call parsed it.
+func (c *Cache) Ensure(ctx context.Context, key fingerprint.Key, language *lang.Language, file *detect.File, data []byte) (_ []facts.Diagnostic, parsed bool, _ error) {
+	met, _ := c.met.LoadOrStore(key, new(entry))
+	e := met.(*entry)
 	e.once.Do(func() {
 		var encoded []byte
-		if encoded, e.err = c.Store.Get(fingerprint.Digest(key)); e.err == nil {
-			e.facts, e.err = facts.Decode(encoded)
+		var found bool
+		var f *facts.File
+		if encoded, found, e.err = c.Store.Lookup(key); found {
+			f, e.err = facts.Decode(encoded)
+		} else if e.err == nil {
+			f, e.err = c.extract(ctx, key, language, file, data)
+			parsed = e.err == nil
+		}
+		if e.err == nil {
+			for _, d := range f.Diagnostics { // their texts share memory with all the others
+				e.diagnostics = append(e.diagnostics, facts.Diagnostic{Line: d.Line, Message: strings.Clone(d.Message)})
+			}
 		}
 	})
-	return e.facts, e.err
+	return e.diagnostics, parsed, e.err
+}
+
+func (c *Cache) extract(ctx context.Context, key fingerprint.Key, language *lang.Language, file *detect.File, data []byte) (*facts.File, error) {
+	text := charset.Decode(data)
+	if isBinary(text) {
+		return nil, ErrBinary
+	}
+	if c.room != nil {
+		need := min(int64(len(text))*bytesPerByte, c.capacity)
+		if err := c.room.Acquire(ctx, need); err != nil {
+			return nil, err
+		}
+		defer c.room.Release(need)
+		if need > c.capacity/2 {
+			defer freeMemory()
+		}
+	}
+	encoded, decoded := parse(language, file, text)
+	c.Store.Set(key, encoded)
+	c.count.Add(1)
+	return decoded, nil
+}
+
+// freeMemory returns what a large parse took, before the next one takes as much beside it.
+func freeMemory() {
+	runtime.GC() // pools take two collections to empty
+	debug.FreeOSMemory()
+}
+
+// Load decodes facts that this run or an earlier one has stored.
+func (c *Cache) Load(key fingerprint.Key) (*facts.File, error) {
+	encoded, err := c.Store.Get(fingerprint.Digest(key))
+	if err != nil {
+		return nil, err
+	}
+	return facts.Decode(encoded)
 }
 
 // parse confines a bug in an extractor to the file that shows it.

@@ -15,6 +15,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"slices"
 
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
@@ -66,6 +67,15 @@ func (s *State) Encode() []byte {
 		return nil
 	}
 	return marshal(s)
+}
+
+// EncodeInputs writes what the layers and their files hold, without what merely vouches for that.
+func (s *State) EncodeInputs(w *wire.Writer) {
+	for _, in := range slices.Concat(s.Layers, s.Bound) {
+		w.Text(in.Path)
+		w.Hash(in.Digest)
+		w.Text(in.Refused)
+	}
 }
 
 // Decode reads what Encode wrote.

@@ -2,6 +2,8 @@ package state
 
 import (
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/overlay"
@@ -15,7 +17,7 @@ import (
 )
 
 // format changes with the encoding of a State.
-const format = "compass state 2"
+const format = "compass state 3"
 
 var errOtherVersion = errors.New("it is from another version")
 
@@ -42,7 +44,9 @@ func (s *State) encode() []byte {
 		record.Encode(&w)
 	}
 	w.Bytes(s.Layers.Encode())
-	w.Bytes(s.Resolve)
+	s.Commit.encode(&w)
+	w.Bool(s.Lags)
+	w.Hash(s.Inputs)
 	w.Bytes(s.Analysis)
 	w.Int(s.Nodes)
 	w.Int(s.Links)
@@ -57,14 +61,43 @@ func (s *State) encode() []byte {
 	return w.Data
 }
 
+func (c *Commit) encode(w *wire.Writer) {
+	w.Bytes(c.Resolve)
+	w.Bytes(c.Shared)
+	w.Text(c.Generation)
+	w.Int(len(c.Languages))
+	for _, name := range slices.Sorted(maps.Keys(c.Languages)) {
+		w.Text(name)
+		w.Int(c.Languages[name].Files)
+		encodeCalls(w, c.Languages[name].Calls)
+	}
+}
+
+func decodeCommit(r *wire.Reader) Commit {
+	c := Commit{Resolve: orNil(r.Bytes()), Shared: orNil(r.Bytes()), Generation: r.Text(), Languages: map[string]graphdoc.LanguageCounts{}}
+	for range r.Count() {
+		name := r.Text()
+		c.Languages[name] = graphdoc.LanguageCounts{Files: r.Int(), Calls: decodeCalls(r)}
+	}
+	return c
+}
+
+func encodeCalls(w *wire.Writer, calls graphdoc.CallCounts) {
+	for _, count := range [...]int{calls.Resolved, calls.External, calls.Ambiguous, calls.Unresolved} {
+		w.Int(count)
+	}
+}
+
+func decodeCalls(r *wire.Reader) graphdoc.CallCounts {
+	return graphdoc.CallCounts{Resolved: r.Int(), External: r.Int(), Ambiguous: r.Int(), Unresolved: r.Int()}
+}
+
 func (s *Source) encode(w *wire.Writer) {
 	w.Hash(s.Facts)
 	w.Bool(s.Binary)
 	w.Hash(s.Fragment)
 	w.Hash(s.Topology)
-	for _, count := range [...]int{s.Calls.Resolved, s.Calls.External, s.Calls.Ambiguous, s.Calls.Unresolved} {
-		w.Int(count)
-	}
+	encodeCalls(w, s.Calls)
 	for _, list := range [...][]facts.Diagnostic{s.Syntax, s.Limits} {
 		w.Int(len(list))
 		for _, d := range list {
@@ -98,7 +131,8 @@ func decode(data []byte) (s *State, err error) {
 	if s.Layers, err = overlay.Decode(r.Bytes()); err != nil {
 		return nil, err
 	}
-	s.Resolve, s.Analysis, s.Nodes, s.Links = orNil(r.Bytes()), orNil(r.Bytes()), r.Int(), r.Int()
+	s.Commit, s.Lags, s.Inputs = decodeCommit(r), r.Bool(), r.Hash()
+	s.Analysis, s.Nodes, s.Links = orNil(r.Bytes()), r.Int(), r.Int()
 	if s.Layout, err = publish.DecodeLayout(r.Bytes()); err != nil {
 		return nil, err
 	}
@@ -114,7 +148,7 @@ func decode(data []byte) (s *State, err error) {
 func decodeSource(r *wire.Reader, path string) Source {
 	return Source{
 		Path: path, Facts: r.Hash(), Binary: r.Bool(), Fragment: r.Hash(), Topology: r.Hash(),
-		Calls:  graphdoc.CallCounts{Resolved: r.Int(), External: r.Int(), Ambiguous: r.Int(), Unresolved: r.Int()},
+		Calls:  decodeCalls(r),
 		Syntax: decodeDiagnostics(r), Limits: decodeDiagnostics(r),
 	}
 }

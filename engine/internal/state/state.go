@@ -20,6 +20,7 @@ import (
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang/facts"
@@ -37,13 +38,47 @@ type State struct {
 	Sources  []Source // sorted by path
 	Projects []*project.Record
 	Layers   overlay.State
-	// Resolve and Analysis belong to those stages.
-	Resolve, Analysis []byte
-	Nodes, Links      int
-	Layout            publish.Layout
+	Commit
+	Publication
+	// Lags says that there was a commit since the Publication.
+	Lags bool
 
 	// Retired lists the facts that each of the last builds stopped using, newest first.
 	Retired [][]fingerprint.Key
+}
+
+// A Commit is what queries need beyond the sources' results.
+type Commit struct {
+	// Resolve and Shared belong to resolve and to analysis.MergeShared.
+	Resolve, Shared []byte
+	// Generation names the query index; it is empty where that was not written.
+	Generation string
+	Languages  map[string]graphdoc.LanguageCounts
+}
+
+// A Publication describes the published files.
+type Publication struct {
+	Analysis     []byte // belongs to that stage
+	Nodes, Links int
+	Layout       publish.Layout
+	// Inputs is what SumInputs gave when they were published.
+	Inputs fingerprint.Digest
+}
+
+// SumInputs sums up all that decides the output, other than what the manifest says of the scanned files.
+func (s *State) SumInputs() fingerprint.Digest {
+	var w wire.Writer
+	w.Hash(s.Program.Digest)
+	w.Text(s.Options)
+	for i := range s.Sources {
+		w.Hash(s.Sources[i].Facts)
+	}
+	s.Snapshot.FolderLinks.Encode(&w)
+	for _, record := range s.Projects {
+		record.Encode(&w)
+	}
+	s.Layers.EncodeInputs(&w)
+	return fingerprint.Of(w.Data)
 }
 
 // A Program identifies an executable.
@@ -83,6 +118,12 @@ func Load(cache, tree string) (*State, error) {
 	return s, nil
 }
 
+// Stamp tells one version of a tree's state file from another. It is zero where there is none.
+func Stamp(cache, tree string) disk.Stat {
+	stamp, _ := disk.Stamp(filepath.Join(cache, tree+suffix))
+	return stamp
+}
+
 // Save replaces the state of the named tree.
 func (s *State) Save(cache, tree string) error {
 	return store.WriteFile(filepath.Join(cache, tree+suffix), s.encode())
@@ -119,8 +160,13 @@ func RemoveAll(cache string) error {
 // ForgetResults drops all that depends on the program rather than on the
 // extractors' versions.
 func (s *State) ForgetResults() {
-	s.Projects, s.Resolve, s.Analysis, s.Layers = nil, nil, nil, overlay.State{}
+	s.Projects, s.Commit, s.Analysis, s.Layers = nil, Commit{}, nil, overlay.State{}
 	s.Layout.ForgetPieces()
+}
+
+// ForgetPublished makes the state fit for another output folder.
+func (s *State) ForgetPublished() {
+	s.Publication, s.Lags = Publication{Analysis: s.Analysis}, true
 }
 
 const (
@@ -199,7 +245,11 @@ func (s *State) addRoots(roots *store.Roots, get func(fingerprint.Digest) ([]byt
 	if err != nil {
 		return err
 	}
-	ofAnalysis, err := analysis.Reachable(s.Analysis)
+	ofShared, err := analysis.Reachable(s.Shared, get)
+	if err != nil {
+		return err
+	}
+	ofAnalysis, err := analysis.Reachable(s.Analysis, get)
 	if err != nil {
 		return err
 	}
@@ -207,7 +257,7 @@ func (s *State) addRoots(roots *store.Roots, get func(fingerprint.Digest) ([]byt
 	if err != nil {
 		return err
 	}
-	for _, digest := range slices.Concat(ofResolve, ofAnalysis, ofLayers) {
+	for _, digest := range slices.Concat(ofResolve, ofShared, ofAnalysis, ofLayers) {
 		roots.Live = append(roots.Live, digest)
 	}
 	// A build that retired many facts at once left a branch, to which a return is likely.

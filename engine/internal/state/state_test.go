@@ -25,8 +25,9 @@ func sample() *State {
 			},
 			{Path: "b.ts", Binary: true},
 		},
-		Projects: []*project.Record{{Name: "go", Settings: lang.Settings{"go": {1}}, Diagnostics: []project.Diagnostic{{Path: "go.mod"}}}},
-		Resolve:  []byte("resolve"), Analysis: []byte("analysis"), Nodes: 8, Links: 9,
+		Projects:    []*project.Record{{Name: "go", Settings: lang.Settings{"go": {1}}, Diagnostics: []project.Diagnostic{{Path: "go.mod"}}}},
+		Commit:      Commit{Resolve: []byte("resolve"), Shared: []byte("shared"), Generation: "one", Languages: map[string]graphdoc.LanguageCounts{"go": {Files: 1}}},
+		Publication: Publication{Analysis: []byte("analysis"), Nodes: 8, Links: 9, Inputs: fingerprint.Digest{10}}, Lags: true,
 		Retired: [][]fingerprint.Key{{{6}, {7}}},
 	}
 }

@@ -2,24 +2,18 @@ package store
 
 import (
 	"context"
-	"errors"
-	"os"
-
-	"github.com/compass-graph/compass/internal/base/disk"
+	"slices"
 )
 
 const (
-	// Each commit leaves a table, which every later close syncs. A larger store
-	// costs more to collect and has a longer publish to hide that behind, so it may
-	// have one more for each MiB.
-	minNewTables, maxNewTables = 16, 64
 	// The store is collected when it has grown to this percentage of its live size,
-	// or of the size that the last collection could reach, whichever is more.
+	// or of the size that the last full collection could reach, whichever is more.
 	maxOfLive, maxOfCollected = 180, 115
 	// spareOfLive is the percentage of the live size that may go to spare values.
 	spareOfLive = 40
-	// copyBytes bounds what a collection holds in memory.
-	copyBytes = 32 << 20
+	// Edits leave small tables, whose values the next edits replace. So nearly all garbage
+	// is in those, and a collection usually leaves alone the tables of this size or more.
+	largeTable = batchBytes / 2
 )
 
 // Size measures a store's sealed files.
@@ -28,14 +22,18 @@ type Size struct {
 	Bytes  int64
 }
 
-func (s *seal) size() (size Size) {
-	for _, f := range s.files {
-		size.Bytes += f.stamp.Size
-		if isTable(f.name) {
-			size.Tables++
-		}
+func (s *seal) size() Size {
+	size := Size{Tables: len(s.tables)}
+	for _, t := range s.tables {
+		size.Bytes += t.stamp.Size
 	}
 	return size
+}
+
+func (s *seal) maxBytes() int64 { return max(maxOfLive*s.live, maxOfCollected*s.collected) / 100 }
+
+func (s *seal) smallTables() []*table {
+	return slices.DeleteFunc(slices.Clone(s.tables), func(t *table) bool { return t.stamp.Size >= largeTable })
 }
 
 // Measure returns the size of the store in dir; that of a damaged one is zero.
@@ -44,112 +42,153 @@ func Measure(dir string) Size {
 	return s.size()
 }
 
+// How many small tables may gather. Each makes opening and every lookup a little slower.
+const (
+	Tidy    = 32
+	Hurried = 128 // for a run that somebody is waiting for
+)
+
 // Overgrown reports whether it is time to Collect.
-func (s *Store) Overgrown() bool {
+func (s *Store) Overgrown(maxTables int) bool {
 	sealed, _ := readSeal(s.dir)
-	size := sealed.size()
-	return size.Tables >= sealed.collected.Tables+min(minNewTables+int(sealed.live>>20), maxNewTables) ||
-		100*size.Bytes > max(maxOfLive*sealed.live, maxOfCollected*sealed.collected.Bytes)
+	return len(sealed.smallTables()) >= maxTables || sealed.size().Bytes > sealed.maxBytes()
 }
 
 // Roots are the values that outlive a collection. Any may be listed twice.
 type Roots struct {
-	Live []Address
-	// Recent values are kept if they exist. Spare ones are kept, in this order,
-	// while they add little to the size.
-	Recent, Spare []Address
+	// Recent values are kept like Live ones, but don't count as in use. Spare ones
+	// are kept, in this order, while they add little to the size.
+	Live, Recent, Spare []Address
 }
 
-// Collect replaces the store, which must be committed, by one that holds only
-// the roots. If it fails or is killed, the old one remains.
+// Collect drops values that are not among the roots: those of the small tables, and
+// all others too if that frees too little. Only a writer may call it, after a commit,
+// and nothing else may use the Store meanwhile. If it fails or is killed, nothing is lost.
 func (s *Store) Collect(ctx context.Context, roots Roots) error {
-	fresh := &database{dir: s.dir + freshSuffix}
-	defer func() { _ = os.RemoveAll(fresh.dir) }() // or else the next Tidy will
-	if err := os.RemoveAll(fresh.dir); err != nil {
+	if err := s.Open(); err != nil {
 		return err
 	}
-	c := copier{from: s, to: fresh, seen: make(map[Address]bool, len(roots.Live)), batch: map[Address][]byte{}}
-	live, err := c.copyRoots(ctx, roots)
-	if err = errors.Join(err, fresh.close(), s.Close()); err != nil {
-		return err
+	small := s.seal.smallTables()
+	if len(small) < len(s.seal.tables) {
+		if err := s.rewrite(ctx, small, roots); err != nil {
+			return err
+		}
+		// Without some room to grow, the next edit would collect again.
+		if 11*s.seal.size().Bytes <= 10*s.seal.maxBytes() {
+			return nil
+		}
 	}
-	fresh.seal.live = int64(float64(fresh.seal.live) * float64(live) / float64(max(c.copied, 1)))
-	if err := fresh.seal.write(fresh.dir); err != nil {
-		return err
-	}
-	if err := disk.Rename(s.dir, s.dir+staleSuffix); err != nil {
-		return err
-	}
-	if err := disk.Rename(fresh.dir, s.dir); err != nil {
-		return err
-	}
-	return os.RemoveAll(s.dir + staleSuffix)
+	return s.rewrite(ctx, s.seal.tables, roots)
 }
 
-const freshSuffix, staleSuffix = ".fresh", ".stale"
+// rewrite replaces some tables by new ones that hold only their roots.
+func (s *Store) rewrite(ctx context.Context, old []*table, roots Roots) error {
+	next := *s.seal
+	next.tables = slices.DeleteFunc(slices.Clone(next.tables), func(t *table) bool { return slices.Contains(old, t) })
+	c := copier{ctx: ctx, dir: s.dir, from: old, holders: map[Address]*table{}, batch: map[Address][]byte{}}
+	defer func() { s.seal.removeOthers(s.dir) }()
 
-// Tidy removes what a killed run left. What it can't do costs time only.
-func (s *Store) Tidy() {
-	if _, err := os.Lstat(s.dir); err != nil {
-		_ = disk.Rename(s.dir+staleSuffix, s.dir)
+	whole, knownLive := len(next.tables) == 0, s.seal.live
+	if whole {
+		knownLive = 0
 	}
-	_ = os.RemoveAll(s.dir + staleSuffix)
-	_ = os.RemoveAll(s.dir + freshSuffix)
-	if sealed, err := readSeal(s.dir); err == nil {
-		_ = sealed.removeOthers(s.dir)
+	live, err := c.copyRoots(roots, knownLive)
+	if err == nil {
+		next.tables = append(next.tables, c.written...)
+		if whole {
+			next.collected = next.size().Bytes
+			next.live = int64(float64(next.collected) * float64(live) / float64(max(c.copied, 1)))
+		}
+		err = next.write(s.dir)
 	}
+	if err != nil {
+		closeAll(c.written)
+		return err
+	}
+	closeAll(old)
+	s.seal = &next
+	return nil
 }
 
 type copier struct {
-	from            *Store
-	to              *database
-	seen            map[Address]bool
+	ctx     context.Context
+	dir     string
+	from    []*table
+	holders map[Address]*table // of the values that have not been copied
+	written []*table
+
 	batch           map[Address][]byte
-	copied, written int64
+	copied, flushed int64
 }
 
-func (c *copier) copyRoots(ctx context.Context, roots Roots) (live int64, err error) {
+// copyRoots returns the size of the live values among them. knownLive is that of the
+// whole store, where these tables are only a part of it.
+func (c *copier) copyRoots(roots Roots, knownLive int64) (live int64, err error) {
+	for _, t := range c.from {
+		addresses, err := t.addresses()
+		if err != nil {
+			return 0, err
+		}
+		for _, address := range addresses {
+			c.holders[address] = t
+		}
+	}
 	for _, address := range roots.Live {
-		if err := c.copy(ctx, address, true); err != nil {
+		if err := c.copy(address); err != nil {
 			return 0, err
 		}
 	}
 	live = c.copied
 	for _, address := range roots.Recent {
-		if err := c.copy(ctx, address, false); err != nil {
+		if err := c.copy(address); err != nil {
 			return 0, err
 		}
+	}
+	// A partial collection comes often and copies the spare values each time, so it keeps few.
+	room := live * spareOfLive / 100
+	if knownLive > 0 {
+		room = min(knownLive*spareOfLive/100, largeTable/2)
 	}
 	for _, address := range roots.Spare {
-		if 100*(c.copied-live) >= spareOfLive*live {
+		if c.copied-live >= room {
 			break
 		}
-		if err := c.copy(ctx, address, false); err != nil {
+		if err := c.copy(address); err != nil {
 			return 0, err
 		}
 	}
-	return live, c.to.write(c.batch)
+	return live, c.flush()
 }
 
-func (c *copier) copy(ctx context.Context, address Address, required bool) error {
-	if c.seen[address] {
+func (c *copier) copy(address Address) error {
+	holder := c.holders[address]
+	if holder == nil {
 		return nil
 	}
-	c.seen[address] = true
-	value, found, err := c.from.Lookup(address)
-	if err == nil && !found && required {
-		err = damaged("a value is missing")
-	}
+	delete(c.holders, address)
+	value, found, err := holder.get(keyOf(address))
 	if !found {
 		return err
 	}
 	c.batch[address] = value
-	if c.copied += int64(len(value)); c.copied-c.written >= copyBytes {
-		if err := c.to.write(c.batch); err != nil {
-			return err
-		}
-		c.written = c.copied
-		clear(c.batch)
+	if c.copied += int64(len(value)); c.copied-c.flushed >= batchBytes {
+		return c.flush()
 	}
-	return ctx.Err()
+	return nil
+}
+
+func (c *copier) flush() error {
+	if err := c.ctx.Err(); err != nil || len(c.batch) == 0 {
+		return err
+	}
+	t, err := writeTable(c.dir, c.batch)
+	if err != nil {
+		return err
+	}
+	c.written, c.flushed = append(c.written, t), c.copied
+	clear(c.batch)
+	for _, t := range c.from {
+		t.dropPages()
+	}
+	return nil
 }

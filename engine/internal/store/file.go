@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,11 +33,4 @@ func ReadFile(path string) ([]byte, error) {
 	return data[:end], nil
 }
 
-// probe returns the error that creating a file in dir gives.
-func probe(dir string) error {
-	path := filepath.Join(dir, "probe")
-	if err := os.WriteFile(path, nil, 0o666); err != nil {
-		return disk.Blame("write", dir, err)
-	}
-	return os.Remove(path)
-}
+func checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }

@@ -13,6 +13,8 @@ type System struct {
 	Open func() (Notifier, error)
 	// MaxEntries, unless zero, is how many files and folders it is fit to watch.
 	MaxEntries int
+	// Ordered says that events come in the order of what they tell of, whatever their folders.
+	Ordered bool
 }
 
 // A Notifier is an fsnotify.Watcher. Close closes Events.
@@ -29,7 +31,7 @@ const maxKqueueEntries = 4000
 
 // Native returns the events of this operating system.
 func Native() System {
-	system := System{Open: func() (Notifier, error) {
+	system := System{Ordered: ordered, Open: func() (Notifier, error) {
 		w, err := fsnotify.NewWatcher()
 		if err != nil {
 			return Notifier{}, err

@@ -42,3 +42,6 @@ func convert(info fs.FileInfo, err error) (Stat, error) {
 	modified := info.ModTime().UnixNano()
 	return Stat{Size: info.Size(), Modified: modified, Changed: modified}, nil
 }
+
+// DropPages does nothing here: the system trims a process's pages by itself.
+func (m *Mapping) DropPages() {}

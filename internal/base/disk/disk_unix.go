@@ -75,3 +75,6 @@ func retry(call func() error) error {
 		}
 	}
 }
+
+// DropPages takes what has been read out of the process's memory. The system's cache keeps it.
+func (m *Mapping) DropPages() { _ = unix.Madvise(m.Data, unix.MADV_DONTNEED) }

@@ -44,9 +44,10 @@ type Options struct {
 // Input is the graph to analyse.
 type Input struct {
 	Files []File // sorted by path
-	// Blobs holds the blobs of these files, the topologies of the previous run's
-	// files, and whatever Reachable lists for the previous state.
-	Blobs   Blobs
+	// Blobs holds the blobs of these files, and whatever Reachable lists for the states.
+	Blobs Blobs
+	// Shared is the state that MergeShared last returned, if any. It only saves work.
+	Shared  []byte
 	Options Options
 }
 
@@ -59,7 +60,10 @@ func Update(ctx context.Context, previous []byte, in Input) (result *Result, nex
 		return nil, nil, err
 	}
 	if r.previous.key == r.result.Key {
-		result, err = r.reuse()
+		result, err = r.previous.loadResult(in.Blobs.Get)
+		if err == nil && len(result.Files) != len(in.Files) {
+			return nil, nil, wire.ErrMalformed
+		}
 		return result, previous, err
 	}
 	r.next.key = r.result.Key
@@ -124,19 +128,26 @@ func (o Options) hubPercentile() int {
 	return int(math.Round(o.ExcludeHubs * 100))
 }
 
-func (r *run) reuse() (*Result, error) {
-	data, err := r.Blobs.Get(r.previous.result)
+// Load returns the Result of the Update that returned a state.
+func Load(encoded []byte, get func(fingerprint.Digest) ([]byte, error)) (*Result, error) {
+	s, err := decodeState(encoded)
 	if err != nil {
 		return nil, err
 	}
-	if err := unmarshal(data, r.result); err != nil {
+	return s.loadResult(get)
+}
+
+func (s *state) loadResult(get func(fingerprint.Digest) ([]byte, error)) (*Result, error) {
+	data, err := get(s.result)
+	if err != nil {
 		return nil, err
 	}
-	if len(r.result.Files) != len(r.Files) {
-		return nil, wire.ErrMalformed
+	result := new(Result)
+	if err := unmarshal(data, result); err != nil {
+		return nil, err
 	}
-	r.result.Reused = true
-	return r.result, nil
+	result.Reused = true
+	return result, nil
 }
 
 func (r *run) countFiles() error {

@@ -90,7 +90,6 @@ type entry struct {
 	links int
 	flags
 	hasMain bool
-	shared  []byte
 	usage   []byte // encoded, since an edit needs it for few files
 
 	// The rest lasts for one run.
@@ -106,21 +105,20 @@ func (e *entry) encode(w *wire.Writer) {
 	w.Int(e.links)
 	e.flags.encode(w)
 	w.Bool(e.hasMain)
-	w.Bytes(e.shared)
 	w.Bytes(e.usage)
 }
 
 func decodeEntry(r *wire.Reader) entry {
 	return entry{
 		hash: r.Fixed(), topology: r.Hash(), share: decodeShare(r),
-		links: r.Int(), flags: decodeFlags(r), hasMain: r.Bool(), shared: r.Bytes(), usage: r.Bytes(),
+		links: r.Int(), flags: decodeFlags(r), hasMain: r.Bool(), usage: r.Bytes(),
 	}
 }
 
 // summarise sets all that depends on the file's topology alone.
 func (e *entry) summarise(t *topology) {
 	e.share = share{}
-	e.links, e.flags, e.shared = len(t.links), t.flags, t.shared
+	e.links, e.flags = len(t.links), t.flags
 	for _, hash := range t.nodes {
 		e.addNode(hash)
 	}

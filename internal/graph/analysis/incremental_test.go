@@ -20,6 +20,7 @@ import (
 
 // A session updates one tree, and keeps only the blobs that its state reaches.
 type session struct {
+	merged  []byte
 	blobs   *graphtest.Blobs
 	state   []byte
 	files   []analysis.File
@@ -33,13 +34,20 @@ func (s *session) update(t testing.TB, p graphtest.Project) (*analysis.Result, e
 	if err != nil {
 		return nil, err
 	}
-	clear(s.blobs.Reads)
-	result, next, err := analysis.Update(t.Context(), s.state, analysis.Input{Files: files, Blobs: s.blobs, Options: s.options})
+	shared, merged, err := analysis.MergeShared(t.Context(), s.merged, files, s.blobs)
 	if err != nil {
 		return nil, err
 	}
+	clear(s.blobs.Reads)
+	result, next, err := analysis.Update(t.Context(), s.state, analysis.Input{Files: files, Blobs: s.blobs, Shared: merged, Options: s.options})
+	if err != nil {
+		return nil, err
+	}
+	if s.merged = merged; shared != result.Shared {
+		t.Fatal("MergeShared and Update disagree")
+	}
 	s.state, s.files = next, files
-	live, err := analysis.Reachable(next)
+	live, err := analysis.Reachable(next, s.blobs.Get)
 	for _, file := range files {
 		live = append(live, file.Fragment, file.Topology)
 	}

@@ -70,28 +70,35 @@ func (r *run) loadLedger() (deleted []entry, err error) {
 		}
 	}
 	slices.SortFunc(r.order, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
-	for _, digest := range r.previous.shards {
+	err = r.previous.eachEntry(r.Blobs.Get, func(e entry) {
+		if at := r.byHash.find(e.hash); at >= 0 {
+			r.entries[at] = e
+		} else {
+			deleted = append(deleted, e)
+		}
+	})
+	return deleted, err
+}
+
+// eachEntry visits the state's ledger.
+func (s *state) eachEntry(get func(fingerprint.Digest) ([]byte, error), visit func(entry)) error {
+	for _, digest := range s.shards {
 		if digest == (fingerprint.Digest{}) {
 			continue
 		}
-		data, err := r.Blobs.Get(digest)
+		data, err := get(digest)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		reader := wire.NewReader(data)
 		for range reader.Count() {
-			e := decodeEntry(reader)
-			if at := r.byHash.find(e.hash); at >= 0 {
-				r.entries[at] = e
-			} else {
-				deleted = append(deleted, e)
-			}
+			visit(decodeEntry(reader))
 		}
 		if err := reader.Err(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return deleted, nil
+	return nil
 }
 
 func (r *run) replaceTopology(e *entry, digest fingerprint.Digest) error {
@@ -191,17 +198,19 @@ func (r *run) saveLedger(dirty *[shardCount]bool) (err error) {
 	return nil
 }
 
-func (r *run) topology(e *entry) (*topology, error) {
+func (r *run) topology(e *entry) (_ *topology, err error) {
 	if e.loaded == nil {
-		data, err := r.Blobs.Get(e.topology)
-		if err != nil {
-			return nil, err
-		}
-		if e.loaded, err = decodeTopology(data); err != nil {
-			return nil, err
-		}
+		e.loaded, err = r.loadTopology(e.topology)
 	}
-	return e.loaded, nil
+	return e.loaded, err
+}
+
+func (r *run) loadTopology(digest fingerprint.Digest) (*topology, error) {
+	data, err := r.Blobs.Get(digest)
+	if err != nil {
+		return nil, err
+	}
+	return decodeTopology(data)
 }
 
 // resolveEdges finds the file of each edge. An owner that is neither a file nor

@@ -16,6 +16,7 @@ type state struct {
 	result, shared fingerprint.Digest
 	shards         [shardCount]fingerprint.Digest // zero for an empty one
 	memos          []memo
+	known          map[fingerprint.Key]fingerprint.Digest // the memos of a decoded state
 }
 
 type memo struct {
@@ -41,7 +42,7 @@ func (s *state) encode() []byte {
 
 func decodeState(data []byte) (*state, error) {
 	if len(data) == 0 {
-		return &state{}, nil
+		return &state{known: map[fingerprint.Key]fingerprint.Digest{}}, nil
 	}
 	r := wire.NewReader(data)
 	s := &state{key: r.Hash(), result: r.Hash(), shared: r.Hash()}
@@ -49,14 +50,17 @@ func decodeState(data []byte) (*state, error) {
 		s.shards[i] = r.Hash()
 	}
 	s.memos = make([]memo, r.Count())
+	s.known = make(map[fingerprint.Key]fingerprint.Digest, len(s.memos))
 	for i := range s.memos {
 		s.memos[i] = memo{r.Hash(), r.Hash()}
+		s.known[s.memos[i].key] = s.memos[i].value
 	}
 	return s, r.Err()
 }
 
-// Reachable lists the blobs that a state refers to, other than those of its files.
-func Reachable(encoded []byte) ([]fingerprint.Digest, error) {
+// Reachable lists the blobs that a state of Update or of MergeShared refers to. The
+// files' topologies are among them, since the files may have changed many times since.
+func Reachable(encoded []byte, get func(fingerprint.Digest) ([]byte, error)) ([]fingerprint.Digest, error) {
 	s, err := decodeState(encoded)
 	if err != nil {
 		return nil, err
@@ -65,27 +69,32 @@ func Reachable(encoded []byte) ([]fingerprint.Digest, error) {
 	for _, m := range s.memos {
 		digests = append(digests, m.value)
 	}
-	return slices.DeleteFunc(digests, func(d fingerprint.Digest) bool { return d == fingerprint.Digest{} }), nil
+	err = s.eachEntry(get, func(e entry) { digests = append(digests, e.topology) })
+	return slices.DeleteFunc(digests, func(d fingerprint.Digest) bool { return d == fingerprint.Digest{} }), err
 }
 
 // memo returns the previous run's value for the key, or computes and stores it.
 func (r *run) memo(key fingerprint.Key, compute func() ([]byte, error)) ([]byte, error) {
-	for _, m := range r.previous.memos {
-		if m.key == key {
-			r.next.memos = append(r.next.memos, m)
-			return r.Blobs.Get(m.value)
+	digest, computed, err := r.memoDigest(key, compute)
+	if err != nil || computed != nil {
+		return computed, err
+	}
+	return r.Blobs.Get(digest)
+}
+
+// memoDigest is memo for a caller that may not need the value. It returns that only if it was computed.
+func (r *run) memoDigest(key fingerprint.Key, compute func() ([]byte, error)) (digest fingerprint.Digest, computed []byte, err error) {
+	digest, known := r.previous.known[key]
+	if !known {
+		if err = r.ctx.Err(); err == nil {
+			computed, err = compute()
+		}
+		if err == nil {
+			digest, err = r.Blobs.Put(computed)
 		}
 	}
-	if err := r.ctx.Err(); err != nil {
-		return nil, err
-	}
-	data, err := compute()
-	if err != nil {
-		return nil, err
-	}
-	digest, err := r.Blobs.Put(data)
 	r.next.memos = append(r.next.memos, memo{key, digest})
-	return data, err
+	return digest, computed, err
 }
 
 // marshal suits values that are stored once a run, where reflection costs little.

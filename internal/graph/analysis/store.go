@@ -211,6 +211,6 @@ func (t *topology) setShared(f *graphdoc.Fragment) error {
 	for i := range merged.Links {
 		merged.Links[i].Lines = nil
 	}
-	t.shared = fragment.Encode(&graphdoc.Fragment{SharedNodes: merged.Nodes, SharedLinks: merged.Links})
+	t.shared = encodeAsShared(merged)
 	return nil
 }

@@ -77,21 +77,26 @@ func describe(g *graphdoc.Graph) string {
 
 func TestPartsAndLevels(t *testing.T) {
 	g := whole(graphtest.Parse(sample))
+	among := func(list ...string) *graphdoc.Graph {
+		part, ids := new(graphdoc.Graph), map[string]bool{}
+		for _, id := range list {
+			ids[id] = true
+		}
+		AddAmong(part, ids, g.Nodes, g.Links)
+		return part
+	}
 	for _, test := range []struct {
 		got  *graphdoc.Graph
 		want string
 	}{
-		{Around(g, "store/db.py#connect", 1), `store/db.py#open store/db.py#connect store/pool.py#grow
+		{among("store/db.py#open", "store/db.py#connect", "store/pool.py#grow"), `store/db.py#open store/db.py#connect store/pool.py#grow
 			store/db.py#open>store/db.py#connect*1 store/db.py#connect>store/pool.py#grow*1`},
-		{Around(g, "store/pool.py", 0), `store/pool.py store/pool.py#grow store/pool.py>store/pool.py#grow*1`},
-		{Files.collapse(Around(g, "store/pool.py", 3)), `app/main.py store/db.py store/pool.py
+		{Files.collapse(among("app/main.py#run", "store/db.py#open", "store/db.py#connect", "store/pool.py#grow")), `app/main.py store/db.py store/pool.py
 			app/main.py>store/db.py*1 app/main.py>store/db.py*1 store/db.py>store/pool.py*1`},
 		{Packages.collapse(g), `external:pypi/click package:app package:store
 			package:app>package:store*2 package:app>external:pypi/click*2 package:app>package:store*1`},
-		{Files.collapse(Around(g, "external:pypi/click", 1)), `app/cli.py app/main.py external:pypi/click
+		{Files.collapse(among("external:pypi/click", "app/cli.py", "app/main.py")), `app/cli.py app/main.py external:pypi/click
 			app/cli.py>external:pypi/click*1 app/main.py>external:pypi/click*1`},
-		// Sharing an outside package doesn't make two files neighbours.
-		{Around(whole(graphtest.Parse("a.py imports external:x\nb.py imports external:x")), "a.py", 5), "a.py external:x a.py>external:x*1"},
 	} {
 		if got, want := describe(test.got), strings.Join(strings.Fields(test.want), " "); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

@@ -17,60 +17,23 @@ func Community(g *graphdoc.Graph, id uint32) *graphdoc.Graph {
 			kept[g.Nodes[i].ID] = true
 		}
 	}
-	return restrict(g, kept)
-}
-
-// Around returns a node with all that it contains, whatever lies within depth
-// links of those in either direction, and the links among them all. The walk
-// does not climb to a container, or pass through an outside package, since
-// either would join things that have nothing to do with each other.
-func Around(g *graphdoc.Graph, id string, depth int) *graphdoc.Graph {
-	members, neighbours := map[string][]string{}, map[string][]string{}
-	for i := range g.Links {
-		l := &g.Links[i]
-		if l.Relation == graphdoc.Contains {
-			members[l.Source] = append(members[l.Source], l.Target)
-			continue
-		}
-		neighbours[l.Source] = append(neighbours[l.Source], l.Target)
-		if l.Target == id || !strings.HasPrefix(l.Target, "external:") {
-			neighbours[l.Target] = append(neighbours[l.Target], l.Source)
-		}
-	}
-	kept := map[string]bool{id: true}
-	step := func(from []string, along map[string][]string) (reached []string) {
-		for _, node := range from {
-			for _, next := range along[node] {
-				if !kept[next] {
-					kept[next], reached = true, append(reached, next)
-				}
-			}
-		}
-		return reached
-	}
-	var frontier []string
-	for inside := []string{id}; len(inside) > 0; inside = step(inside, members) {
-		frontier = append(frontier, inside...)
-	}
-	for ; depth > 0 && len(frontier) > 0; depth-- {
-		frontier = step(frontier, neighbours)
-	}
-	return restrict(g, kept)
-}
-
-func restrict(g *graphdoc.Graph, kept map[string]bool) *graphdoc.Graph {
 	part := new(graphdoc.Graph)
-	for i := range g.Nodes {
-		if kept[g.Nodes[i].ID] {
-			part.Nodes = append(part.Nodes, g.Nodes[i])
+	AddAmong(part, kept, g.Nodes, g.Links)
+	return part
+}
+
+// AddAmong adds to part the nodes with these IDs, and the links between two of them.
+func AddAmong(part *graphdoc.Graph, ids map[string]bool, nodes []graphdoc.Node, links []graphdoc.Link) {
+	for i := range nodes {
+		if ids[nodes[i].ID] {
+			part.Nodes = append(part.Nodes, nodes[i])
 		}
 	}
-	for i := range g.Links {
-		if l := &g.Links[i]; kept[l.Source] && kept[l.Target] {
+	for i := range links {
+		if l := &links[i]; ids[l.Source] && ids[l.Target] {
 			part.Links = append(part.Links, *l)
 		}
 	}
-	return part
 }
 
 // A Level says what the finest nodes of an export are.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/graph/index/words"
@@ -67,7 +68,7 @@ func (t *table[T]) number(value T) int {
 func (t *table[T]) reset() { t.values = t.values[:0]; clear(t.index) }
 
 // encode appends the piece of one fragment to dst.
-func (e *encoder) encode(dst []byte, nodes []graphdoc.Node, links eachLink) ([]byte, error) {
+func (e *encoder) encode(dst []byte, digest fingerprint.Digest, nodes []graphdoc.Node, links eachLink) ([]byte, error) {
 	e.endOf = make(map[string]int32, 3*len(nodes))
 	e.ends, e.links, e.terms, e.offsets = e.ends[:0], e.links[:0], e.terms[:0], e.offsets[:0]
 	e.sites.Data, e.labels.Data, e.records.Data = e.sites.Data[:0], e.labels.Data[:0], e.records.Data[:0]
@@ -93,6 +94,7 @@ func (e *encoder) encode(dst []byte, nodes []graphdoc.Node, links eachLink) ([]b
 	for _, count := range [...]int{len(nodes), sources, len(order), len(e.terms), len(e.labels.Data)} {
 		dst = binary.LittleEndian.AppendUint32(dst, uint32(count))
 	}
+	dst = append(dst, digest[:]...)
 	for _, i := range order {
 		dst = binary.LittleEndian.AppendUint64(dst, e.ends[i].hash)
 	}

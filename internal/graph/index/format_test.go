@@ -16,12 +16,12 @@ func TestFormatNamesTheEncoding(t *testing.T) {
 			Line: 3, EndLine: 8, Signature: "func()", Doc: "It is running the cancelled validation quickly, for operators.", UnresolvedCalls: 2,
 		},
 	}
-	piece, err := new(encoder).encode(nil, nodes, func(visit func(*graphdoc.Link)) error {
+	piece, err := new(encoder).encode(nil, [32]byte{1}, nodes, func(visit func(*graphdoc.Link)) error {
 		visit(&graphdoc.Link{Source: nodes[1].ID, Target: "c.go#F", Relation: graphdoc.Calls, Lines: []int{4, 6}, Weight: 3})
 		visit(&graphdoc.Link{Source: "c.go#T", Target: nodes[1].ID, Relation: graphdoc.Contains})
 		return nil
 	})
-	if got, want := fmt.Sprintf("%s %08x", format, checksum(piece)), "compass.index/2 0b7b33b7"; err != nil || got != want {
+	if got, want := fmt.Sprintf("%s %08x", format, checksum(piece)), "compass.index/3 19fd7f6d"; err != nil || got != want {
 		t.Errorf("got %s (%v), want %s: change format, and then this test", got, err, want)
 	}
 }

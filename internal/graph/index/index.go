@@ -1,67 +1,145 @@
 // Package index holds a graph in a form that a short-lived process can query
 // without decoding it, and that an edit can update without rewriting it.
 //
-// A global table of names or of reverse links would make every edit pay for the
-// whole graph. So there is none: the index is a piece for each fragment, and a
-// piece names other nodes by the hashes of their IDs. A reader scans one narrow
-// column of every piece for a name or a word, and makes the table of hashes for
-// itself, in a few milliseconds for half a million links.
+// The index is a piece for each fragment, and a piece names other nodes by the hashes
+// of their IDs, so an edit changes no piece but its own. Pieces lie in a pack. That
+// starts with the base: the pieces of some earlier generation, and tables that find a
+// hash among them. Later pieces, the delta, are appended, and a reader makes their
+// tables for itself. When the delta has grown large, a new pack takes it into its base.
 //
-// Pieces are appended to a pack. A small directory, replaced by a rename, lists
-// those of one generation with their checksums, and names that generation by the
-// digest of its graph.json. Nothing is synced: a reader checks every piece, so
-// whatever a crash or a race leaves is only a miss.
+// A small directory, replaced by a rename, lists the pieces of one generation with their
+// checksums. A large base is synced, and trusted while the pack has its stamp. A reader
+// checks all the rest, so whatever a crash or a race leaves is only a miss.
 package index
 
 import (
-	"encoding/binary"
 	"iter"
 	"slices"
-	"sync"
+
+	"github.com/compass-graph/compass/fingerprint"
 )
 
 // A Node is a node's place in graph.json. It means nothing to another Index.
 type Node int32
 
-// An Index is one generation of a graph. It is not safe for concurrent use.
+// An Index is one reader's hold on a generation of a graph. It is not safe for
+// concurrent use; [Index.Share] makes another.
 type Index struct {
-	pieces  []piece
-	count   int
-	recent  *piece
-	firsts  []Node       // of the pieces
-	tables  [2]*endTable // ready once making is done
-	making  sync.WaitGroup
-	release func() error
+	*contents
+	pieces []*piece // each is split on first use
+	recent *piece
 }
 
-func newIndex(pack []byte, entries []entry) *Index {
-	x := &Index{pieces: make([]piece, len(entries)), release: func() error { return nil }}
-	for i, e := range entries {
-		p := &x.pieces[i]
-		p.split(pack[e.offset : e.offset+e.size])
-		p.first = Node(x.count)
-		x.firsts, x.count = append(x.firsts, p.first), x.count+p.nodes
-	}
-	x.startTables()
-	return x
+// contents are what the readers of a generation share. They are frozen.
+type contents struct {
+	directory
+	mapped *mappedPack // nil if all pieces are held in memory
+	count  int
+	firsts []Node      // of the pieces
+	sets   [2]tableSet // of the base, and of the delta
 }
+
+func newContents(d directory, mapped *mappedPack) *contents {
+	c := &contents{directory: d, mapped: mapped, firsts: make([]Node, len(d.entries))}
+	base, delta := &c.sets[0], &c.sets[1]
+	if mapped != nil {
+		base.tables, base.places = tablesIn(mapped.Data[d.base.tablesAt:], d.base.slots, d.base.sizes), make([]int32, d.base.slots)
+	}
+	var later []piece
+	for i := range d.entries {
+		e := &d.entries[i]
+		c.firsts[i], c.count = Node(c.count), c.count+int(e.nodes)
+		if e.slot > 0 {
+			base.places[e.slot-1] = int32(i + 1)
+			continue
+		}
+		var p piece
+		p.split(c.bytesOf(e))
+		later, delta.places = append(later, p), append(delta.places, int32(i+1))
+	}
+	tables, sizes := makeTables(later)
+	delta.tables = tablesIn(tables, len(later), sizes)
+	return c
+}
+
+func (c *contents) bytesOf(e *entry) []byte {
+	if e.held != nil {
+		return e.held
+	}
+	return c.mapped.Data[e.offset : e.offset+e.size]
+}
+
+func (c *contents) open() *Index {
+	if c.mapped != nil {
+		c.mapped.users.Add(1)
+	}
+	return &Index{contents: c}
+}
+
+// Empty returns the index of no fragments.
+func Empty() *Index { return newContents(directory{}, nil).open() }
+
+// Share returns an index of the same generation, for another goroutine. Each is closed by itself.
+func (x *Index) Share() *Index { return x.contents.open() }
 
 // Close releases the index. Symbols and traits stay valid; links and briefs don't.
 func (x *Index) Close() error {
-	x.making.Wait()
-	x.pieces, x.recent = nil, nil
-	return x.release()
+	if x.contents != nil && x.mapped != nil && x.mapped.users.Add(-1) == 0 {
+		x.mapped.Close()
+	}
+	*x = Index{}
+	return nil
+}
+
+// Shrink gives back the memory that reading the pack took.
+func (x *Index) Shrink() {
+	if x.mapped != nil {
+		x.mapped.DropPages()
+	}
 }
 
 // Len returns the number of nodes.
 func (x *Index) Len() int { return x.count }
 
+func (x *Index) piece(at int) *piece {
+	if x.pieces == nil {
+		x.pieces = make([]*piece, len(x.entries))
+	}
+	if x.pieces[at] == nil {
+		x.pieces[at] = &piece{first: x.firsts[at]}
+		x.pieces[at].split(x.bytesOf(&x.entries[at]))
+	}
+	return x.pieces[at]
+}
+
+// eachPiece yields every piece, for a scan of one column. The piece is reused.
+func (x *Index) eachPiece(yield func(*piece) bool) {
+	var p piece
+	for at := range x.entries {
+		p.first = x.firsts[at]
+		p.split(x.bytesOf(&x.entries[at]))
+		if !yield(&p) {
+			return
+		}
+	}
+}
+
+// PartOf returns the number of the fragment that has a node.
+func (x *Index) PartOf(n Node) int {
+	after, _ := slices.BinarySearch(x.firsts, n+1)
+	return after - 1
+}
+
 func (x *Index) locate(n Node) (*piece, int) {
 	if p := x.recent; p == nil || n < p.first || int(n-p.first) >= p.nodes {
-		after, _ := slices.BinarySearch(x.firsts, n+1)
-		x.recent = &x.pieces[after-1]
+		x.recent = x.piece(x.PartOf(n))
 	}
 	return x.recent, int(n - x.recent.first)
+}
+
+// Fragment returns the digest of a part. It is zero in an index that was made from graph.json.
+func (x *Index) Fragment(part int) fingerprint.Digest {
+	return fingerprint.Digest(x.bytesOf(&x.entries[part])[countsSize:headerSize])
 }
 
 // Symbol decodes a node.
@@ -92,23 +170,18 @@ func (x *Index) Siblings(n Node) (first, end Node) {
 
 // Named yields the nodes that have a name, whatever its case, and rarely another.
 func (x *Index) Named(name string) iter.Seq[Node] {
-	hash := hashName(name)
-	return func(yield func(Node) bool) {
-		for i := range x.pieces {
-			p := &x.pieces[i]
-			for j := range p.nodes {
-				if binary.LittleEndian.Uint32(p.names[4*j:]) == hash && !yield(p.first+Node(j)) {
-					return
-				}
-			}
-		}
-	}
+	var nodes []Node
+	x.each(nodeNames, widen(hashName(name)), func(piece, node int) bool {
+		nodes = append(nodes, x.firsts[piece]+Node(node))
+		return true
+	})
+	slices.Sort(nodes)
+	return slices.Values(nodes)
 }
 
 // EachLabel visits every node's label, which must not be changed.
 func (x *Index) EachLabel(visit func(n Node, label []byte)) {
-	for i := range x.pieces {
-		p := &x.pieces[i]
+	for p := range x.eachPiece {
 		for n, column := p.first, p.labels; len(column) > 0; n++ {
 			size := next(&column)
 			visit(n, column[:size])

@@ -6,6 +6,7 @@ import "encoding/binary"
 type Link struct {
 	Source, Target Node
 	*LinkTraits
+	Part  int // the number of the fragment that has it
 	sites []byte
 }
 
@@ -34,11 +35,11 @@ func next(record *[]byte) int {
 // Incoming visits the links to any of the nodes, in the order of their files.
 func (x *Index) Incoming(nodes []Node, visit func(Link)) {
 	for _, m := range x.mentions(nodes, sourceEnds, targetEnds) {
-		p := &x.pieces[m.piece]
+		p := x.piece(int(m.piece))
 		for record := p.record(p.nodes + int(m.end)); len(record) > 0; {
 			source, traits, sites := nextLink(&record)
 			if node, ok := x.nodeAt(p, source); ok {
-				visit(Link{node, m.node, &p.shared().links[traits], sites})
+				visit(Link{node, m.node, &p.shared().links[traits], int(m.piece), sites})
 			}
 		}
 	}
@@ -50,7 +51,7 @@ func (x *Index) Outgoing(nodes []Node, visit func(Link)) {
 	var sources []Node // for each possible source in a piece, its node counting from 1
 	for rest := x.mentions(nodes, sourceEnds); len(rest) > 0; {
 		current := rest[0].piece
-		p := &x.pieces[current]
+		p := x.piece(int(current))
 		sources = append(sources[:0], make([]Node, p.sources)...)
 		for ; len(rest) > 0 && rest[0].piece == current; rest = rest[1:] {
 			sources[rest[0].end] = rest[0].node + 1
@@ -62,7 +63,7 @@ func (x *Index) Outgoing(nodes []Node, visit func(Link)) {
 					continue
 				}
 				if target, ok := x.nodeAt(p, end); ok {
-					visit(Link{sources[source] - 1, target, &p.shared().links[traits], sites})
+					visit(Link{sources[source] - 1, target, &p.shared().links[traits], int(current), sites})
 				}
 			}
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/compass-graph/compass/internal/base/wire"
 )
 
-// A piece is one fragment. After a header of five counts it has these columns,
-// all little-endian:
+// A piece is one fragment. After five counts and the fragment's digest it has these
+// columns, all little-endian:
 //
 //	ends     8 bytes each: the hash of the ID of each own node, then of each other
 //	         node that is the source of a link here, then of each other target
@@ -26,7 +26,7 @@ type piece struct {
 	traits                                       *traits // decoded on first use
 }
 
-const headerSize = 20
+const countsSize, headerSize = 20, 52
 
 // traits are the values that a piece's records share.
 type traits struct {

@@ -5,17 +5,150 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"sort"
 )
 
-// An endTable finds, by hash, the ends that lie in one range of each piece. It is
-// made in one pass over that column, and chains ends by their numbers, so it
-// holds only the few bits of each hash that a number leaves free. Those spare most
-// of the visits to pieces that a chain would cost.
-type endTable struct {
-	starts []int32 // for each piece, the number of its first end here, counting from 1
-	heads  []uint32
-	next   []uint32
-	mask   uint32 // of the number in an entry of next; the rest is from the end's own hash
+// The tables: of the ends that can start a link, of the other ends, and of the nodes' names.
+const (
+	sourceEnds = iota
+	targetEnds
+	nodeNames
+	tableCount
+)
+
+// A column is the hashes that one piece has for one table.
+type column struct {
+	data  []byte
+	width int
+	first int // the number, in the piece, of its first end or node
+}
+
+func (p *piece) column(which int) column {
+	switch which {
+	case sourceEnds:
+		return column{p.ends[:8*p.sources], 8, 0}
+	case targetEnds:
+		return column{p.ends[8*p.sources:], 8, p.sources}
+	}
+	return column{p.names, 4, 0}
+}
+
+func (c column) len() int { return len(c.data) / c.width }
+
+func (c column) hash(i int) uint64 {
+	if c.width == 4 {
+		return widen(binary.LittleEndian.Uint32(c.data[4*i:]))
+	}
+	return binary.LittleEndian.Uint64(c.data[8*i:])
+}
+
+func widen(hash uint32) uint64 { return uint64(hash)<<32 | uint64(hash) }
+
+// A hashTable finds, by hash, the items in one column of some pieces. It chains items by their
+// numbers, so it holds only the few bits of each hash that a number leaves free. Those spare
+// most of the visits to pieces that a chain would cost. It is used as it lies in the pack.
+type hashTable struct {
+	starts words32 // for each piece, the number of its first item, counting from 1
+	heads  words32
+	next   words32
+	mask   uint32 // of the number in an entry of next; the rest is from the item's own hash
+}
+
+type words32 []byte
+
+func (w words32) len() int            { return len(w) / 4 }
+func (w words32) at(i int) uint32     { return binary.LittleEndian.Uint32(w[4*i:]) }
+func (w words32) set(i int, v uint32) { binary.LittleEndian.PutUint32(w[4*i:], v) }
+
+func headCount(size int) int { return 1 << bits.Len(uint(size/4)) }
+
+// tableBytes measures a table whose size is one more than the number of its items.
+func tableBytes(pieces, size int) int { return 4 * (pieces + headCount(size) + size) }
+
+func tableIn(data []byte, pieces, size int) hashTable {
+	heads := 4 * (pieces + headCount(size))
+	return hashTable{data[:4*pieces], data[4*pieces : heads], data[heads : heads+4*size], uint32(1)<<bits.Len(uint(size)) - 1}
+}
+
+// tablesIn returns the tables that makeTables made.
+func tablesIn(data []byte, pieces int, sizes [tableCount]int) (tables [tableCount]hashTable) {
+	for which, size := range sizes {
+		tables[which], data = tableIn(data, pieces, size), data[tableBytes(pieces, size):]
+	}
+	return tables
+}
+
+// makeTables reads only the pieces' ends and names.
+func makeTables(pieces []piece) (data []byte, sizes [tableCount]int) {
+	total := 0
+	for which := range sizes {
+		sizes[which] = 1
+		for i := range pieces {
+			sizes[which] += pieces[i].column(which).len()
+		}
+		total += tableBytes(len(pieces), sizes[which])
+	}
+	data = make([]byte, total)
+	for which, t := range tablesIn(data, len(pieces), sizes) {
+		number := 1
+		for i := range pieces {
+			t.starts.set(i, uint32(number))
+			c := pieces[i].column(which)
+			for item := range c.len() {
+				hash := c.hash(item)
+				head := t.headOf(hash)
+				t.next.set(number, t.heads.at(head)|uint32(hash>>32)&^t.mask)
+				t.heads.set(head, uint32(number))
+				number++
+			}
+		}
+	}
+	return data, sizes
+}
+
+func (t *hashTable) headOf(hash uint64) int { return int(hash & uint64(t.heads.len()-1)) }
+
+// A tableSet covers some of a generation's pieces: those of the base, or those of the delta.
+type tableSet struct {
+	tables [tableCount]hashTable
+	// places has, for each piece that the tables cover, its number in this generation, counting
+	// from 1. It is zero for one that has been replaced since.
+	places []int32
+}
+
+// each visits the ends or nodes in one table that have a hash, until visit returns false.
+func (x *Index) each(which int, hash uint64, visit func(piece, item int) bool) {
+	for i := range x.sets {
+		set := &x.sets[i]
+		if len(set.places) == 0 {
+			continue
+		}
+		t := &set.tables[which]
+		for next := t.heads.at(t.headOf(hash)); next&t.mask != 0; {
+			number := next & t.mask
+			if next = t.next.at(int(number)); (next^uint32(hash>>32))&^t.mask != 0 {
+				continue
+			}
+			slot := sort.Search(t.starts.len(), func(i int) bool { return t.starts.at(i) > number }) - 1
+			at := int(set.places[slot]) - 1
+			if at < 0 {
+				continue
+			}
+			c, item := x.piece(at).column(which), int(number-t.starts.at(slot))
+			if c.hash(item) == hash && !visit(at, c.first+item) {
+				return
+			}
+		}
+	}
+}
+
+func (x *Index) find(hash uint64) (n Node, found bool) {
+	x.each(sourceEnds, hash, func(piece, end int) bool {
+		p := x.piece(piece)
+		n, found = p.first+Node(end), end < p.nodes
+		return !found
+	})
+	return n, found
 }
 
 // A mention is an end of a piece that names a node.
@@ -24,80 +157,12 @@ type mention struct {
 	node       Node
 }
 
-// The tables: of the ends that can start a link, and of the others.
-const (
-	sourceEnds = iota
-	targetEnds
-)
-
-func (p *piece) endRange(table int) (first, end int) {
-	if table == sourceEnds {
-		return 0, p.sources
-	}
-	return p.sources, p.endCount()
-}
-
-// startTables lets the tables, which nearly every query needs, be made while it scans for its names.
-func (x *Index) startTables() {
-	for which := range x.tables {
-		x.making.Go(func() { x.tables[which] = newEndTable(x.pieces, which) })
-	}
-}
-
-func newEndTable(pieces []piece, which int) *endTable {
-	t, total := &endTable{starts: make([]int32, len(pieces))}, 1
-	for i := range pieces {
-		first, end := pieces[i].endRange(which)
-		t.starts[i], total = int32(total), total+end-first
-	}
-	heads, next := make([]uint32, 1<<bits.Len(uint(total/4))), make([]uint32, total)
-	mask := uint32(1)<<bits.Len(uint(total)) - 1
-	for i := range pieces {
-		first, end := pieces[i].endRange(which)
-		number := uint32(t.starts[i])
-		for column := pieces[i].ends[8*first : 8*end]; len(column) >= 8; column = column[8:] {
-			hash := binary.LittleEndian.Uint64(column)
-			head := &heads[hash&uint64(len(heads)-1)]
-			next[number], *head = *head|uint32(hash>>32)&^mask, number
-			number++
-		}
-	}
-	t.heads, t.next, t.mask = heads, next, mask
-	return t
-}
-
-// eachEnd visits the ends in one table that have a hash, until visit returns false.
-func (x *Index) eachEnd(which int, hash uint64, visit func(piece, end int) bool) {
-	x.making.Wait()
-	t := x.tables[which]
-	for number := t.heads[hash&uint64(len(t.heads)-1)]; number != 0; number = t.next[number] & t.mask {
-		if (t.next[number]^uint32(hash>>32))&^t.mask != 0 {
-			continue
-		}
-		after, _ := slices.BinarySearch(t.starts, int32(number)+1)
-		p := &x.pieces[after-1]
-		first, _ := p.endRange(which)
-		if end := first + int(number) - int(t.starts[after-1]); p.end(end) == hash && !visit(after-1, end) {
-			return
-		}
-	}
-}
-
-func (x *Index) find(hash uint64) (n Node, found bool) {
-	x.eachEnd(sourceEnds, hash, func(piece, end int) bool {
-		p := &x.pieces[piece]
-		n, found = p.first+Node(end), end < p.nodes
-		return !found
-	})
-	return n, found
-}
-
 // mentions returns the ends that name any of the nodes, in order and once each.
 func (x *Index) mentions(nodes []Node, tables ...int) (found []mention) {
 	for _, n := range nodes {
 		p, i := x.locate(n)
 		for _, which := range tables {
-			x.eachEnd(which, p.end(i), func(piece, end int) bool {
+			x.each(which, p.end(i), func(piece, end int) bool {
 				found = append(found, mention{int32(piece), int32(end), n})
 				return true
 			})

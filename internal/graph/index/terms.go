@@ -51,8 +51,8 @@ func (x *Index) Match(terms []Term, visit func(n Node, hits []Hit, nameWords int
 		}
 		node, hits, nameWords = node+1, hits[:0], 0
 	}
-	for i := range x.pieces {
-		for column := x.pieces[i].terms; len(column) >= 4; column = column[4:] {
+	for p := range x.eachPiece {
+		for column := p.terms; len(column) >= 4; column = column[4:] {
 			term := Term(binary.LittleEndian.Uint32(column))
 			if term == nextNode {
 				finish()

@@ -2,133 +2,146 @@ package index
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
-	"github.com/compass-graph/compass/internal/graph/model"
 )
 
-// A Draft is a generation whose pieces are in the pack, but which no reader sees yet.
-type Draft struct {
-	dir string
-	directory
+// Write makes the index in dir that of the parts, and encodes only those that it lacks.
+// The caller must hold the output folder's lock. With fresh set, nothing is reused.
+func Write(ctx context.Context, dir string, parts Parts, fresh bool) error {
+	old, d := Empty(), &directory{generation: parts.Generation()}
+	if !fresh {
+		if loaded, err := Load(dir); err == nil {
+			old = loaded
+		}
+	}
+	defer func() { _ = old.Close() }()
+	d.entries = old.carry(parts.Digests)
+	if old.generation == d.generation {
+		d.published = old.published
+	}
+	w := &packWriter{directory: d, old: old, encode: parts.encoding(ctx)}
+	return w.write(dir)
 }
 
-// Prepare adds to the pack in dir the pieces of g that it lacks. The caller must
-// hold the output folder's lock. With fresh set, nothing is reused.
-func Prepare(ctx context.Context, dir string, g *model.Graph, workers int, fresh bool) (*Draft, error) {
-	d := &Draft{dir: dir, directory: directory{entries: make([]entry, g.Parts())}}
+// A packWriter puts a directory's pieces into the pack. An entry without a size has no piece yet.
+type packWriter struct {
+	*directory
+	old    *Index
+	encode encoding
+
+	mutex    sync.Mutex
+	buffered *bufio.Writer
+	size     int
+}
+
+func (w *packWriter) write(dir string) (err error) {
 	path := filepath.Join(dir, packName)
-	known := map[uint64]entry{}
-	now, err := disk.Stamp(path)
-	if old, oldErr := readDirectory(dir); err == nil && oldErr == nil && old.pack == now && !fresh {
-		known = make(map[uint64]entry, len(old.entries))
-		for _, e := range old.entries {
-			known[e.key] = e
-		}
+	if w.mayAppend() {
+		err = w.appendTo(path)
+	} else {
+		err = disk.Replace(path, w.writeBase)
 	}
-	live := 0
-	for part := range d.entries {
-		digest, _ := g.Part(part)
-		key := binary.LittleEndian.Uint64(digest[:]) | 1
-		d.entries[part] = known[key]
-		d.entries[part].key = key
-		live += d.entries[part].size
-	}
-
-	// Rewriting when a third is garbage bounds the pack, at a constant cost a byte.
-	if live > 0 && int(now.Size) <= live+live/2 {
-		pack, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return nil, err
-		}
-		return d, errors.Join(d.addMissing(ctx, g, workers, pack, int(now.Size)), pack.Close())
-	}
-	return d, disk.Replace(path, func(pack *os.File) error {
-		if live > 0 {
-			if err := d.copyLive(path, pack); err != nil {
-				return err
-			}
-		}
-		return d.addMissing(ctx, g, workers, pack, live)
-	})
-}
-
-// Commit makes the draft the index of the graph.json that has this digest.
-func (d *Draft) Commit(generation string) error {
-	d.generation = generation
-	return d.write(d.dir)
-}
-
-func (d *Draft) copyLive(path string, pack io.Writer) error {
-	old, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = old.Close() }()
-	buffered, offset := bufio.NewWriterSize(struct{ io.Writer }{pack}, writeBuffer), 0
-	for i := range d.entries {
-		e := &d.entries[i]
-		if _, err := buffered.ReadFrom(io.NewSectionReader(old, int64(e.offset), int64(e.size))); err != nil {
-			return err
-		}
-		e.offset, offset = offset, offset+e.size
+	disk.Backdate(path)
+	if w.pack, err = disk.Stamp(path); err != nil {
+		return err
 	}
-	return buffered.Flush()
+	return w.directory.write(dir)
+}
+
+// mayAppend is false once a third of the pack is garbage, which bounds the pack at a constant
+// cost a byte. It is also false for a large delta, which every reader would have to go through.
+func (w *packWriter) mayAppend() bool {
+	if w.old.mapped == nil {
+		return false
+	}
+	base := &w.old.base
+	live, delta := base.end-base.tablesAt, 0
+	for i := range w.entries {
+		e := &w.entries[i]
+		if live += e.size; e.size == 0 {
+			delta += base.tablesAt / max(base.slots, 1) // a guess
+		} else if e.slot == 0 {
+			delta += e.size
+		}
+	}
+	return len(w.old.mapped.Data) <= live+live/2 && delta <= max(base.end/8, smallPack)
 }
 
 const writeBuffer = 128 << 10
 
-// addMissing appends pieces as they are finished. The directory restores their order.
-func (d *Draft) addMissing(ctx context.Context, g *model.Graph, workers int, pack io.Writer, size int) error {
-	var (
-		taken    atomic.Int64
-		mutex    sync.Mutex
-		buffered = bufio.NewWriterSize(pack, writeBuffer)
-	)
-	add := func(e *entry, data []byte) error {
-		e.size, e.checksum = len(data), checksum(data)
-		mutex.Lock()
-		defer mutex.Unlock()
-		e.offset, size = size, size+len(data)
-		_, err := buffered.Write(data)
+func (w *packWriter) appendTo(path string) error {
+	pack, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
 		return err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	for range max(workers, 1) {
-		group.Go(func() error {
-			var e encoder
-			var data []byte
-			for part := int(taken.Add(1)) - 1; part < len(d.entries); part = int(taken.Add(1)) - 1 {
-				if d.entries[part].size > 0 {
-					continue
-				}
-				nodes, err := g.Nodes(part)
-				if err == nil {
-					data, err = e.encode(data[:0], nodes, func(visit func(*graphdoc.Link)) error { return g.EachLink(part, visit) })
-				}
-				if err == nil {
-					err = add(&d.entries[part], data)
-				}
-				if err = errors.Join(err, ctx.Err()); err != nil {
-					return err
-				}
+	w.base, w.size, w.buffered = w.old.base, len(w.old.mapped.Data), bufio.NewWriterSize(pack, writeBuffer)
+	if err = w.encode.missing(w.entries, w.add); err == nil {
+		err = w.buffered.Flush()
+	}
+	if err == nil && w.old.mapped.Stat != w.old.pack && w.base.end > smallPack {
+		err = pack.Sync() // it may be a copy, and the new stamp will vouch for it
+	}
+	return errors.Join(err, pack.Close())
+}
+
+// add appends pieces as they are finished. The directory restores their order.
+func (w *packWriter) add(at int, data []byte) error {
+	e := &w.entries[at]
+	e.describe(data)
+	e.checksum = checksum(data)
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	e.offset, w.size = w.size, w.size+len(data)
+	_, err := w.buffered.Write(data)
+	return err
+}
+
+// writeBase fills a new pack, in which every piece is of the base.
+func (w *packWriter) writeBase(pack *os.File) error {
+	w.base = base{id: rand.Uint64(), slots: len(w.entries)}
+	w.size, w.buffered = idSize, bufio.NewWriterSize(struct{ io.Writer }{pack}, writeBuffer)
+	_, _ = w.buffered.Write(binary.LittleEndian.AppendUint64(nil, w.base.id)) // a failure shows in Flush
+
+	columns := make([]piece, len(w.entries))
+	add := func(at int, data []byte) error {
+		var p piece
+		p.split(data)
+		columns[at] = piece{sources: p.sources, ends: bytes.Clone(p.ends), names: bytes.Clone(p.names)}
+		w.entries[at].slot = int32(at + 1)
+		return w.add(at, data)
+	}
+	for at := range w.entries {
+		if e := &w.entries[at]; e.size > 0 {
+			if err := add(at, w.old.bytesOf(e)); err != nil {
+				return err
 			}
-			return nil
-		})
+		}
+		if at%1024 == 1023 {
+			w.old.Shrink()
+		}
 	}
-	if err := group.Wait(); err != nil {
+	if err := w.encode.missing(w.entries, add); err != nil {
 		return err
 	}
-	return buffered.Flush()
+
+	tables, sizes := makeTables(columns)
+	w.base.sizes, w.base.tablesAt, w.base.end, w.base.checksum = sizes, w.size, w.size+len(tables), checksum(tables)
+	_, _ = w.buffered.Write(tables)
+	if err := w.buffered.Flush(); err != nil || w.base.end <= smallPack {
+		return err
+	}
+	return pack.Sync()
 }

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestAnyHistoryGivesTheCleanBuild(t *testing.T) {
+func eachGrammar(t *testing.T, test func(*testing.T, *grammar)) {
 	paths, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no grammars: %v", err)
@@ -37,27 +37,32 @@ func TestAnyHistoryGivesTheCleanBuild(t *testing.T) {
 	for _, file := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			g := loadGrammar(t, file)
-			var resolved, reused int
-			rapid.Check(t, func(t *rapid.T) {
-				h := startHistory(t, g)
-				for range stepsPerHistory {
-					step := h.step()
-					h.project.Options.MaxWorkers = 1 + below(t, 4)
-					result := h.project.MatchClean(step)
-					if reported := fmt.Sprint(result.Diagnostics); strings.Contains(reported, "bug in Compass") {
-						t.Fatal(reported)
-					}
-					work := result.Receipt.Stages[engine.StageResolve]
-					resolved, reused = resolved+work.Computed, reused+work.Reused
-				}
-			})
-			// Resolving everything every time would be exact too.
-			if reused < resolved {
-				t.Errorf("%d files were resolved and only %d reused", resolved, reused)
-			}
+			test(t, loadGrammar(t, file))
 		})
 	}
+}
+
+func TestAnyHistoryGivesTheCleanBuild(t *testing.T) {
+	eachGrammar(t, func(t *testing.T, g *grammar) {
+		var resolved, reused int
+		rapid.Check(t, func(t *rapid.T) {
+			h := startHistory(t, g)
+			for range stepsPerHistory {
+				step := h.step()
+				h.project.Options.MaxWorkers = 1 + below(t, 4)
+				result := h.project.MatchClean(step)
+				if reported := fmt.Sprint(result.Diagnostics); strings.Contains(reported, "bug in Compass") {
+					t.Fatal(reported)
+				}
+				work := result.Receipt.Stages[engine.StageResolve]
+				resolved, reused = resolved+work.Computed, reused+work.Reused
+			}
+		})
+		// Resolving everything every time would be exact too.
+		if reused < resolved {
+			t.Errorf("%d files were resolved and only %d reused", resolved, reused)
+		}
+	})
 }
 
 // A history is a project, and the edits that can happen to it.

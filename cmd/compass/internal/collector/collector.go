@@ -35,3 +35,9 @@ func Tune() {
 		debug.SetMemoryLimit(limit)
 	}, int64(math.MaxInt64))
 }
+
+// Release gives the system the memory that a process no longer needs, now that it is idle.
+func Release() {
+	runtime.GC() // pools take two collections to empty
+	debug.FreeOSMemory()
+}

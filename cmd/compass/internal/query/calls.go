@@ -128,7 +128,7 @@ func familyOf(language string) string {
 
 func (g *Graph) unresolvedAround(n Node) (u Unresolved) {
 	own := g.index.Traits(n).Language
-	for name, language := range g.manifest.Languages {
+	for name, language := range g.view.Languages {
 		if own == "" || familyOf(name) == familyOf(own) {
 			u.Total += language.Calls.Unresolved
 		}

@@ -111,7 +111,7 @@ func takeWithin[T any](items []T, room *int, share int, heading string, row func
 // excerpts shares the room by score. Short declarations go first, so that what they
 // leave goes to the long, and a method has its lines before its class does.
 func (g *Graph) excerpts(q *question, matches []match, edges []connection, room int) []Excerpt {
-	reader := sourceReader{g.tree, cmp.Or(g.manifest.Options.MaxSourceBytes, detect.DefaultMaxSourceBytes), map[string][]string{}}
+	reader := sourceReader{g.root, g.view.Built, cmp.Or(g.view.Options.MaxSourceBytes, detect.DefaultMaxSourceBytes), map[string][]string{}}
 	results := []Excerpt{}
 	var weights []float64
 	for _, m := range matches {

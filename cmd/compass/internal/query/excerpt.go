@@ -30,7 +30,8 @@ const (
 
 // A sourceReader reads each file once, and never one outside the root.
 type sourceReader struct {
-	Tree
+	root     string
+	built    func(path string, content fingerprint.Digest) bool
 	maxBytes int64
 	files    map[string][]string
 }
@@ -40,7 +41,7 @@ type sourceReader struct {
 func (r *sourceReader) lines(path string) []string {
 	lines, known := r.files[path]
 	if !known {
-		if data, err := r.read(filepath.FromSlash(path)); err == nil && r.Built(path, fingerprint.Of(data)) {
+		if data, err := r.read(filepath.FromSlash(path)); err == nil && r.built(path, fingerprint.Of(data)) {
 			lines = strings.Split(string(detect.Text(data)), "\n")
 		}
 		r.files[path] = lines
@@ -49,7 +50,7 @@ func (r *sourceReader) lines(path string) []string {
 }
 
 func (r *sourceReader) read(path string) ([]byte, error) {
-	root, err := os.OpenRoot(r.Root)
+	root, err := os.OpenRoot(r.root)
 	if err != nil {
 		return nil, err
 	}

@@ -99,11 +99,11 @@ func (g *Graph) located(name string) (Node, bool) {
 }
 
 func (g *Graph) atPath(name string) (Node, bool) {
-	if filepath.IsAbs(name) && g.tree.Root != "" {
+	if filepath.IsAbs(name) && g.root != "" {
 		if resolved, err := filepath.EvalSymlinks(name); err == nil {
 			name = resolved
 		}
-		relative, err := filepath.Rel(g.tree.Root, name)
+		relative, err := filepath.Rel(g.root, name)
 		if err != nil {
 			return noNode, false
 		}

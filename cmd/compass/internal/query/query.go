@@ -11,9 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compass-graph/compass/fingerprint"
-	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/model"
 )
 
 // A Node is a node of one Graph.
@@ -26,23 +25,16 @@ type Graph struct {
 	// Folder is the slash path from the root at which a relative path is tried first.
 	Folder string
 
-	index    *index.Index
-	manifest *graphdoc.Manifest
-	tree     Tree
-	spans    map[Node][]span // by file
-	family   family
+	index  *index.Index
+	view   *model.View
+	root   string          // where excerpts come from; without one there are none
+	spans  map[Node][]span // by file
+	family family
 }
 
-// A Tree is where excerpts come from. Without a root there are none.
-type Tree struct {
-	Root string
-	// Built reports whether the graph was built from this content of a file.
-	Built func(path string, content fingerprint.Digest) bool
-}
-
-// New takes over an index.
-func New(x *index.Index, manifest *graphdoc.Manifest, tree Tree) *Graph {
-	return &Graph{index: x, manifest: manifest, tree: tree, spans: map[Node][]span{}}
+// New takes over a view's index.
+func New(view *model.View, root string) *Graph {
+	return &Graph{index: view.Index, view: view, root: root, spans: map[Node][]span{}}
 }
 
 // Close releases the index. Answers stay valid.

@@ -14,9 +14,11 @@ import (
 	"time"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/query"
+	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/model"
 	"github.com/compass-graph/compass/internal/tree/outdir"
 )
 
@@ -27,10 +29,20 @@ const (
 	pause    = 10 * time.Millisecond
 )
 
-// Open opens the published generation for queries, as it is. Without a usable
-// index it makes one from graph.json. The caller closes the result.
+// Open opens the graph for queries as the last refresh or update left it. Without a
+// usable index it makes one from graph.json. The caller closes the result.
 func (w *Workspace) Open() (*query.Graph, error) {
-	cache := filepath.Join(w.Out, "cache")
+	view, err := w.view()
+	if err != nil {
+		return nil, err
+	}
+	return query.New(view, w.Root), nil
+}
+
+func (w *Workspace) cache() string { return filepath.Join(w.Out, "cache") }
+
+func (w *Workspace) view() (*model.View, error) {
+	cache := w.cache()
 	for range attempts {
 		manifest, err := readHead(w.Out)
 		if err != nil && outdir.IsCommittedGraph(w.Out) {
@@ -38,15 +50,19 @@ func (w *Workspace) Open() (*query.Graph, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%w; run `compass update`", err)
 		}
-		if x, err := index.Open(cache, manifest.Artifacts[graphdoc.GraphName].Digest); err == nil {
-			return query.New(x, manifest, w.tree(manifest)), nil
+		published := manifest.Artifacts[graphdoc.GraphName].Digest
+		if view := engine.Committed(w.Out, published, manifest.Options); view != nil {
+			return view, nil
+		}
+		if x, err := index.Open(cache, published); err == nil {
+			return w.publishedView(x, manifest), nil
 		}
 		time.Sleep(pause)
 	}
 	for attempt := 1; ; attempt++ {
 		graph, manifest, err := w.Read()
 		if err == nil {
-			return query.New(index.Rebuild(cache, manifest.Artifacts[graphdoc.GraphName].Digest, graph), manifest, w.tree(manifest)), nil
+			return w.publishedView(index.Rebuild(cache, manifest.Artifacts[graphdoc.GraphName].Digest, graph), manifest), nil
 		}
 		if attempt == attempts || !errors.Is(err, graphdoc.ErrInconsistent) {
 			return nil, err
@@ -55,8 +71,8 @@ func (w *Workspace) Open() (*query.Graph, error) {
 	}
 }
 
-// tree checks files against a manifest, of which perhaps only the head has been read.
-func (w *Workspace) tree(manifest *graphdoc.Manifest) query.Tree {
+// publishedView checks files against a manifest, of which perhaps only the head has been read.
+func (w *Workspace) publishedView(x *index.Index, manifest *graphdoc.Manifest) *model.View {
 	text := sync.OnceValue(func() []byte {
 		data, _ := os.ReadFile(filepath.Join(w.Out, graphdoc.ManifestName)) // unread, it vouches for nothing
 		if !bytes.Contains(data, []byte(manifest.Artifacts[graphdoc.GraphName].Digest)) {
@@ -64,7 +80,7 @@ func (w *Workspace) tree(manifest *graphdoc.Manifest) query.Tree {
 		}
 		return data
 	})
-	return query.Tree{Root: w.Root, Built: func(path string, content fingerprint.Digest) bool {
+	return &model.View{Index: x, Options: manifest.Options, Languages: manifest.Languages, Built: func(path string, content fingerprint.Digest) bool {
 		digest := content.String()
 		same := func(file graphdoc.File) bool { return file.Path == path && file.Digest == digest }
 		if len(manifest.Files) > 0 {

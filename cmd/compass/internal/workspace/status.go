@@ -75,10 +75,11 @@ func describeLayers(s *engine.Status) (lines []string) {
 	return lines
 }
 
-// Staleness says why the graph should not be trusted, or nothing if it is current.
+// Staleness says why the graph should not be trusted, or nothing if it is current. published
+// says that the published files are meant, and not what queries read.
 // It costs a scan at most: where the answer would take a wait for an update, or a
 // build in memory, it says that the graph may be stale.
-func (w *Workspace) Staleness(ctx context.Context) string {
+func (w *Workspace) Staleness(ctx context.Context, published bool) string {
 	const unknown = "the graph was not refreshed, and may be stale"
 	options, err := w.Options()
 	if err != nil {
@@ -88,14 +89,15 @@ func (w *Workspace) Staleness(ctx context.Context) string {
 	defer giveUp()
 	options.Notice = func(string) { giveUp() }
 	options.Progress = func(p engine.Progress) {
-		if p.Stage != engine.StageDetect {
+		const fewFiles = 64 // those just saved are read again, which is no build
+		if p.Stage != engine.StageDetect && (p.Stage != engine.StageExtract || p.Total > fewFiles) {
 			giveUp()
 		}
 	}
 	switch status, err := engine.Inspect(ctx, options); {
 	case err != nil:
 		return unknown
-	case !status.Current:
+	case !status.Current && (published || !status.Lagging):
 		return "the graph is stale; `compass status` says why"
 	}
 	return ""
@@ -107,6 +109,10 @@ func (w *Workspace) StatusLines(s *engine.Status, limit int) []string {
 		return []string{"No graph has been built in " + w.Out}
 	}
 	lines := []string{fmt.Sprintf("%s %s (nodes: %d, links: %d, files: %d)", w.Out, verdictOf(s), s.Nodes, s.Links, s.Files)}
+	if s.Lagging {
+		lines = append(lines, "  Queries are current; only the published files lag behind.")
+		limit++
+	}
 	renames := make([]string, len(s.Renamed))
 	for i, rename := range s.Renamed {
 		renames[i] = rename.From + " -> " + rename.To

@@ -18,6 +18,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/compass-graph/compass/cmd/compass/internal/query"
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
@@ -40,6 +41,8 @@ type ConfigError struct{ error }
 type Workspace struct {
 	Root string // empty if it is unknown
 	Out  string
+	// Resident, if set, does the refreshing and the updating.
+	Resident *engine.Resident
 }
 
 // At returns the workspace that `compass update root --out out` would build,
@@ -68,7 +71,7 @@ func named(out string) (*Workspace, error) {
 		return nil, fmt.Errorf("%w in %s; `compass update --out` builds one there", ErrNoGraph, out)
 	}
 	if root, known := origin.Root(absolute); known {
-		return &Workspace{root, absolute}, nil
+		return &Workspace{Root: root, Out: absolute}, nil
 	}
 	// The cache is gone. A wrong guess would replace the graph with another tree's.
 	for folder := range upward(filepath.Dir(absolute)) {
@@ -185,12 +188,34 @@ func (w *Workspace) Options() (engine.Options, error) {
 	}, nil
 }
 
-// Refresh brings the graph up to date. notice, which may be nil, is told why it waits.
-func (w *Workspace) Refresh(ctx context.Context, notice func(string)) (*engine.Result, error) {
+// Refresh brings what queries read up to date, and opens that. The published files may lag behind.
+// notice, which may be nil, is told why it waits. The caller closes the graph.
+func (w *Workspace) Refresh(ctx context.Context, notice func(string)) (*query.Graph, *engine.Result, error) {
+	options, err := w.Options()
+	if err != nil {
+		return nil, nil, err
+	}
+	options.Notice = notice
+	refresh := engine.Refresh
+	if w.Resident != nil {
+		refresh = w.Resident.Refresh
+	}
+	view, result, err := refresh(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return query.New(view, w.Root), result, nil
+}
+
+// Update brings the published files up to date too.
+func (w *Workspace) Update(ctx context.Context, notice func(string)) (*engine.Result, error) {
 	options, err := w.Options()
 	if err != nil {
 		return nil, err
 	}
 	options.Notice = notice
+	if w.Resident != nil {
+		return w.Resident.Build(ctx, options)
+	}
 	return engine.Build(ctx, options)
 }

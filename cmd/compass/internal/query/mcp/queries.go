@@ -116,13 +116,11 @@ func about[A query.Answer](usualLimit int, ask func(*query.Graph, query.Node, in
 
 func addQuery[Arguments any](s *server, name, description string, ask func(*query.Graph, Arguments) (query.Answer, error)) {
 	addTool(s, name, description, func(ctx context.Context, arguments Arguments) ([]string, error) {
-		if err := s.refresh(ctx); err != nil {
-			return nil, err
-		}
-		graph, err := s.Workspace.Open()
+		graph, result, err := s.Workspace.Refresh(ctx, s.Notice)
 		if err != nil {
 			return nil, err
 		}
+		s.warn(result.Warnings)
 		defer func() { _ = graph.Close() }()
 		answer, err := ask(graph, arguments)
 		if err != nil {

@@ -1,8 +1,8 @@
 // Package mcp serves the queries as tools of the Model Context Protocol.
 //
-// The server holds nothing between calls: each one refreshes the graph and opens
-// its index, so an answer reflects every file saved before it, and other
-// processes can update the graph meanwhile. Answers are the commands' text, cut
+// Each call first refreshes the graph, through a resident engine, so an answer reflects
+// every file saved before it. Other processes can update the graph meanwhile, and
+// queries don't wait for one another. Answers are the commands' text, cut
 // at a fixed size. No argument leads to a path outside the root, and no tool runs
 // the project's code or build tool unless the user allowed it.
 package mcp
@@ -45,7 +45,7 @@ type Options struct {
 type server struct {
 	Options
 	*sdk.Server
-	turn sync.Mutex // calls may overlap, and would otherwise poll for the output folder's lock
+	turn sync.Mutex // of the tools other than queries, which would otherwise poll for the output folder's lock
 }
 
 // Serve answers one client, until that closes its end or ctx is done.
@@ -68,14 +68,21 @@ func addTool[Arguments any](s *server, name, description string, answer func(con
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: !runsProject, IdempotentHint: true, OpenWorldHint: new(false)},
 	}
 	sdk.AddTool(s.Server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, arguments Arguments) (*sdk.CallToolResult, any, error) {
-		s.turn.Lock()
-		defer s.turn.Unlock()
 		lines, err := answer(ctx, arguments)
 		if err != nil {
 			return nil, nil, errors.New(bounded(err.Error()))
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: bounded(strings.Join(lines, "\n"))}}}, nil, nil
 	})
+}
+
+// inTurn has a tool wait for the others that do so.
+func inTurn[Arguments any](s *server, answer func(context.Context, Arguments) ([]string, error)) func(context.Context, Arguments) ([]string, error) {
+	return func(ctx context.Context, arguments Arguments) ([]string, error) {
+		s.turn.Lock()
+		defer s.turn.Unlock()
+		return answer(ctx, arguments)
+	}
 }
 
 func bounded(text string) string {
@@ -89,9 +96,9 @@ func bounded(text string) string {
 	return fmt.Sprintf("%s\n... cut at %d bytes; ask for less", text, maxAnswerBytes)
 }
 
-// refresh builds the graph, or brings it up to date.
-func (s *server) refresh(ctx context.Context) error {
-	result, err := s.Workspace.Refresh(ctx, s.Notice)
+// update builds the graph, or brings its published files up to date.
+func (s *server) update(ctx context.Context) error {
+	result, err := s.Workspace.Update(ctx, s.Notice)
 	if err != nil {
 		return err
 	}

@@ -17,17 +17,17 @@ type diffArguments struct {
 }
 
 func (s *server) addTools() {
-	addTool(s, "overview", "Orient yourself in the repository: its size, main parts, hubs and cycles.", s.overview)
+	addTool(s, "overview", "Orient yourself in the repository: its size, main parts, hubs and cycles.", inTurn(s, s.overview))
 	s.addQueries()
 	addTool(s, "diff", "List the symbols and links that differ between two git trees, and the callers affected. "+
-		"By default, what is not yet committed.", s.diff)
-	addTool(s, "status", "Say whether the graph is current and whole, and which files changed since it was updated. "+
-		"The queries update it by themselves.", s.status)
-	addTool(s, "api", "Show a library's public API as its consumers see it: modules, types, signatures and docs.", s.api)
+		"By default, what is not yet committed.", inTurn(s, s.diff))
+	addTool(s, "status", "Say whether the published files, such as graph.json, are current and whole, and which files changed since. "+
+		"The queries don't need them, and are always current.", inTurn(s, s.status))
+	addTool(s, "api", "Show a library's public API as its consumers see it: modules, types, signatures and docs.", inTurn(s, s.api))
 }
 
 func (s *server) overview(ctx context.Context, _ limited) ([]string, error) {
-	if err := s.refresh(ctx); err != nil {
+	if err := s.update(ctx); err != nil {
 		return nil, err
 	}
 	manifest, err := graphdoc.ReadManifest(s.Workspace.Out)
@@ -60,7 +60,7 @@ func (s *server) diff(ctx context.Context, a diffArguments) ([]string, error) {
 func (s *server) status(ctx context.Context, a limited) ([]string, error) {
 	status, err := s.Workspace.Status(ctx, s.Notice)
 	if err == nil && !status.Built {
-		if err = s.refresh(ctx); err == nil {
+		if err = s.update(ctx); err == nil {
 			status, err = s.Workspace.Status(ctx, s.Notice)
 		}
 	}
