@@ -14,7 +14,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
 	"github.com/compass-graph/compass/internal/lang/eval"
@@ -24,13 +23,20 @@ import (
 // An importer is what one tool imports for the files of one application.
 type importer struct {
 	// components and exports have an entry for each layer, the one that wins first.
-	components []func(file string, wanted use) bool
+	components []componentSource
 	exports    []func(file string) bool
 	// listed are the names that the options give a module for.
 	listed map[string]listedImport
 	// presets are the packages whose exports are all imported.
 	presets             []string
 	inTemplates, isNuxt bool
+}
+
+// A componentSource is the component folders of one layer.
+type componentSource struct {
+	isNamed func(file string, wanted use) bool
+	// prefix is the most bytes that a name may have before one of its file's componentKeys.
+	prefix int
 }
 
 type listedImport struct {
@@ -72,13 +78,20 @@ func noteOptions(note eval.Symbol) options {
 // It has a tag while there is any.
 func configSpace() eval.Space { return eval.SpaceOf("ecmascript", "auto-import configs") }
 
-// componentSpace holds the files that may be Vue components, by componentKey.
+// componentSpace holds the files that may be Vue components, by their componentKeys.
 func componentSpace() eval.Space { return eval.SpaceOf("ecmascript", "components") }
 
 // offerToFrameworks offers a file as a component, and what it notes.
 func offerToFrameworks(u *eval.Unit, offers *eval.Offers) {
-	if slices.Contains([]string{".vue", ".tsx", ".jsx"}, path.Ext(u.Path)) || strings.Contains(u.Path, "components/") {
-		offers.Symbol(componentSpace(), componentKey(u.Path), facts.Root)
+	// A script is a component only in a folder of that name, which spares other projects most keys.
+	_, named, isCandidate := strings.Cut(u.Path, "components/")
+	if path.Ext(u.Path) == ".vue" {
+		named, isCandidate = u.Path, true
+	}
+	if isCandidate {
+		for _, key := range componentKeys(named) {
+			offers.Symbol(componentSpace(), key, facts.Root)
+		}
 	}
 	var nuxt options
 	for _, notes := range u.Facts.Named(facts.Root, facts.Hash(lower.Notes)) {
@@ -200,14 +213,11 @@ func (c *checker) autoComponent(from *eval.Unit, wanted use) []eval.Meaning {
 }
 
 func (c *checker) componentFiles(tool *importer, wanted use) (files []*eval.Unit) {
-	name := pascal(wanted.name)
-	for _, isNamed := range tool.components {
-		for at, letter := range name[:min(len(name), maxTag)] {
-			if unicode.IsLower(letter) {
-				continue
-			}
-			for _, s := range c.Offered(componentSpace(), fold(name[at:])) {
-				if isNamed(s.Unit.Path, wanted) && !slices.Contains(files, s.Unit) {
+	key := fold(wanted.name)
+	for _, source := range tool.components {
+		for start := range min(source.prefix+1, len(key)) {
+			for _, s := range c.Offered(componentSpace(), key[start:]) {
+				if source.isNamed(s.Unit.Path, wanted) && !slices.Contains(files, s.Unit) {
 					files = append(files, s.Unit)
 				}
 			}
@@ -218,9 +228,6 @@ func (c *checker) componentFiles(tool *importer, wanted use) (files []*eval.Unit
 	}
 	return files
 }
-
-// maxTag bounds the lookups for one tag. No folder and file names add up to more.
-const maxTag = 256
 
 // declaredComponent finds a tag in the GlobalComponents interface, which the tools generate and people write.
 func (c *checker) declaredComponent(from *eval.Unit, name string) (found []eval.Meaning, how convention) {

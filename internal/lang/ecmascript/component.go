@@ -136,8 +136,12 @@ func (c *checker) instanceMember(instance *eval.Type, name string) []eval.Meanin
 	if found := c.inOptions(instance, func(options *eval.Type) []eval.Meaning { return c.optionsMember(options, name) }); found != nil {
 		return found
 	}
-	isTemplate := isBuiltin(instance, lower.Template)
-	if isTemplate {
+	if !isBuiltin(instance, lower.Template) {
+		// Other frameworks have functions of the same names as Vue's, and leave `this` as it is.
+		if found := c.Member(instance.Args[1], name, 0); isOwn(found) {
+			return found
+		}
+	} else {
 		if found := c.Member(instance.Args[3], name, 0); isOwn(found) {
 			return found
 		}

@@ -69,12 +69,25 @@ func componentStem(file string) string {
 	return name
 }
 
-// componentKey is the end of every name that any tool gives to a component's file, folded.
-func componentKey(file string) string {
-	if name := componentStem(file); !strings.EqualFold(name, "index") {
-		return fold(name)
+// maxFolders is the most folders that a component's name may be made of.
+const maxFolders = 8
+
+// componentKeys lists, folded, each name that a tool gives to a file if one of the folders
+// around it holds the components. A prefix from the tool's options is no part of them.
+func componentKeys(file string) (keys []string) {
+	folders, name := strings.Split(path.Dir(file), "/"), componentStem(file)
+	if strings.EqualFold(name, "index") {
+		name = ""
 	}
-	return fold(path.Base(path.Dir(file)))
+	for count := range min(len(folders), maxFolders) + 1 {
+		inner := folders[len(folders)-count:]
+		plain := append(slices.Clip(inner), name)
+		for _, words := range [][]string{plain, collapsed(plain), nuxtWords(wordsOf(path.Join(inner...)), wordsOf(name))} {
+			keys = append(keys, fold(strings.Join(words, "")))
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // fold keeps the letters and digits of a name, in lower case.

@@ -171,8 +171,7 @@ func nuxtImporter(layers []nuxtLayer, isApp, isServer bool) *importer {
 	return tool
 }
 
-// components returns whether the layer gives a file a name.
-func (l nuxtLayer) components() func(file string, wanted use) bool {
+func (l *nuxtLayer) components() (source componentSource) {
 	written, isSet := l.options["components"]
 	if listed, ok := optionsOf(written)["dirs"]; ok {
 		written = listed
@@ -185,14 +184,15 @@ func (l nuxtLayer) components() func(file string, wanted use) bool {
 		maps.Copy(dir, optionsOf(item))
 		if dir.text("path") != "" {
 			dir["path"] = l.inSource(dir.text("path"))
-			dirs = append(dirs, dir)
+			dirs, source.prefix = append(dirs, dir), max(source.prefix, len(dir.text("prefix")))
 		}
 	}
 	slices.SortStableFunc(dirs, func(a, b options) int { return strings.Count(b.text("path"), "/") - strings.Count(a.text("path"), "/") })
-	return func(file string, wanted use) bool {
+	source.isNamed = func(file string, wanted use) bool {
 		at := slices.IndexFunc(dirs, func(dir options) bool { return isBelow(dir.text("path"), file) })
 		return at >= 0 && isNuxtComponent(dirs[at], file, wanted)
 	}
+	return source
 }
 
 // isNuxtComponent reports whether a file has a name, by the options of the folder that it is in.

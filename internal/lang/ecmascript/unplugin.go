@@ -51,7 +51,7 @@ func (c *checker) pluginImporter(note eval.Symbol, dir string) *importer {
 		}
 		place := func(written string) string { return optionPath(note.Unit, root, path.Join(root, "src"), root, written) }
 		if note.Decl().Name == lower.ComponentsOptions {
-			return &importer{components: []func(string, use) bool{pluginComponents(o, place)}}
+			return &importer{components: []componentSource{pluginComponents(o, place)}}
 		}
 		tool := &importer{inTemplates: o["vueTemplate"] == true, listed: map[string]listedImport{}}
 		tool.exports = []func(string) bool{scanner(folderGlobs(o["dirs"], place))}
@@ -133,8 +133,8 @@ func (tool *importer) addPresets(config *eval.Unit, presets any) {
 	}
 }
 
-// pluginComponents returns whether unplugin-vue-components gives a file a name.
-func pluginComponents(o options, place func(string) string) func(file string, wanted use) bool {
+// pluginComponents reads the options of unplugin-vue-components.
+func pluginComponents(o options, place func(string) string) componentSource {
 	var dirs, globs []string
 	for _, glob := range o.texts("globs") {
 		globs = append(globs, place(glob))
@@ -151,11 +151,19 @@ func pluginComponents(o options, place func(string) string) func(file string, wa
 	for _, glob := range o.texts("globsExclude") {
 		globs = append(globs, "!"+place(glob))
 	}
-	return func(file string, wanted use) bool {
+	source := componentSource{prefix: len(o.text("prefix"))}
+	if len(o.texts("globalNamespaces")) > 0 {
+		source.prefix = maxSkipped
+	}
+	source.isNamed = func(file string, wanted use) bool {
 		return wanted.in != lower.OpDynamicTag && isSelected(globs, file) &&
 			pascal(o.text("prefix"))+pascal(pluginName(o, dirs, file)) == pascal(wanted.name)
 	}
+	return source
 }
+
+// maxSkipped is the longest start of a name that may precede a folder which the name leaves out.
+const maxSkipped = 64
 
 func pluginName(o options, dirs []string, file string) string {
 	name := stem(file)

@@ -159,6 +159,9 @@ const pluginPrefix = "unplugin-"
 
 // pluginCall notes the options of a plugin that imports names automatically.
 func (l *lowerer) pluginCall(callee string, options *node) {
+	if len(callee) > maxLiteral {
+		return
+	}
 	from := l.imports[strings.TrimSuffix(callee, ".default")]
 	if strings.HasPrefix(callee, "require(") {
 		from = callee

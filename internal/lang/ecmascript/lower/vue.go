@@ -149,6 +149,9 @@ func (l *lowerer) vueCall(callee string, n *node, wanted exprID) (exprID, bool) 
 	first := firstOperand(n.Child(js.FieldArguments))
 	switch callee {
 	case "defineComponent", "defineNuxtComponent", "Vue.extend":
+		if v := l.lookUp(values, callee); v != nil && v.decl != facts.Root {
+			break // the file's own function
+		}
 		if options := l.markOptions(first); options != facts.None {
 			l.call(n, wanted, nil)
 			return options, true
@@ -201,9 +204,9 @@ func (l *lowerer) globalProperty(target, value *node) {
 }
 
 func (l *lowerer) register(kind, name string, value *node) {
-	x := l.markOptions(value)
-	if x == facts.None {
-		x = l.loaded(value)
+	x := l.loaded(value)
+	if kind == RegisteredComponent && bare(value).Kind() == js.Object {
+		x = l.markOptions(value)
 	}
 	l.note(kind+" "+name, facts.Alias, x)
 }

@@ -15,8 +15,8 @@
 package markup
 
 import (
+	"cmp"
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -124,7 +124,7 @@ func Read(text string, framework Framework) Component {
 	if len(again.Scripts) <= len(r.Scripts) {
 		return r.Component
 	}
-	again.ErrorLine = r.ErrorLine
+	again.ErrorLine = cmp.Or(again.ErrorLine, r.ErrorLine)
 	return again.Component
 }
 
@@ -132,7 +132,7 @@ func scriptStarts(text string, at int) (starts []int) {
 	for {
 		next := strings.Index(text[at:], "\n<script")
 		if next < 0 {
-			return slices.Clip(starts)
+			return starts
 		}
 		at += next + 1
 		starts = append(starts, at)

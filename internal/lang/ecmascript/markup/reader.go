@@ -217,7 +217,7 @@ func (r *reader) close(f frame) {
 		r.emit(f.closer, r.at)
 		r.followsIf = f.isIf
 	}
-	r.declareSnippet(f)
+	r.svelteClosed(f)
 }
 
 // closeDownTo closes the frames that have no end of their own, which only elements may lack.
@@ -311,7 +311,7 @@ func (r *reader) startTag() *tag {
 	r.at++
 	t.name = r.name()
 	t.isEmpty = isAmong(voidElements, t.name)
-	hasCode := r.framework == Astro || r.framework == Svelte && t.name != "script"
+	hasCode := r.framework == Astro || r.framework == Svelte && (t.name != "script" || len(r.frames) > 0)
 	for r.skipSpace(); r.hasMore(); r.skipSpace() {
 		switch rest := r.rest(); {
 		case rest[0] == '>':
@@ -347,7 +347,7 @@ func (r *reader) attribute(hasCode bool) attribute {
 	r.at++
 	r.skipSpace()
 	switch rest := r.rest(); {
-	case rest == "":
+	case rest == "" || rest[0] == '<':
 	case rest[0] == '"' || rest[0] == '\'':
 		r.quotedValue(&a, hasCode && r.framework == Svelte)
 	case rest[0] == '`' && r.framework == Astro:
@@ -409,6 +409,11 @@ func (r *reader) script(t *tag) {
 	s := Script{Part: r.part(r.rawText(t)), Lang: "js", Src: t.value("src"), IsSetup: t.has("setup"), IsApart: r.framework == Astro}
 	if len(r.frames) > 0 && (!s.IsApart || r.isLiteral()) {
 		r.skippedScript = true
+		if r.framework == Svelte {
+			for _, a := range t.attributes {
+				r.svelteAttribute(t, a, false)
+			}
+		}
 		return
 	}
 	if s.IsApart {

@@ -14,6 +14,10 @@ type svelteFrame struct {
 	// becomes a '{' once something is declared in the element.
 	blank       int
 	isComponent bool
+	// lets are the names that a component gives to its default slot. hidesLets marks a
+	// child that fills another slot, and so doesn't see them.
+	lets      []Part
+	hidesLets bool
 	// snippet is the name and the parameters of a snippet.
 	snippet span
 }
@@ -24,8 +28,13 @@ func (r *reader) svelteElement(t *tag, f *frame) {
 	f.isComponent = namesVariable(t.name) || t.name == "svelte:component" || t.name == "svelte:self" || t.name == "svelte:boundary"
 	// What fills a named slot sees that slot's names. Any other component's are for its children.
 	seesOwnNames := !f.isComponent || t.has("slot")
+	if t.has("slot") && len(r.frames) > 0 && r.top().lets != nil {
+		parent := r.top()
+		r.emit(parent.closer, t.start)
+		parent.closer, parent.blank, f.hidesLets = "", 0, true
+	}
 	if seesOwnNames {
-		r.svelteLets(t, f)
+		r.openLets(r.svelteLets(t), f)
 	}
 	if namesVariable(t.name) {
 		r.mark(MarkComponent, Part{t.name, r.line(t.start)})
@@ -36,7 +45,8 @@ func (r *reader) svelteElement(t *tag, f *frame) {
 		r.svelteAttribute(t, a, f.isComponent)
 	}
 	if !seesOwnNames {
-		r.svelteLets(t, f)
+		f.lets = r.svelteLets(t)
+		r.openLets(f.lets, f)
 	}
 	if !t.isEmpty {
 		r.add(Step{})
@@ -44,7 +54,7 @@ func (r *reader) svelteElement(t *tag, f *frame) {
 	}
 }
 
-func (r *reader) svelteLets(t *tag, f *frame) {
+func (r *reader) svelteLets(t *tag) (lets []Part) {
 	for _, a := range t.attributes {
 		name, ok := strings.CutPrefix(a.name, "let:")
 		if !ok {
@@ -54,9 +64,30 @@ func (r *reader) svelteLets(t *tag, f *frame) {
 		if len(a.codes) == 1 && len(a.codes[0]) == 1 {
 			names = a.codes[0][0]
 		}
-		r.openNames(names)
-		f.closer += closeScope
+		lets = append(lets, names)
 	}
+	return lets
+}
+
+// openLets binds all of an element's let: names in one scope.
+func (r *reader) openLets(lets []Part, f *frame) {
+	if len(lets) == 0 {
+		return
+	}
+	parts := []Part{{MarkScope + "(" + Unknown + ",(", lets[0].Line}}
+	for _, names := range lets {
+		parts = append(parts, names, Part{",", names.Line})
+	}
+	r.add(Step{Parts: append(parts, Part{")=>{", lets[0].Line}), After: closeScope, Spare: MarkScope + "(0,()=>{", IsWritten: true})
+	f.closer += closeScope
+}
+
+// svelteClosed finishes an element or a block that has ended.
+func (r *reader) svelteClosed(f frame) {
+	if f.hidesLets {
+		r.openLets(r.top().lets, r.top())
+	}
+	r.declareSnippet(f)
 }
 
 func (r *reader) svelteAttribute(t *tag, a attribute, onComponent bool) {

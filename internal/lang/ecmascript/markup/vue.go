@@ -13,8 +13,11 @@ func (r *reader) vueBlock(t *tag) bool {
 	if lang := t.value("lang"); t.name == "template" && (lang == "" || lang == "html") {
 		return true
 	}
-	if body := r.rawText(t); t.name == "style" {
+	switch body := r.rawText(t); t.name {
+	case "style":
 		r.vueStyle(body)
+	case "template": // Pug, say, whose calls count as one that is unresolved
+		r.emit(Unknown+"();", t.start)
 	}
 	return false
 }
