@@ -52,7 +52,7 @@ private class Store 13-19 | class Store<T> extends Base | Holds rows.
 private function open.inner 9-9 | inner = () | 
 protected method Store.size 16-16 | protected get size(): number | Counts.
 private method Store.#drop 18-18 | #drop = async (/* why */) | 
-public constant limit 20-20 | const limit: import("./a").Limit | 
+public constant limit 20-20 | const limit: import("…").Limit | 
 public constant default 22-22 | default | 
 public method default.run 22-22 | run() | `
 	f := Extract([]byte(source), js.TypeScript)
