@@ -9,4 +9,6 @@ import (
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
+func TestModules(t *testing.T) { casetest.Run(t, "testdata/modules") }
+
 func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", ecmascript.Languages()...) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -18,12 +19,19 @@ func (t tree) Setting(key string) []byte {
 	return eval.Setting(t.Evaluator, key, func(value []byte) []byte { return value })
 }
 
-func (r rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, _ facts.Mode) *eval.Type {
+func (r rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode facts.Mode) *eval.Type {
 	c := checkerOf(e)
 	if generated := c.nuxtModule(from, specifier); generated != nil {
 		return generated
 	}
-	target := c.finder.Find(from.Path, specifier)
+	form := modules.Static
+	switch mode {
+	case lower.Required:
+		form = modules.Required
+	case lower.Dynamic:
+		form = modules.Dynamic
+	}
+	target := c.finder.FindAs(form, from.Path, specifier)
 	if target.File != "" {
 		if u := e.File(target.File); u != nil && u.Rules == eval.Rules(r) {
 			return eval.FileModule(u)

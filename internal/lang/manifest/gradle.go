@@ -34,7 +34,7 @@ var (
 func ParseGradle(name string, text []byte) *Gradle {
 	g := &Gradle{settings: constants{}}
 	if strings.HasSuffix(name, ".properties") {
-		properties, _ := parseINI(text) // a line that is no setting says nothing
+		properties, _ := INI(text) // a line that is no setting says nothing
 		for _, property := range properties.items {
 			g.settings[property.Key] = property
 		}

@@ -68,16 +68,20 @@ func Match[T any](entries []T, pattern func(T) string, name string) (best int, s
 	return best, star
 }
 
-// Targets returns the paths that an entry of exports or imports has for a consumer who meets some
-// conditions, in the order to try. An empty one is a null, which ends the search.
-func (v *Value) Targets(conditions ...string) (targets []string) {
+// A Target is a path in exports or imports, for the consumers who meet all its conditions.
+// An empty path is a null, which ends their search.
+type Target struct {
+	Conditions []string
+	Path       string
+}
+
+// Targets flattens an entry of exports or imports, in the order to try.
+func (v *Value) Targets(conditions ...string) (targets []Target) {
 	if v.Kind == String || v.Kind == Null {
-		return []string{v.Literal}
+		return []Target{{conditions, v.Literal}}
 	}
 	for _, item := range v.items {
-		if v.Kind == List || item.Key == "default" || slices.Contains(conditions, item.Key) {
-			targets = append(targets, item.Targets(conditions...)...)
-		}
+		targets = append(targets, item.Targets(slices.Concat(conditions, strings.Fields(item.Key))...)...)
 	}
 	return targets
 }

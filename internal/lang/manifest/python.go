@@ -35,7 +35,7 @@ func ParsePython(base string, text []byte) (*Value, error) {
 	case ".py":
 		return parseSetupPy(text), nil
 	}
-	return parseINI(text)
+	return INI(text)
 }
 
 // Add takes in one of the project's files. The keys of the formats don't clash, so one list serves all.
@@ -141,9 +141,9 @@ func RequiredName(requirement string) string {
 	return strings.TrimSuffix(requirement, rest)
 }
 
-// parseINI reads as Python's configparser does, where a value goes on past blank lines and comments.
+// INI reads as Python's configparser does, where a value goes on past blank lines and comments.
 // A section named a.b becomes a table b in a table a.
-func parseINI(text []byte) (root *Value, err error) {
+func INI(text []byte) (root *Value, err error) {
 	root = &Value{Kind: Table}
 	section, keyIndent := root, 0
 	var value *Value

@@ -75,20 +75,21 @@ func pythonValue(n tree.Node, names constants) *Value {
 			}
 		}
 	}
-	if v.measure(); v.size > maxScriptValue {
-		return new(Value)
-	}
-	return v
+	return v.bounded()
 }
 
 // maxScriptValue bounds what a script builds from its constants, since each line could double it.
 const maxScriptValue = 10_000
 
-func (v *Value) measure() {
+func (v *Value) bounded() *Value {
 	v.size = 1 + len(v.Literal)/100
 	for _, item := range v.items {
 		v.size += max(item.size, 1)
 	}
+	if v.size > maxScriptValue {
+		return new(Value)
+	}
+	return v
 }
 
 // unescape knows the escapes that every script's language has.

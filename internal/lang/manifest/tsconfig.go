@@ -165,8 +165,10 @@ func (r *TSConfigs) inPackage(dir, subpath string) *TSConfig {
 	var files []string
 	if exports := p.Exports(); exports != nil {
 		if at, star := Match(exports, func(v *Value) string { return v.Key }, subpath); at >= 0 {
-			for _, target := range exports[at].Targets("types", "require", "node") {
-				files = append(files, strings.ReplaceAll(target, "*", star))
+			for _, target := range exports[at].Targets() {
+				if !slices.ContainsFunc(target.Conditions, func(c string) bool { return c != "types" && c != "require" && c != "node" && c != "default" }) {
+					files = append(files, strings.ReplaceAll(target.Path, "*", star))
+				}
 			}
 		}
 	} else if subpath == "." {

@@ -7,13 +7,19 @@ import (
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
+// The modes of a Module, where no import or export statement asks for it.
+const (
+	Required = facts.LanguageMode << iota // by require()
+	Dynamic                               // by import()
+)
+
 // module lowers the specifier of an import or a re-export.
-func (l *lowerer) module(kind facts.RefKind, source *node) exprID {
+func (l *lowerer) module(kind facts.RefKind, source *node, mode facts.Mode) exprID {
 	specifier, ok := l.stringValue(source)
 	if !ok {
 		return facts.Unknown
 	}
-	module := l.b.Module(specifier, 0)
+	module := l.b.Module(specifier, mode)
 	l.refer(kind, module, source)
 	return module
 }
@@ -39,10 +45,10 @@ func (l *lowerer) importStatement(n *node) {
 		kind = facts.ImportsType
 	}
 	if required := n.Find(js.ImportRequire); required != nil {
-		l.imported(firstOperand(required), l.b.Custom(OpRequire, l.module(kind, required.Child(js.FieldSource))))
+		l.imported(firstOperand(required), l.b.Custom(OpRequire, l.module(kind, required.Child(js.FieldSource), Required)))
 		return
 	}
-	module := l.module(kind, n.Child(js.FieldSource))
+	module := l.module(kind, n.Child(js.FieldSource), 0)
 	specifier, _ := l.stringValue(n.Child(js.FieldSource))
 	if isAsset(specifier) {
 		module = facts.Unknown
@@ -137,7 +143,7 @@ func (l *lowerer) reexport(n, list, source *node) {
 	if l.onlyTypes(n, list) {
 		kind = facts.ImportsType
 	}
-	module := l.module(kind, source)
+	module := l.module(kind, source, 0)
 	if namespace := n.Find(js.NamespaceExport); namespace != nil {
 		l.export(l.key(namespace.Last()), module)
 	} else if list == nil {
@@ -307,12 +313,12 @@ func (l *lowerer) importCall(n *node) (exprID, bool) {
 		return facts.Unknown, function.Kind() == js.Import
 	}
 	if function.Kind() == js.Import {
-		return l.builtin("Promise", l.module(facts.ImportsDynamically, source)), true
+		return l.builtin("Promise", l.module(facts.ImportsDynamically, source, Dynamic)), true
 	}
 	l.isCommonJS = true
 	kind := facts.Imports
 	if l.function != l.topLevel {
 		kind = facts.ImportsInFunction
 	}
-	return l.b.Custom(OpRequire, l.module(kind, source)), true
+	return l.b.Custom(OpRequire, l.module(kind, source, Required)), true
 }

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -24,10 +25,13 @@ type Tree interface {
 type Finder struct {
 	tree    Tree
 	folders map[string]*folder
+	configs map[string]*config // by importer
 }
 
 // NewFinder returns a Finder over a tree.
-func NewFinder(tree Tree) *Finder { return &Finder{tree: tree} }
+func NewFinder(tree Tree) *Finder {
+	return &Finder{tree, map[string]*folder{}, map[string]*config{}}
+}
 
 // A Target is a scanned file, an outside package, or, when empty, a file of the
 // project that is missing.
@@ -37,14 +41,41 @@ type Target struct {
 	External string
 }
 
-// Find returns what specifier names in the file importer.
+// A Form is how a module is asked for, which decides between the conditions `import` and `require`.
+type Form int
+
+// Static is an import or export statement, Dynamic is import(), and Required is require().
+const (
+	Static Form = iota
+	Dynamic
+	Required
+)
+
+// A search is the lookup of one specifier.
+type search struct {
+	*Finder
+	importer string
+	form     Form
+	config   *config
+}
+
+// Find returns what specifier names in an import statement of the file importer.
 func (f *Finder) Find(importer, specifier string) Target {
+	return f.FindAs(Static, importer, specifier)
+}
+
+// FindAs returns what specifier names in the file importer.
+func (f *Finder) FindAs(form Form, importer, specifier string) Target {
+	if f.configs[importer] == nil {
+		f.configs[importer] = cmp.Or(f.configOf(importer), new(config))
+	}
+	s := &search{f, importer, form, f.configs[importer]}
 	specifier, _, _ = strings.Cut(specifier, "?") // a bundler's query
 	switch scheme, rest, hasScheme := strings.Cut(specifier, ":"); {
 	case specifier == "" || specifier[0] == '/':
 		return Target{}
 	case manifest.IsRelative(specifier):
-		return Target{File: f.relative(importer, specifier)}
+		return Target{File: s.relative(specifier)}
 	case hasScheme && (scheme == "node" || scheme == "bun"):
 		name, _ := manifest.SplitPackage(rest)
 		return Target{External: scheme + "/" + name}
@@ -55,17 +86,21 @@ func (f *Finder) Find(importer, specifier string) Target {
 		}
 		return Target{External: scheme + "/" + name}
 	}
-	if file := f.configured(importer, specifier); file != "" {
+	if file := s.configured(specifier); file != "" {
 		return Target{File: file}
 	}
-	// SvelteKit declares its alias in a tsconfig that it generates, and a clone lacks.
+	// An alias for one of Node's modules is a shim for the browser, which a script beside it doesn't get.
+	if target, ok := s.aliased(specifier); ok && !IsBuiltin(specifier) {
+		return target
+	}
+	// SvelteKit has this alias without any config.
 	if rest, ok := below("$lib", specifier); ok {
-		return Target{File: f.module(path.Join(f.Scope(importer), "src/lib", rest))}
+		return Target{File: s.module(path.Join(f.Scope(importer), "src/lib", rest))}
 	}
 	if specifier[0] == '#' {
-		return f.private(importer, specifier)
+		return s.private(specifier)
 	}
-	return f.packaged(path.Dir(importer), specifier)
+	return s.packaged(path.Dir(importer), specifier)
 }
 
 // Scope returns the folder of the program that a file belongs to: that of the
@@ -87,38 +122,33 @@ func (f *Finder) Scope(file string) string {
 func (f *Finder) folder(dir string) *folder {
 	found, ok := f.folders[dir]
 	if !ok {
-		if f.folders == nil {
-			f.folders = map[string]*folder{}
-		}
 		found = decodeFolder(f.tree.Setting(folderKey(dir)))
 		f.folders[dir] = found
 	}
 	return found
 }
 
-func (f *Finder) relative(importer, specifier string) string {
-	target := path.Join(path.Dir(importer), specifier)
+func (s *search) relative(specifier string) string {
+	target := path.Join(path.Dir(s.importer), specifier)
 	if last := specifier[strings.LastIndexByte(specifier, '/')+1:]; last == "" || last == "." || last == ".." {
-		return f.directory(target)
+		return s.directory(target)
 	}
-	if file := f.module(target); file != "" {
+	if file := s.module(target); file != "" {
 		return file
 	}
-	if c := f.config(importer); c != nil {
-		for _, root := range c.rootDirs {
-			rest, ok := below(root, target)
-			for i := 0; ok && i < len(c.rootDirs); i++ {
-				if file := f.module(path.Join(c.rootDirs[i], rest)); file != "" {
-					return file
-				}
+	for _, root := range s.config.rootDirs {
+		rest, ok := below(root, target)
+		for i := 0; ok && i < len(s.config.rootDirs); i++ {
+			if file := s.module(path.Join(s.config.rootDirs[i], rest)); file != "" {
+				return file
 			}
 		}
 	}
 	return ""
 }
 
-// config returns the tsconfig that includes a file, else the nearest one.
-func (f *Finder) config(file string) *config {
+// configOf returns the tsconfig that includes a file, else the nearest one.
+func (f *Finder) configOf(file string) *config {
 	var nearest *config
 	for dir := range upward(path.Dir(file)) {
 		configs := f.folder(dir).configs
@@ -145,123 +175,43 @@ func covers(patterns []string, file string) bool {
 }
 
 // configured looks a specifier up in `paths`, then in `baseUrl`.
-func (f *Finder) configured(importer, specifier string) string {
-	c := f.config(importer)
-	if c == nil {
-		return ""
-	}
+func (s *search) configured(specifier string) string {
+	c := s.config
 	for _, target := range match(c.paths, specifier) {
-		if file := f.module(path.Clean(target)); file != "" {
+		if file := s.module(path.Clean(target)); file != "" {
 			return file
 		}
 	}
 	if c.baseURL == "" {
 		return ""
 	}
-	return f.module(path.Join(c.baseURL, specifier))
+	return s.module(path.Join(c.baseURL, specifier))
 }
 
-// private looks a specifier up in the `imports` of the importer's package.
-func (f *Finder) private(importer, specifier string) Target {
-	for dir := range upward(path.Dir(importer)) {
-		p := f.folder(dir)
-		if !p.isPackage {
-			continue
-		}
-		for _, target := range match(p.imports, specifier) {
-			if !manifest.IsRelative(target) {
-				return f.packaged(dir, strings.TrimPrefix(target, "node:"))
-			}
-			if file := f.entry(p, path.Join(dir, target)); file != "" {
-				return Target{File: file}
-			}
-		}
-		break
-	}
-	return Target{}
-}
-
-func (f *Finder) packaged(from, specifier string) Target {
-	name, subpath := manifest.SplitPackage(specifier)
-	if IsBuiltin(name) {
-		return Target{External: "node/" + name}
-	}
-	isOwn := true
-	for dir := range upward(from) {
-		here := f.folder(dir)
-		if isOwn && here.isPackage && here.name == name && len(here.exports) > 0 {
-			return Target{File: f.enter(dir, subpath)}
-		}
-		isOwn = isOwn && !here.isPackage
-		if here.hasLinks {
-			if linked := f.tree.Setting(linkKey(dir, name)); len(linked) > 0 {
-				return Target{File: f.enter(string(linked), subpath)}
-			}
-		}
-	}
-	if !isPackageName(name) { // a bundler's alias, such as "@/x" or "~/x"
-		return Target{}
-	}
-	return Target{External: "npm/" + name}
-}
-
-// enter returns the file that the package in dir offers under a subpath.
-func (f *Finder) enter(dir, subpath string) string {
-	p := f.folder(dir)
-	for _, target := range match(p.exports, subpath) {
-		if file := f.entry(p, path.Join(dir, target)); file != "" {
-			return file
-		}
-	}
-	switch {
-	case subpath == ".":
-		return f.directory(dir)
-	case len(p.exports) > 0:
-		return ""
-	}
-	return f.entry(p, path.Join(dir, subpath))
-}
-
-// entry returns the file that a package names, or its source if it is built.
-func (f *Finder) entry(p *folder, target string) string {
-	for _, output := range p.outputs {
-		rest, ok := below(output.pattern, target)
-		for i := 0; ok && i < len(output.targets); i++ {
-			if file := f.fileOrIndex(path.Join(output.targets[i], rest)); file != "" {
-				return file
-			}
-		}
-	}
-	return f.fileOrIndex(target)
-}
-
-func (f *Finder) module(target string) string {
-	if file := f.file(target); file != "" {
+func (s *search) module(target string) string {
+	if file := s.file(target); file != "" {
 		return file
 	}
-	return f.directory(target)
+	return s.directory(target)
 }
 
-func (f *Finder) directory(dir string) string {
-	p := f.folder(dir)
-	for _, target := range p.entries {
-		if file := f.entry(p, target); file != "" {
-			return file
-		}
+func (s *search) directory(dir string) string {
+	if p := s.folder(dir); p.isPackage {
+		return s.entry(dir, p.mainFiles()...)
 	}
-	return f.file(path.Join(dir, "index"))
+	return s.file(path.Join(dir, "index"))
 }
 
-func (f *Finder) fileOrIndex(target string) string {
-	if file := f.file(target); file != "" {
+func (s *search) fileOrIndex(target string) string {
+	if file := s.file(target); file != "" {
 		return file
 	}
-	return f.file(path.Join(target, "index"))
+	return s.file(path.Join(target, "index"))
 }
 
 // file tries the extensions that may stand for the target's own, in the
-// compiler's order, and then those that bundlers add.
-func (f *Finder) file(target string) string {
+// compiler's order, and then those that bundlers add. Each is tried after every module suffix.
+func (s *search) file(target string) string {
 	if strings.HasPrefix(target, "../") {
 		return ""
 	}
@@ -270,7 +220,7 @@ func (f *Finder) file(target string) string {
 	var tries []string
 	switch extension {
 	case ".ts", ".tsx", ".mts", ".cts":
-		if f.tree.Exists(target) {
+		if len(s.config.suffixes) == 0 && s.tree.Exists(target) {
 			return target
 		}
 		stem = strings.TrimSuffix(stem, ".d")
@@ -287,9 +237,18 @@ func (f *Finder) file(target string) string {
 	default:
 		stem, tries = target, []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", "", ".mjs", ".cjs", ".json", ".vue", ".svelte"}
 	}
+	suffixes := s.config.suffixes
+	if len(suffixes) == 0 {
+		suffixes = []string{""}
+	}
 	for _, try := range tries {
-		if (try != "" || extension != "") && f.tree.Exists(stem+try) {
-			return stem + try
+		for _, suffix := range suffixes {
+			if try == "" { // the target has an extension that the compiler doesn't know, or none
+				suffix = ""
+			}
+			if (try != "" || extension != "") && s.tree.Exists(stem+suffix+try) {
+				return stem + suffix + try
+			}
 		}
 	}
 	return ""

@@ -10,7 +10,7 @@ import (
 
 // IsManifest reports whether Load starts from files with this base name.
 func IsManifest(base string) bool {
-	return base == "package.json" || base == "pnpm-workspace.yaml" || base == "rush.json" || isConfig(base)
+	return base == "package.json" || base == "pnpm-workspace.yaml" || base == "rush.json" || isConfig(base) || manifest.ToolOf(base) != ""
 }
 
 func isConfig(base string) bool {
@@ -18,21 +18,29 @@ func isConfig(base string) bool {
 }
 
 type loader struct {
-	manifests lang.Manifests
-	settings  lang.Settings
-	folders   map[string]*folder
-	packages  []*member
-	configs   manifest.TSConfigs
+	manifests  lang.Manifests
+	settings   lang.Settings
+	folders    map[string]*folder
+	packages   []*member
+	configs    manifest.TSConfigs
+	workspaces map[string]*workspace // by root
+	// generated are the folders in which frameworks write a tsconfig.
+	generated []string
 }
 
 // Load reads the manifests of a tree.
 func Load(manifests lang.Manifests) lang.Settings {
-	l := loader{manifests: manifests, settings: lang.Settings{}, folders: map[string]*folder{}}
-	l.configs = manifest.TSConfigs{Read: manifests.Read, Member: l.linked, Report: func(file string, err error) { manifest.Report(manifests, file, err) }}
+	l := &loader{manifests: manifests, settings: lang.Settings{}, folders: map[string]*folder{}, workspaces: map[string]*workspace{}}
+	l.configs = manifest.TSConfigs{Read: l.readConfig, Member: l.linked, Report: func(file string, err error) { manifest.Report(manifests, file, err) }}
 	paths := manifests.Paths()
 	for _, file := range paths {
 		if path.Base(file) == "package.json" {
 			l.addPackage(file)
+		}
+	}
+	for _, file := range paths {
+		if manifest.ToolOf(path.Base(file)) != "" {
+			l.addTool(file)
 		}
 	}
 	l.linkPackages(paths) // before the configs, which may extend a member's

@@ -91,3 +91,31 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+// The answers are those of npm's semver package.
+func TestSatisfies(t *testing.T) {
+	for written, want := range map[string]string{
+		"^1.2.0": "1.2.3 1.9.0", "^0.2": "0.2.5", "~1.2": "1.2.3", "1.x || >= 2.0.0": "1.2.3 1.9.0 2.0.0", ">1.2 <2": "1.9.0",
+		"0.2.5 - 1.2": "0.2.5 1.2.3", "^2.0.0-rc.1": "2.0.0-rc.2 2.0.0", "=1.2.3": "1.2.3", "latest": "", "github:a/b": "",
+	} {
+		versions := slices.DeleteFunc(strings.Fields("0.2.5 1.2.3 1.9.0 2.0.0-rc.2 2.0.0"), func(v string) bool { return !satisfies(v, written) })
+		if got := strings.Join(versions, " "); got != want {
+			t.Errorf("%s: got %q, want %q", written, got, want)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(`export default {resolve: {alias: {"@": resolve(__dirname, "src")}}, entry: ["/a", "../*"], kit: {}}`, "^1.x || 2 - 3")
+	f.Fuzz(func(t *testing.T, script, text string) {
+		p := &project{files: map[string][]byte{"package.json": []byte(text), "tsconfig.json": []byte(text)}}
+		for _, tool := range []string{"vite", "tsup", "nuxt"} {
+			p.files[tool+".config.ts"] = []byte(script)
+		}
+		p.settings = Load(p)
+		if file := NewFinder(p).Find("a.ts", text).File; file != "" && !p.Has(file) {
+			t.Errorf("found %q, which does not exist", file)
+		}
+		satisfies(script, text)
+	})
+}

@@ -1,12 +1,11 @@
 package modules
 
+// This file reads what a package offers, and finds the file behind an offer.
+
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/compass-graph/compass/internal/lang/manifest"
 )
@@ -23,125 +22,178 @@ func (l *loader) addPackage(file string) {
 	l.packages = append(l.packages, p)
 
 	f := l.folder(p.dir)
-	f.isPackage, f.name = true, p.name
-	for _, entry := range p.Entries() {
-		f.entries = append(f.entries, path.Join(p.dir, entry))
-	}
+	f.isPackage, f.isModule, f.name, f.entries = true, p.Text("type") == "module", p.name, p.Entries()
 	f.imports, f.exports = subpaths(p.Items("imports")), subpaths(p.Exports())
+	versions := p.Items("typesVersions")
+	if at := slices.IndexFunc(versions, func(v *manifest.Value) bool { return suitsCompiler(v.Key) }); at >= 0 {
+		f.typePaths = subpaths(versions[at].Items())
+	}
+	l.addBuilds(p)
 }
 
+// subpaths writes each target after the conditions that lead to it, with conditionEnd after each.
 func subpaths(members []*manifest.Value) []mapping {
 	mappings := make([]mapping, len(members))
 	for i, member := range members {
-		mappings[i] = mapping{member.Key, conditionalTargets(nil, member)}
+		mappings[i].pattern = member.Key
+		for _, target := range member.Targets() {
+			mappings[i].targets = append(mappings[i].targets, strings.Join(append(target.Conditions, target.Path), conditionEnd))
+		}
 	}
 	return mappings
 }
 
-// conditionalTargets flattens conditions into an order to try. Those that the
-// compiler and Node accept come first. The others still count, because a private
-// condition is how a workspace points at its sources while the output is unbuilt.
-func conditionalTargets(targets []string, value *manifest.Value) []string {
-	if text := value.Text(); text != "" {
-		return append(targets, text)
-	}
-	for _, standard := range [...]bool{true, false} {
-		for _, member := range value.Items() {
-			if isStandardCondition(member.Key) == standard {
-				targets = conditionalTargets(targets, member)
-			}
+const conditionEnd = "\x00"
+
+// publicConditions are those of Node and of other platforms. Any other is private to some project.
+const publicConditions = " import require node node-addons module-sync module browser react-native react-server electron deno bun worker workerd edge-light "
+
+// targets returns the paths that exports or imports give a name under the importer's conditions.
+// A private condition counts after those: it is how a workspace points at its sources.
+func (s *search) targets(mappings []mapping, name string) (paths []string) {
+	var private []string
+	for _, target := range match(mappings, name) {
+		conditions := strings.Split(target, conditionEnd)
+		target, conditions = conditions[len(conditions)-1], slices.DeleteFunc(conditions[:len(conditions)-1], s.meets)
+		isPublic := func(condition string) bool {
+			return strings.Contains(publicConditions, " "+condition+" ") || strings.HasPrefix(condition, "types@")
+		}
+		if len(conditions) == 0 && target == "" {
+			break
+		} else if len(conditions) == 0 {
+			paths = append(paths, target)
+		} else if target != "" && !slices.ContainsFunc(conditions, isPublic) {
+			private = append(private, target)
 		}
 	}
-	return targets
+	return append(paths, private...)
 }
 
-func isStandardCondition(name string) bool {
-	return name == "types" || name == "import" || name == "require" || name == "node" || name == "default"
-}
-
-// linkPackages records the links that installing would make.
-func (l *loader) linkPackages(paths []string) {
-	for _, p := range l.packages {
-		l.linkMembers(p.dir, cmp.Or(p.Get("workspaces", "packages"), p.Get("workspaces")).Texts())
+func (s *search) meets(condition string) bool {
+	switch versions, isVersioned := strings.CutPrefix(condition, "types@"); {
+	case isVersioned:
+		return suitsCompiler(versions)
+	case condition == "import" || condition == "require":
+		return s.isRequired() == (condition == "require")
+	case condition == "node":
+		return s.config.resolution != "bundler" || slices.Contains(s.config.conditions, condition)
 	}
-	for _, file := range paths {
-		switch path.Base(file) {
-		case "rush.json":
-			var folders []string
-			for _, folder := range manifest.Load(l.manifests, file, manifest.JSON).Texts("projects", "projectFolder") {
-				folders = append(folders, quoteGlob(folder))
-			}
-			l.linkMembers(path.Dir(file), folders)
-		case "pnpm-workspace.yaml":
-			l.linkMembers(path.Dir(file), append(manifest.Load(l.manifests, file, manifest.YAML).Texts("packages"), "."))
+	return condition == "default" || condition == "types" || slices.Contains(s.config.conditions, condition)
+}
+
+// isRequired reports whether the import is a require(), or is compiled to one.
+func (s *search) isRequired() bool {
+	switch extension := path.Ext(s.importer); {
+	case s.form != Static:
+		return s.form == Required
+	case extension != ".ts" && extension != ".tsx":
+		return extension == ".cts"
+	case s.config.format == "commonjs":
+		return true
+	case !strings.HasPrefix(s.config.format, "node"):
+		return false
+	}
+	_, p := s.packageAround(path.Dir(s.importer))
+	return !p.isModule
+}
+
+// packageAround returns the nearest package at or above a folder, or an empty one.
+func (f *Finder) packageAround(from string) (string, *folder) {
+	for dir := range upward(from) {
+		if p := f.folder(dir); p.isPackage {
+			return dir, p
 		}
 	}
-	for _, p := range l.packages {
-		for _, field := range [...]string{"peerDependencies", "optionalDependencies", "devDependencies", "dependencies"} {
-			for _, dependency := range p.Items(field) {
-				l.linkDependency(p, dependency.Key, dependency.Text())
-			}
-		}
-	}
+	return ".", new(folder)
 }
 
-func (l *loader) linkMembers(root string, patterns []string) {
-	if len(patterns) == 0 {
-		return
+// private looks a specifier up in the `imports` of the importer's package.
+func (s *search) private(specifier string) Target {
+	dir, p := s.packageAround(path.Dir(s.importer))
+	targets := s.targets(p.imports, specifier)
+	at := slices.IndexFunc(targets, func(target string) bool { return !manifest.IsRelative(target) })
+	if at < 0 {
+		return Target{File: s.entry(dir, targets...)}
+	} else if file := s.entry(dir, targets[:at]...); file != "" {
+		return Target{File: file}
 	}
-	for _, p := range slices.Backward(l.packages) { // so that the first of two namesakes wins
-		isMember := false
-		for _, pattern := range patterns {
-			pattern, negated := strings.CutPrefix(pattern, "!")
-			if doublestar.MatchUnvalidated(path.Join(quoteGlob(root), pattern), p.dir) {
-				if isMember = !negated; negated {
-					break
+	return s.packaged(dir, strings.TrimPrefix(targets[at], "node:"))
+}
+
+func (s *search) packaged(from, specifier string) Target {
+	name, subpath := manifest.SplitPackage(specifier)
+	if IsBuiltin(name) {
+		return Target{External: "node/" + name}
+	}
+	if dir, own := s.packageAround(from); own.name == name && len(own.exports) > 0 {
+		return Target{File: s.enter(dir, subpath)}
+	}
+	for dir := range upward(from) {
+		if !s.folder(dir).hasLinks {
+			continue
+		}
+		if linked := string(s.tree.Setting(linkKey(dir, name))); linked == fromRegistry {
+			break
+		} else if linked != "" {
+			return Target{File: s.enter(linked, subpath)}
+		}
+	}
+	if !isPackageName(name) { // an alias that nothing declares, such as "@/x" or "~/x"
+		return Target{}
+	}
+	return Target{External: "npm/" + name}
+}
+
+// enter returns the file that the package in dir offers under a subpath.
+func (s *search) enter(dir, subpath string) string {
+	p := s.folder(dir)
+	var exported, plain []string
+	if exported = s.targets(p.exports, subpath); subpath == "." {
+		plain = p.mainFiles()
+	} else if len(p.exports) == 0 || s.config.resolution == "node10" {
+		plain = append(match(p.typePaths, subpath[2:]), subpath)
+	}
+	if s.config.resolution == "node10" { // the compiler ignores exports, though a bundler may not
+		exported, plain = plain, exported
+	}
+	exists := func(target string) bool { return s.tree.Exists(path.Join(dir, target)) }
+	if subpath == "." && p.library != "" && !slices.ContainsFunc(slices.Concat(exported, p.entries), exists) {
+		return s.fileOrIndex(p.library)
+	} else if file := s.entry(dir, exported...); file != "" {
+		return file
+	}
+	return s.entry(dir, plain...)
+}
+
+// mainFiles lists the files that stand for a folder, without its exports.
+func (p *folder) mainFiles() (files []string) {
+	for _, entry := range append(slices.Clip(p.entries), "index") {
+		files = append(append(files, match(p.typePaths, path.Clean(entry))...), entry)
+	}
+	return files
+}
+
+// entry returns the first of some files that the package in dir names, or its source if it is built.
+func (s *search) entry(dir string, targets ...string) string {
+	p := s.folder(dir)
+	for _, target := range targets {
+		target = path.Join(dir, target)
+		for _, output := range p.outputs {
+			rest, ok := below(output.pattern, target)
+			for i := 0; ok && i < len(output.targets); i++ {
+				if file := s.fileOrIndex(path.Join(output.targets[i], rest)); file != "" {
+					return file
 				}
 			}
 		}
-		if isMember && p.name != "" {
-			l.link(root, p.name, p.dir)
+		if file := s.fileOrIndex(target); file != "" {
+			return file
 		}
 	}
-}
-
-func (l *loader) linkDependency(p *member, name, version string) {
-	protocol, target, _ := strings.Cut(version, ":")
-	switch {
-	case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && manifest.IsRelative(target):
-		if dir := path.Join(p.dir, target); l.folders[dir] != nil {
-			l.link(p.dir, name, dir)
-		}
-	case protocol == "workspace" && strings.LastIndexByte(target, '@') > 0:
-		if dir, ok := l.linked(p.dir, target[:strings.LastIndexByte(target, '@')]); ok {
-			l.link(p.dir, name, dir)
+	for i := 0; p.isPackage && i < len(targets); i++ {
+		if file := s.bundled(dir, targets[i]); file != "" {
+			return file
 		}
 	}
-}
-
-func (l *loader) link(from, name, dir string) {
-	l.folder(from).hasLinks = true
-	l.settings[linkKey(from, name)] = []byte(dir)
-}
-
-// linked returns the folder of the package that the files in from import as name.
-func (l *loader) linked(from, name string) (string, bool) {
-	for dir := range upward(from) {
-		if target, ok := l.settings[linkKey(dir, name)]; ok {
-			return string(target), true
-		}
-	}
-	return "", false
-}
-
-// quoteGlob makes a path match only itself.
-func quoteGlob(literal string) string {
-	var quoted strings.Builder
-	for _, r := range literal {
-		if strings.ContainsRune(`\*?[]{}`, r) {
-			quoted.WriteByte('\\')
-		}
-		quoted.WriteRune(r)
-	}
-	return quoted.String()
+	return ""
 }

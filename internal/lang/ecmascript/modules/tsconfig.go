@@ -3,6 +3,7 @@ package modules
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/lang/manifest"
 )
@@ -41,6 +42,19 @@ func condense(c *manifest.TSConfig) config {
 	condensed.include = append(c.Paths("files"), c.Paths("include")...)
 	if c.Option("files") == nil && c.Option("include") == nil {
 		condensed.include = []string{c.Dir}
+	}
+	condensed.conditions = c.Option("customConditions").Texts()
+	for _, suffix := range c.Option("moduleSuffixes").Items() {
+		condensed.suffixes = append(condensed.suffixes, suffix.Text())
+	}
+	condensed.format, condensed.resolution = strings.ToLower(c.Option("module").Text()), strings.ToLower(c.Option("moduleResolution").Text())
+	switch {
+	case condensed.resolution == "node":
+		condensed.resolution = "node10"
+	case condensed.resolution == "" && condensed.format == "preserve":
+		condensed.resolution = "bundler"
+	case condensed.format == "" && (condensed.resolution == "node16" || condensed.resolution == "nodenext"):
+		condensed.format = condensed.resolution
 	}
 	for _, member := range c.Option("paths").Items() {
 		condensed.paths = append(condensed.paths, mapping{member.Key, c.Targets(member)})

@@ -66,7 +66,7 @@ func (j *judge) dependencyLines(file string) []string {
 	name, text := path.Base(file), j.text(file)
 	var document *manifest.Value
 	switch {
-	case strings.HasPrefix(name, "tsconfig"), strings.HasPrefix(name, "jsconfig"):
+	case strings.HasPrefix(name, "tsconfig"), strings.HasPrefix(name, "jsconfig"), manifest.ToolOf(name) != "":
 		return nil
 	case name == "package.json":
 		document, _ = manifest.JSON([]byte(text))
