@@ -8,6 +8,9 @@ import (
 )
 
 // Regexp compiles a pattern when it is first used.
+// It is not inlined, as each pattern would then get its own copy of four functions.
+//
+//go:noinline
 func Regexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -2,9 +2,7 @@ package layer
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -27,11 +25,6 @@ var separators = strings.NewReplacer(".", "%2E", "~", "%7E", "/", "%2F", "(", "%
 
 // Escape makes a name fit to be one part of an ID.
 func Escape(name string) string { return separators.Replace(graphdoc.FileID(name)) }
-
-// Pattern compiles an expression at its first use, so that no other command's start pays for it.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 const maxSummary = 240
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/base/lazy"
 )
 
 const (
@@ -15,12 +15,12 @@ const (
 )
 
 var (
-	secretName = layer.Pattern(`(?i)(^|/)(\.env|\.ssh|\.aws|\.gnupg|id_(rsa|ed25519|ecdsa))([./]|$)|(^|/)\.?(secrets?|credentials)/|(^|/)tokens?\.txt$|` +
+	secretName = lazy.Regexp(`(?i)(^|/)(\.env|\.ssh|\.aws|\.gnupg|id_(rsa|ed25519|ecdsa))([./]|$)|(^|/)\.?(secrets?|credentials)/|(^|/)tokens?\.txt$|` +
 		`(^|[/_. -])(secrets?|credentials?|passwords?|passwd|(api|private|access)[_ -]?(keys?|tokens?)|(recovery|backup)[_ -]?codes)\.[a-z0-9.]+$`)
-	knownSecret = layer.Pattern(`-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[A-Z0-9]{16}\b|\bgh[pousr]_[A-Za-z0-9]{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|` +
+	knownSecret = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[A-Z0-9]{16}\b|\bgh[pousr]_[A-Za-z0-9]{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|` +
 		`\bsk-[\w-]{0,12}[A-Za-z0-9_]{20}|\b[sr]k_live_\w{16}|\bxox[abprs]-\d[\w-]{10}|\bAIza[\w-]{35}|\bhf_[A-Za-z0-9]{30}|\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10}|` +
 		`\bnpm_[A-Za-z0-9]{30}|\bpypi-AgE[\w-]{30}|\bya29\.[\w-]{20}|\bGOCSPX-[\w-]{20}|\bSG\.[\w-]{20,}\.[\w-]{20}|hooks\.slack\.com/services/T\w+/B\w+/\w*[1-9]\w{8}`)
-	assignedSecret = layer.Pattern(`(?i)(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_ -]?key)` + markup + `[ \t]*[:=\t]` + secretValue +
+	assignedSecret = lazy.Regexp(`(?i)(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_ -]?key)` + markup + `[ \t]*[:=\t]` + secretValue +
 		`|(?:password|passphrase|api[_ -]?key)` + markup + `(?:[ \t]*\|| is:? )` + secretValue + `|://[^\s/:@]+:([^\s/@$<{]{8,})@|\bbearer +([\w+/=.~-]{20,})`)
 )
 

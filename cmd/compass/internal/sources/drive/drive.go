@@ -14,6 +14,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/sources/remote"
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -145,8 +146,8 @@ func (c *client) fetch(ctx context.Context, s shortcut, known export) (export, e
 }
 
 var (
-	inlineImage = layer.Pattern(`(?m)^\[[^\]]*\]: <data:[^>]*>$`)
-	heading     = layer.Pattern(`^(#{1,6}) +(.*?)( *\{#.*\})?\s*$`)
+	inlineImage = lazy.Regexp(`(?m)^\[[^\]]*\]: <data:[^>]*>$`)
+	heading     = lazy.Regexp(`^(#{1,6}) +(.*?)( *\{#.*\})?\s*$`)
 )
 
 const maxSections = 1000

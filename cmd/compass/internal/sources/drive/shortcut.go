@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/detect"
-	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/base/lazy"
 )
 
 // A shortcut gives only an ID and a key. No address in it is ever visited.
 type shortcut struct{ id, resourceKey string }
 
 var (
-	idInPath = layer.Pattern(`/d/([\w-]+)`)
-	wellMade = layer.Pattern(`^[\w-]{1,200}$`)
+	idInPath = lazy.Regexp(`/d/([\w-]+)`)
+	wellMade = lazy.Regexp(`^[\w-]{1,200}$`)
 )
 
 // parseShortcut reads those of Drive for desktop, and the older ones that have a URL.

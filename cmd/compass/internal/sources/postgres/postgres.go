@@ -18,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -34,7 +35,7 @@ var ErrDSN = errors.New("the DSN, or a PG* variable, is malformed or names a fil
 
 // strayPassword finds one that would be read, and shown, as something else: after a
 // keyword with no value, or in a URL where it has a "/" or "#" that is not escaped.
-var strayPassword = layer.Pattern(`(^|\s)\w+\s*=\s+\w*password\s*=|^postgres(ql)?://[^/?#]*[/#][^?]*@`)
+var strayPassword = lazy.Regexp(`(^|\s)\w+\s*=\s+\w*password\s*=|^postgres(ql)?://[^/?#]*[/#][^?]*@`)
 
 // Extract reads the catalog in one read-only transaction. The PG* variables give
 // whatever dsn leaves out.

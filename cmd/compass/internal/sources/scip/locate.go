@@ -13,7 +13,7 @@ import (
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/graphdoc"
-	"github.com/compass-graph/compass/internal/graph/layer"
+	"github.com/compass-graph/compass/internal/base/lazy"
 )
 
 // A symbol is one that may be a node: a type, a term or a method, and no local or parameter.
@@ -109,8 +109,8 @@ func (im *importer) locate(d *document, indexed *scip.Document, data []byte) (er
 }
 
 var (
-	callFollows = layer.Pattern(`^\s*(!|\?\.|(::)?<[^()]*>)?\s*\(`)
-	newPrecedes = layer.Pattern(`(\bnew\s+|(^|[\s(>{])<)([\w$]+\.)*$`)
+	callFollows = lazy.Regexp(`^\s*(!|\?\.|(::)?<[^()]*>)?\s*\(`)
+	newPrecedes = lazy.Regexp(`(\bnew\s+|(^|[\s(>{])<)([\w$]+\.)*$`)
 )
 
 // nearby is how much of a line, on each side of a name, may show that it is called.

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -54,4 +55,4 @@ func (j *Job) archiveOthers() error {
 }
 
 // wellFormedProfile keeps a layer, which a clone can bring, from choosing the path of an archive.
-var wellFormedProfile = layer.Pattern(`^[0-9a-f]{16}$`)
+var wellFormedProfile = lazy.Regexp(`^[0-9a-f]{16}$`)
