@@ -43,7 +43,7 @@ func hasLayer(s *engine.Status, state string) bool {
 
 // Remedy says what to run for a graph that is not current and whole.
 func Remedy(s *engine.Status) string {
-	if !s.Built || len(s.Damaged)+len(s.Other)+len(s.Changed)+len(s.Added)+len(s.Renamed)+len(s.Deleted) > 0 {
+	if !s.Built || s.Lagging || len(s.Damaged)+len(s.Other)+len(s.Changed)+len(s.Added)+len(s.Renamed)+len(s.Deleted) > 0 {
 		return "`compass update` brings the graph up to date"
 	}
 	return "a layer needs more than an update; see `compass layers`"
