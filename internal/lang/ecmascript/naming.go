@@ -36,7 +36,11 @@ func joinPascal(words []string) string { return pascal(strings.Join(words, "-"))
 // nuxtWords puts the words of a component's folders before those of its name, except those that the name starts with.
 func nuxtWords(folders, name []string) []string {
 	for kept := range folders {
-		if shared := folders[kept:]; len(shared) <= len(name) && slices.EqualFunc(shared, name[:len(shared)], strings.EqualFold) {
+		shared := folders[kept:]
+		startsName := len(shared) <= len(name) && slices.EqualFunc(shared, name[:len(shared)], strings.EqualFold)
+		// Item/Item/Item.vue is Item.
+		repeats := len(shared) > 1 && shared[0] == shared[1] && len(name) == 1 && strings.EqualFold(shared[0], name[0])
+		if startsName || repeats {
 			return slices.Concat(folders[:kept], name)
 		}
 	}

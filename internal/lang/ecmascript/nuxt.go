@@ -95,7 +95,8 @@ func (c *checker) nuxtLayers(layers []nuxtLayer, config *eval.Unit) []nuxtLayer 
 	}
 	l.source = optionPath(config, l.root, l.root, l.root, l.options.text("srcDir"))
 	serverBase := l.source // as in Nuxt 3
-	if l.source == l.root && len(c.Tags(appSpace(l.root))) > 0 {
+	// The alias ~ leads to app/ from Nuxt 4 on, but Nuxt keeps to the root while app/ has no sources.
+	if c.folderOf(config.Path, "~") != l.root && l.options["srcDir"] == nil && len(c.Tags(appSpace(l.root))) > 0 {
 		l.source = path.Join(l.root, "app")
 	}
 	if l.source == path.Join(l.root, "app") {
@@ -136,6 +137,9 @@ func (l *nuxtLayer) inRoot(written string) string {
 	return optionPath(l.config, l.root, l.source, l.root, written)
 }
 
+// nuxtIgnores returns the globs of the files that Nuxt never scans.
+func nuxtIgnores() []string { return []string{"!**/-*", "!**/*.{spec,test,stories}.*"} }
+
 // nuxtImporter serves the application's code, the server's, or else the code that they share.
 func nuxtImporter(layers []nuxtLayer, isApp, isServer bool) *importer {
 	tool := &importer{isNuxt: true, inTemplates: true, listed: map[string]listedImport{}}
@@ -161,7 +165,7 @@ func nuxtImporter(layers []nuxtLayer, isApp, isServer bool) *importer {
 			tool.components = slices.Insert(tool.components, 0, l.components())
 		}
 		if imports["scan"] != false {
-			tool.exports = slices.Insert(tool.exports, 0, scanner(globs))
+			tool.exports = slices.Insert(tool.exports, 0, scanner(append(globs, nuxtIgnores()...)))
 		}
 		if isApp || isServer {
 			tool.addPresets(l.config, imports["presets"])
@@ -198,7 +202,7 @@ func (l *nuxtLayer) components() (source componentSource) {
 // isNuxtComponent reports whether a file has a name, by the options of the folder that it is in.
 func isNuxtComponent(dir options, file string, wanted use) bool {
 	inDir := relative(dir.text("path"), file)
-	globs := dir.texts("pattern", "**")
+	globs := slices.Concat(dir.texts("pattern", "**"), nuxtIgnores(), []string{"!**/*{M,.m,-m}ixin.{js,ts,jsx,tsx}"})
 	for _, ignored := range dir.texts("ignore") {
 		globs = append(globs, "!"+ignored)
 	}
