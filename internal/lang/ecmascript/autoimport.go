@@ -10,7 +10,6 @@ package ecmascript
 // disturbs only the files that spell its name.
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -42,36 +41,6 @@ type componentSource struct {
 type listedImport struct {
 	config          *eval.Unit
 	specifier, name string
-}
-
-// options is a JSON object. A value that only running the code would tell is nil.
-type options map[string]any
-
-func optionsOf(value any) options {
-	object, _ := value.(map[string]any)
-	return object
-}
-
-func (o options) text(key string) string {
-	text, _ := o[key].(string)
-	return text
-}
-
-// texts returns a string or a list of them, or the default where the key is absent.
-func (o options) texts(key string, otherwise ...string) []string {
-	if value, ok := o[key]; ok {
-		return lower.Texts(value)
-	}
-	return otherwise
-}
-
-// noteOptions decodes a note that holds options. It returns nil if they are not a literal.
-func noteOptions(note eval.Symbol) options {
-	var value any
-	if json.Unmarshal([]byte(note.Unit.Facts.Text(note.Unit.Facts.Expr(note.Decl().Type))), &value) != nil {
-		return nil
-	}
-	return optionsOf(value)
 }
 
 // configSpace holds Nuxt's config files and the plugins' notes, by each folder that they may serve.

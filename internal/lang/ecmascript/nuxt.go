@@ -48,10 +48,7 @@ const appEntries = " app.vue error.vue app.config.ts components composables layo
 
 // layerFolder returns the folder that an entry of `extends` names, or "" for a package.
 func layerFolder(dir, layer string) string {
-	for _, start := range [...]string{lower.InFolder, lower.InProject} {
-		layer = strings.Replace(layer, start, "./", 1)
-	}
-	if !strings.HasPrefix(layer, ".") {
+	if layer = asSpecifier(layer); !strings.HasPrefix(layer, ".") {
 		return ""
 	}
 	return path.Join(dir, layer)
@@ -144,7 +141,7 @@ func nuxtIgnores() []string { return []string{"!**/-*", "!**/*.{spec,test,storie
 func nuxtImporter(layers []nuxtLayer, isApp, isServer bool) *importer {
 	tool := &importer{isNuxt: true, inTemplates: true, listed: map[string]listedImport{}}
 	hasPinia := slices.ContainsFunc(layers, func(l nuxtLayer) bool {
-		return slices.ContainsFunc(lower.Items(l.options["modules"]), func(item any) bool { return slices.Contains(lower.Texts(item), "@pinia/nuxt") })
+		return slices.ContainsFunc(itemsOf(l.options["modules"]), func(item any) bool { return slices.Contains(textsOf(item), "@pinia/nuxt") })
 	})
 	for _, l := range slices.Backward(layers) {
 		imports := optionsOf(l.options["imports"])
@@ -183,7 +180,7 @@ func (l *nuxtLayer) components() (source componentSource) {
 		written = []any{"components/islands", map[string]any{"path": "components/global", "global": true}, "components"}
 	}
 	var dirs []options
-	for _, item := range lower.Items(written) {
+	for _, item := range itemsOf(written) {
 		dir := options{"path": item}
 		maps.Copy(dir, optionsOf(item))
 		if dir.text("path") != "" {

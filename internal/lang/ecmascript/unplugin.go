@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/ecmascript/lower"
 	"github.com/compass-graph/compass/internal/lang/eval"
@@ -35,7 +33,7 @@ func offerPlugin(note eval.Symbol, offers *eval.Offers) {
 	}
 }
 
-// pluginImporter returns nil unless a note is a plugin's, can be read, and serves the files of a folder.
+// pluginImporter returns nil unless a note is a plugin's, and serves the files of a folder.
 func (c *checker) pluginImporter(note eval.Symbol, dir string) *importer {
 	if note.Decl().Name != lower.ComponentsOptions && note.Decl().Name != lower.AutoImportOptions {
 		return nil
@@ -46,9 +44,6 @@ func (c *checker) pluginImporter(note eval.Symbol, dir string) *importer {
 	}
 	return eval.Remember(c.Evaluator, note, func() *importer {
 		o := noteOptions(note)
-		if o == nil {
-			return nil
-		}
 		place := func(written string) string { return optionPath(note.Unit, root, path.Join(root, "src"), root, written) }
 		if note.Decl().Name == lower.ComponentsOptions {
 			return &importer{components: []componentSource{pluginComponents(o, place)}}
@@ -63,64 +58,19 @@ func (c *checker) pluginImporter(note eval.Symbol, dir string) *importer {
 	})
 }
 
-// optionPath places a path or a glob from a tool's options. The aliases ~ and @ stand
-// for source, and a relative path starts at base.
-func optionPath(config *eval.Unit, root, source, base, written string) string {
-	if rest, isNegated := strings.CutPrefix(written, "!"); isNegated {
-		return "!" + optionPath(config, root, source, base, rest)
-	}
-	switch first, rest, _ := strings.Cut(written, "/"); first + "/" {
-	case lower.InFolder:
-		return path.Join(path.Dir(config.Path), rest)
-	case lower.InProject, "@@/":
-		return path.Join(root, rest)
-	case "~/", "@/":
-		return path.Join(source, rest)
-	}
-	return path.Join(base, written)
-}
-
-// folderGlobs returns the globs for a list of folders, files and globs whose exports are imported.
-func folderGlobs(dirs any, place func(string) string) (globs []string) {
-	for _, item := range lower.Items(dirs) {
-		for _, written := range append(lower.Texts(item), optionsOf(item).texts("glob")...) {
-			globs = append(globs, place(written), path.Join(place(written), "*"))
-		}
-	}
-	return globs
-}
-
-// scanner returns whether a module is among those that some globs select.
-func scanner(globs []string) func(file string) bool {
-	return func(file string) bool { return !isComponent(file) && isSelected(globs, file) }
-}
-
-// isSelected reports whether a glob matches a file, and none that starts with '!' does.
-func isSelected(globs []string, file string) (selected bool) {
-	for _, glob := range globs {
-		glob, isNegated := strings.CutPrefix(glob, "!")
-		if doublestar.MatchUnvalidated(withoutGroups(glob), file) {
-			if isNegated {
-				return false
-			}
-			selected = true
-		}
-	}
-	return selected
-}
-
 // addPresets reads a list of "vue", { "module": ["name", ["name", "alias"]] } and { from, imports }.
 func (tool *importer) addPresets(config *eval.Unit, presets any) {
 	add := func(specifier string, names any) {
-		for _, item := range lower.Items(names) {
+		specifier = asSpecifier(specifier)
+		for _, item := range itemsOf(names) {
 			entry := optionsOf(item)
-			if pair := slices.Concat(lower.Texts(item), entry.texts("name"), entry.texts("as")); len(pair) > 0 {
+			if pair := slices.Concat(textsOf(item), entry.texts("name"), entry.texts("as")); len(pair) > 0 {
 				tool.listed[pair[min(1, len(pair)-1)]] = listedImport{config, specifier, pair[0]}
 			}
 		}
 	}
-	for _, item := range lower.Items(presets) {
-		tool.presets = append(tool.presets, lower.Texts(item)...)
+	for _, item := range itemsOf(presets) {
+		tool.presets = append(tool.presets, textsOf(item)...)
 		preset := optionsOf(item)
 		if from := preset.text("from"); from != "" {
 			add(from, preset["imports"])

@@ -1,10 +1,8 @@
 package lower
 
-// This file lowers what only a bundler understands: imports of many files at once,
-// URLs of modules, and the options of the plugins that import names automatically.
+// This file lowers what only a bundler understands: imports of many files at once, and URLs of modules.
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -54,7 +52,7 @@ func (l *lowerer) bundlerCall(callee string, n *node) bool {
 	case "URL":
 		l.moduleURL(n, first, second)
 	case "defineNuxtConfig":
-		l.noteOptions(NuxtOptions, first)
+		l.noteNuxtOptions()
 	default:
 		l.pluginCall(callee, first)
 	}
@@ -77,7 +75,13 @@ func (l *lowerer) glob(call *node, isEager bool) {
 	if isEager {
 		kind = facts.Imports
 	}
-	l.importAll(kind, OpGlob, call, append([]string{base}, Texts(l.constant(patterns))...)...)
+	texts := []string{base}
+	for _, pattern := range append(slices.Collect(operands(patterns)), patterns) { // a list, or one alone
+		if text, ok := l.stringValue(pattern); ok {
+			texts = append(texts, text)
+		}
+	}
+	l.importAll(kind, OpGlob, call, texts...)
 }
 
 // context lowers webpack's import of a folder. All but the folder may be nil.
@@ -155,136 +159,10 @@ func (l *lowerer) noteImports(specifier string, clause *node) {
 	}
 }
 
-const pluginPrefix = "unplugin-"
-
-// pluginCall notes the options of a plugin that imports names automatically.
-func (l *lowerer) pluginCall(callee string, options *node) {
-	if len(callee) > maxLiteral {
-		return
-	}
-	from := l.imports[strings.TrimSuffix(callee, ".default")]
-	if strings.HasPrefix(callee, "require(") {
-		from = callee
-	}
-	_, from, _ = strings.Cut(from[:min(len(from), maxLiteral)], pluginPrefix)
-	switch {
-	case strings.Contains(from, "/resolvers"):
-	case strings.HasPrefix(from, "vue-components/"):
-		l.noteOptions(ComponentsOptions, options)
-	case strings.HasPrefix(from, "auto-import/"):
-		l.noteOptions(AutoImportOptions, options)
-	}
-}
-
-// noteOptions keeps what can be known of some options, as JSON.
-func (l *lowerer) noteOptions(tool string, options *node) {
-	var value any = map[string]any{}
-	if options != nil {
-		value = l.constant(options)
-	}
-	if all, ok := value.(map[string]any); ok {
-		for key := range all {
-			if !strings.Contains(optionKeys, " "+key+" ") {
-				delete(all, key)
-			}
-		}
-	}
-	text, _ := json.Marshal(value) // it holds only strings, booleans, lists and maps
-	l.note(tool, facts.Field, l.b.Literal(l.str, string(text)))
-}
-
-// optionKeys are the options that decide which names are imported from where.
-const optionKeys = " buildModules collapseSamePrefixes components deep dir directoryAsNamespace dirs extends extensions globalNamespaces" +
-	" globs globsExclude ignore imports modules nitro pinia prefix serverDir srcDir vueTemplate "
-
-// constant returns the value of a literal as JSON would, and nil for what only running the code would tell.
-func (l *lowerer) constant(n *node) any {
-	n = bare(n)
-	if text, ok := l.stringValue(n); ok {
-		return text
-	}
-	switch n.Kind() {
-	case js.Boolean:
-		return l.text(n) == "true"
-	case js.As, js.Satisfies:
-		return l.constant(firstOperand(n))
-	case js.Array:
-		items := []any{}
-		for item := range operands(n) {
-			items = append(items, l.constant(item))
-		}
-		return items
-	case js.Object:
-		members := map[string]any{}
-		for property := range operands(n) {
-			if property.Kind() == js.Identifier {
-				members[l.text(property)] = nil
-			} else if property.Kind() == js.Pair {
-				members[l.key(property.Child(js.FieldName))] = l.constant(property.Child(js.FieldValue))
-			}
-		}
-		return members
-	case js.Call, js.New:
-		return l.constantPath(n)
-	}
-	return nil
-}
-
-// constantPath reads resolve(__dirname, "src") and its like as a path that starts with InFolder or InProject.
-func (l *lowerer) constantPath(call *node) any {
-	switch strings.TrimPrefix(l.text(call.Child(js.FieldFunction)), "path.") {
-	case "resolve", "join", "fileURLToPath", "URL":
-	default:
-		return nil
-	}
-	start, joined := InProject, ""
-	for arg := range operands(call.Child(js.FieldArguments)) {
-		text, ok := l.constant(arg).(string)
-		switch source := l.text(arg); {
-		case source == "__dirname" || source == "import.meta.dirname" || source == "import.meta.url":
-			start = InFolder
-		case strings.HasPrefix(text, InFolder):
-			start, joined = InFolder, text[len(InFolder):]
-		case ok:
-			joined = path.Join(joined, strings.TrimPrefix(text, InProject))
-		case source != "process.cwd()":
-			return nil
-		}
-	}
-	return start + joined
-}
-
-// Texts returns the strings of a JSON value that is one, or a list.
-func Texts(value any) (texts []string) {
-	for _, item := range Items(value) {
-		if text, ok := item.(string); ok {
-			texts = append(texts, text)
-		}
-	}
-	return texts
-}
-
-// Items returns those of a JSON list, or else the value alone.
-func Items(value any) []any {
-	if list, ok := value.([]any); ok {
-		return list
-	}
-	return []any{value}
-}
-
 // note adds a declaration to the file's Notes.
 func (l *lowerer) note(name string, kind facts.Kind, x exprID) {
 	if l.notes == facts.Root {
 		l.notes = l.b.Declare(facts.Decl{Name: Notes, Kind: facts.Namespace, Flags: facts.Unscoped})
 	}
 	l.b.Declare(facts.Decl{Name: name, Kind: kind, Parent: l.notes, Type: x})
-}
-
-// defaultExport notes what a default export is to Vue or to Nuxt, before it is lowered.
-func (l *lowerer) defaultExport(value *node) {
-	if l.component.framework != 0 {
-		l.markOptions(value)
-	} else if slices.ContainsFunc([]string{"srcDir", "components", "imports", "extends"}, func(key string) bool { return l.entry(value, key) != nil }) {
-		l.noteOptions(NuxtOptions, value) // the rules know whether this file is Nuxt's
-	}
 }

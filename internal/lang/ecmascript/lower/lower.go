@@ -13,6 +13,7 @@ import (
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 	"github.com/compass-graph/compass/internal/lang/syntax"
 )
 
@@ -70,6 +71,10 @@ type lowerer struct {
 	optionObjects map[*node]optionObject
 	workerURL     *node
 	notes         declID
+	// source is the text as written, and toolConfig what it sets up, once that is needed.
+	source       []byte
+	toolConfig   *manifest.ToolConfig
+	notedCallees map[string]bool
 
 	nothing, str, number, boolean exprID
 }
@@ -87,6 +92,7 @@ func extract(text []byte, dialect js.Dialect, c component) *facts.File {
 	b.Quoting = js.Quoting
 	l := &lowerer{
 		b: b, file: file, tree: file.Tree, isJS: dialect == js.JavaScript, isModule: c.framework != 0,
+		source: text, notedCallees: map[string]bool{},
 		component: c, imports: map[string]string{}, optionObjects: map[*node]optionObject{},
 		function: new(function), receiver: plainReceiver(), typeUse: facts.UsesType,
 		scopes:  newScopes(),
