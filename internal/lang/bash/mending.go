@@ -17,6 +17,23 @@ var mending = mend.Language{
 		{Open: "'", Close: "'", Is: mend.Multiline},
 	},
 	Heredoc: "<<", Indented: true, Filler: ":", Continuers: "then fi do done esac",
+	Rewrites: []mend.Rewrite{
+		{Pattern: `for\s+\w+() +do\b`, With: ";"},
+		{Pattern: `<(>)`},
+		{Pattern: `(;;?&)\s*esac`, With: ";;"},
+		{Pattern: `for\s*\(\([^\n]*\)\)()\s*\{`, With: ";"},
+	},
+	// The grammar rejects much that the shell allows in these places, where little makes a link.
+	Guesses: []mend.Rewrite{
+		{Pattern: `\$\{[#!]?\w+((?:[^{}]|\{[^{}]*\})+)\}`, InStrings: true, With: "#"},
+		{Pattern: `\(\(((?:[^()]|\([^()]*\))+)\)\)`, InStrings: true, With: "0"},
+		{Pattern: `\[\[ ((?s:.+?)) \]\]|\[ (.+?) \]`, With: "a"},
+		{Pattern: `(\d*(?:<<<|[<>]&?|>>|&>) *[^\s<>;|&()]+)`},
+		{Pattern: `\$(\{\|?)\s[^{}]*(\})`, InStrings: true, Edit: func(e *mend.Editor, match []int) {
+			e.Replace(match[2], match[3], "(")
+			e.Replace(match[4], match[5], ")")
+		}},
+	},
 }
 
 // comment starts only where a word could.

@@ -4,6 +4,8 @@ package csharp
 // tuples, initialisers, patterns and queries.
 
 import (
+	"strings"
+
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
@@ -143,7 +145,11 @@ func (x *extractor) pattern(n *node, subject facts.ExprID) {
 		}
 	case "list_pattern":
 		for part := range n.Children() {
-			x.pattern(part, x.enumerated(subject))
+			if strings.HasSuffix(strings.TrimRight(x.Tree.Source[:part.Start()], " "), "..") { // a slice
+				x.pattern(part, subject)
+			} else {
+				x.pattern(part, x.enumerated(subject))
+			}
 		}
 	case "and_pattern", "or_pattern", "negated_pattern", "parenthesized_pattern":
 		for part := range n.Children() {

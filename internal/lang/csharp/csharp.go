@@ -5,7 +5,6 @@
 package csharp
 
 import (
-	"bytes"
 	_ "embed"
 	"path"
 	"strings"
@@ -42,7 +41,7 @@ var platform = sync.OnceValue(func() *nominal.Platform {
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "csharp", Dialect: "csharp", Version: "3", Extract: extract, IsTest: isTest,
+		Name: "csharp", Dialect: "csharp", Version: "4", Extract: extract, IsTest: isTest,
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Rules: &nominal.Rules{
 			Platform: platform(), IsTest: isTest, Standard: []string{"System"},
@@ -75,49 +74,15 @@ type extractor struct {
 	superclass facts.ExprID
 	// variant is the flag of a method that is declared in a branch of an #if.
 	variant facts.Flags
+	// extension is the block of extension members that is being declared, or nil.
+	extension *node
 	// hoisted holds the name of each local function, from before it is declared.
 	hoisted map[*node]facts.ExprID
 }
 
-func extract(text []byte) *facts.File {
-	text = bytes.ReplaceAll(text, []byte("ref partial struct"), []byte("partial ref struct")) // the order that the grammar knows
-	file := grammar.Extract(text, lower)
-	if len(file.Diagnostics) > 0 {
-		if first, changed := firstBranches(text); changed {
-			return grammar.Extract(first, lower)
-		}
-	}
-	return file
-}
+func extract(text []byte) *facts.File { return grammar.Extract(text, lower) }
 
 func lower(f lowering.File, root *node) {
 	x := &extractor{Lowering: nominal.NewLowering(f, 0)}
 	x.namespaceBody(root.First())
-}
-
-// firstBranches blanks the lines of #if, and every branch but the first.
-func firstBranches(text []byte) (kept []byte, changed bool) {
-	depth, skippingAt := 0, 0
-	for line := range strings.Lines(string(text)) {
-		directive, isDirective := strings.CutPrefix(strings.TrimSpace(line), "#")
-		directive = strings.TrimSpace(directive)
-		blank := skippingAt > 0 || isDirective
-		switch {
-		case !isDirective:
-		case strings.HasPrefix(directive, "if"):
-			depth, changed = depth+1, true
-		case strings.HasPrefix(directive, "el") && skippingAt == 0:
-			skippingAt = depth
-		case strings.HasPrefix(directive, "endif"):
-			if skippingAt == depth {
-				skippingAt = 0
-			}
-			depth--
-		}
-		if blank {
-			line = "\n"
-		}
-		kept = append(kept, line...)
-	}
-	return kept, changed
 }

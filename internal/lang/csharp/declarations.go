@@ -12,7 +12,11 @@ import (
 func (x *extractor) member(n *node) {
 	switch x.Kind(n) {
 	case "class_declaration", "struct_declaration", "interface_declaration", "record_declaration", "enum_declaration":
-		x.class(n)
+		if strings.HasPrefix(x.Text(n), "extension") {
+			x.extensionBlock(n)
+		} else {
+			x.class(n)
+		}
 	case "delegate_declaration":
 		x.delegate(n)
 	case "method_declaration", "indexer_declaration", "constructor_declaration", "destructor_declaration",
@@ -240,6 +244,9 @@ func (x *extractor) method(n *node) {
 		flags |= facts.Abstract
 	}
 	id := x.declare(n, cmp.Or(x.Find(n, "constructor_initializer"), body), name, facts.Method, flags)
+	if x.Kind(n) != "operator_declaration" {
+		x.extend(id)
+	}
 	x.function(id, n, body)
 	if x.Decl(id).Is(nominal.Extension) {
 		x.Forward(x.namespace, id)
@@ -308,6 +315,9 @@ func (x *extractor) property(n *node) {
 	defer x.Close(x.Open())
 	accessors, value := x.Child(n, "accessors"), x.Child(n, "value")
 	id := x.declare(n, cmp.Or(accessors, value), x.name(x.Child(n, "name")), facts.Method, facts.Getter)
+	if x.extend(id) {
+		x.Forward(x.namespace, id)
+	}
 	x.Result = x.typeOf(x.Child(n, "type"), facts.UsesType)
 	x.Decl(id).Type = x.Result
 	x.expr(accessors, facts.None)

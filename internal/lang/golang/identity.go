@@ -128,6 +128,9 @@ func hashTypeParam(at int) typeHash { return facts.Mix(facts.Hash(opTypeParams),
 func hashSignature(e *eval.Evaluator, function namedType) typeHash {
 	d := function.Decl()
 	hash := facts.Mix(uint64(len(d.Params)), hashType(e, function.part(d.Type)))
+	if d.Kind == facts.Method && len(d.TypeParams) > 0 {
+		hash++ // no interface's method has type parameters, so such a method satisfies none
+	}
 	for _, p := range d.Params {
 		hash = facts.Mix(hash+uint64(p.Flags), hashType(e, function.part(p.Type)))
 	}

@@ -223,20 +223,20 @@ func (l *lowerer) call(e *ast.CallExpr) facts.ExprID {
 		return converted
 	}
 	target, named := l.callee(function)
-	name, generic := l.calleeName(function)
+	name := l.calleeName(function)
 	// Go has no overloads, so a site needs no arguments, and equal sites share one expression.
 	if name != nil {
 		l.use(facts.Calls, l.Call(named, 0), name)
 	} else if _, isLiteral := function.(*ast.FuncLit); !isLiteral && !l.isClosure(function) {
 		l.Refer(facts.Calls, l.owner, l.Call(named, 0), l.line(e.Lparen))
 	}
-	if !generic {
+	if name == nil {
 		l.each(e.Args, mayBeFunction)
 		return l.Call(target, 0)
 	}
 	arguments := make([]facts.ExprID, 0, 8)
 	for i, argument := range e.Args {
-		if i == 0 && (name.Name == "new" || name.Name == "make") {
+		if i == 0 && function == ast.Expr(name) && (name.Name == "new" || name.Name == "make") {
 			arguments = append(arguments, l.operand(argument))
 		} else {
 			arguments = append(arguments, l.expr(argument, mayBeFunction))
@@ -292,9 +292,8 @@ func isBuiltinFunction(name string) bool {
 	return false
 }
 
-// calleeName returns the non-local name that a callee ends in, and whether the
-// type of its result can depend on the arguments.
-func (l *lowerer) calleeName(function ast.Expr) (name *ast.Ident, generic bool) {
+// calleeName returns the non-local name that a callee ends in, or nil. Only such a callee can be generic.
+func (l *lowerer) calleeName(function ast.Expr) *ast.Ident {
 	switch e := function.(type) {
 	case *ast.IndexExpr:
 		function = e.X
@@ -304,12 +303,12 @@ func (l *lowerer) calleeName(function ast.Expr) (name *ast.Ident, generic bool) 
 	switch e := function.(type) {
 	case *ast.Ident:
 		if l.local(e.Name) == nil {
-			return e, true
+			return e
 		}
 	case *ast.SelectorExpr:
-		return e.Sel, l.globalQualifier(e) != nil
+		return e.Sel
 	}
-	return nil, false
+	return nil
 }
 
 func (l *lowerer) isClosure(function ast.Expr) bool {

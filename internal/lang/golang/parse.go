@@ -9,6 +9,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
@@ -19,7 +20,11 @@ var mending = mend.Language{
 	Rewrites: []mend.Rewrite{
 		// The parser of Go 1.26 drops a method's type parameters. So "func (T) Map[X any]()"
 		// becomes "func (T) _();func Map[X any]()", and joinMethods makes the two one again.
-		{Pattern: `func\s*\([^()]*\)[ \t]*()[\pL_][\pL\d_]*\[`, With: "_();func "},
+		{Pattern: `func\s*\([^()]*\)[ \t]*()[\pL_][\pL\d_]*\[`, Edit: func(e *mend.Editor, match []int) {
+			if end := e.Partner(match[1] - 1); end > 0 && strings.HasPrefix(e.Code[end+1:], "(") { // else it is a literal's result
+				e.Replace(match[2], match[3], "_();func ")
+			}
+		}},
 	},
 }
 

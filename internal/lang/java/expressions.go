@@ -107,6 +107,10 @@ func (x *extractor) arguments(list *node, result facts.ExprID) *nominal.Argument
 
 func (x *extractor) invocation(n *node, expected facts.ExprID) facts.ExprID {
 	receiver, name := x.Scope, x.Child(n, "name")
+	if word := x.Text(name); word == "this" || word == "super" { // after other statements, where the grammar has it as a name
+		x.constructorInvocation(n, name)
+		return facts.Unknown
+	}
 	if object := x.Child(n, "object"); object != nil {
 		receiver = x.receiver(object)
 	}

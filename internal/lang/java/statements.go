@@ -34,7 +34,7 @@ func (x *extractor) statement(n *node) {
 		}
 		x.Local(x.Text(x.Child(n, "name")), x.Common(caught...))
 	case "explicit_constructor_invocation":
-		x.constructorInvocation(n)
+		x.constructorInvocation(n, x.Child(n, "constructor"))
 	case "if_statement":
 		x.ifStatement(n)
 	case "for_statement", "while_statement", "do_statement":
@@ -87,10 +87,10 @@ func (x *extractor) forEach(n *node) {
 }
 
 // constructorInvocation calls the class, as constructing it does.
-func (x *extractor) constructorInvocation(n *node) {
+func (x *extractor) constructorInvocation(n, constructor *node) {
 	x.expr(x.Child(n, "object"), facts.None)
-	constructor, class := x.Child(n, "constructor"), x.superclass
-	if x.Kind(constructor) == "this" {
+	class := x.superclass
+	if x.Text(constructor) == "this" {
 		class = x.Declared(x.Class)
 	}
 	if class == facts.None {
@@ -129,6 +129,13 @@ func (x *extractor) switchLabel(label *node, subject facts.ExprID) {
 		switch outer := x.Place; x.Kind(c) {
 		case "pattern":
 			x.bindAll(x.pattern(nil, c, subject))
+		case "method_invocation": // no constant, so a record's pattern that binds nothing
+			name, object := x.Child(c, "name"), x.Child(c, "object")
+			record := x.typePath(x.Text(name), facts.AsType)
+			if object != nil {
+				record = x.Member(x.typeName(object, facts.AsQualifier), x.Text(name), facts.AsType)
+			}
+			x.Use(facts.UsesType, record, name)
 		case "identifier":
 			x.Within(subject)
 			x.expr(c, facts.None)

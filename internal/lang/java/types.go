@@ -48,21 +48,29 @@ func (x *extractor) typeArguments(list *node, use facts.RefKind) (args []facts.E
 func (x *extractor) typeName(n *node, mode facts.Mode) facts.ExprID {
 	switch x.Kind(n) {
 	case "type_identifier", "identifier":
-		return x.TypeName(x.Text(n), mode)
+		// A record's qualified name is one word here; see simplifyPattern.
+		return x.typePath(x.Text(n), mode)
 	case "scoped_type_identifier", "field_access":
 		return x.Member(x.typeName(n.First(), facts.AsQualifier), x.Text(n.Last()), mode)
 	case "generic_type":
 		return x.typeName(n.First(), mode)
 	case "scoped_identifier":
-		path := x.Dotted(n)
-		first, rest, _ := strings.Cut(path, ".")
-		named := x.TypeName(first, facts.AsQualifier)
-		for name := range strings.SplitSeq(rest, ".") {
-			named = x.Member(named, name, facts.AsQualifier)
-		}
-		return named
+		return x.typePath(x.Dotted(n), facts.AsQualifier)
 	}
 	return facts.Unknown
+}
+
+// typePath looks up names that are joined by dots. The mode is for the last.
+func (x *extractor) typePath(path string, mode facts.Mode) facts.ExprID {
+	first, rest, isQualified := strings.Cut(path, ".")
+	if !isQualified {
+		return x.TypeName(first, mode)
+	}
+	named, names := x.TypeName(first, facts.AsQualifier), strings.Split(rest, ".")
+	for _, name := range names[:len(names)-1] {
+		named = x.Member(named, name, facts.AsQualifier)
+	}
+	return x.Member(named, names[len(names)-1], mode)
 }
 
 func (x *extractor) dimensioned(t facts.ExprID, dimensions *node) facts.ExprID {

@@ -75,14 +75,16 @@ func (x *extractor) declare(n, body *node, name string, kind facts.Kind, flags f
 		case "suspend":
 			d.Flags |= facts.Async
 		}
-		if x.Kind(m) == "annotation" && strings.TrimSpace(x.Tree.Source[start:m.Start()]) == "" {
+		if x.Kind(m) == "annotation" && !x.isContext(m) && strings.TrimSpace(x.Tree.Source[start:m.Start()]) == "" {
 			start = m.End()
 		}
 	}
 	id := x.DefineFrom(d, n, start, body)
 	x.Enter(id)
 	for annotation := range x.All(modifiers, "annotation") {
-		x.annotation(annotation)
+		if !x.isContext(annotation) {
+			x.annotation(annotation)
+		}
 	}
 	return id
 }

@@ -2,6 +2,7 @@ package kotlin
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/nominal"
@@ -26,6 +27,24 @@ func (x *extractor) extend(receiver *node, label string) {
 		value := x.Param(facts.Param{Name: "this@" + label, Type: x.typeOf(receiver, facts.UsesParamType)})
 		x.Decl(x.Owner).Flags |= nominal.Extension
 		x.Within(value)
+	}
+}
+
+// isContext reports whether an annotation stands for a list of context parameters.
+func (x *extractor) isContext(annotation *node) bool {
+	return strings.HasPrefix(x.Text(annotation), "context")
+}
+
+// contextParameters binds those of a declaration. No call passes them, so they are not among its Params.
+func (x *extractor) contextParameters(n *node) {
+	for annotation := range x.All(x.Find(n, "modifiers"), "annotation") {
+		if !x.isContext(annotation) {
+			continue
+		}
+		for argument := range x.Find(annotation.Last(), "value_arguments").Children() {
+			p := argument.First()
+			x.Local(x.name(x.Child(p, "left")), x.typeOf(x.Child(p, "right"), facts.UsesParamType))
+		}
 	}
 }
 
@@ -55,6 +74,7 @@ func (x *extractor) function(n *node) {
 		x.Forward(holder, id)
 	}
 	x.typeParameters(n)
+	x.contextParameters(n)
 	x.extend(receiver, name)
 	x.parameters(list)
 	if delegation != nil {
@@ -126,6 +146,7 @@ func (x *extractor) property(n *node) {
 	x.bindHeader()
 	id := x.declare(n, cmp.Or(equals, delegate, getter, setter), name, kind, flags)
 	x.typeParameters(n)
+	x.contextParameters(n)
 	x.extend(receiver, name)
 	declared := x.declaredType(variable)
 	value := x.initial(n, declared)

@@ -1,10 +1,12 @@
 package kotlin
 
-// This file rewrites valid Kotlin that the grammar can't read. Every line keeps its number.
+// This file rewrites, before any parse, the valid Kotlin that the grammar misreads or most often
+// rejects. Every line keeps its number. Rarer syntax waits for a parse to fail: see mending.go.
 
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -24,6 +26,8 @@ func repaired(text []byte) []byte {
 // A region is a string, or the code between two braces.
 type region struct {
 	quote string // empty for code
+	// template is what starts one in the string: "${", or more dollars if so many stand before it.
+	template string
 	// declares says that the code holds a declaration, and isTemplate that it stands in a string.
 	declares, isTemplate bool
 }
@@ -44,13 +48,13 @@ func disambiguated(text []byte) []byte {
 				i++
 			case startsWith(rest, inner.quote) && (len(inner.quote) == 1 || !startsWith(rest[1:], inner.quote)):
 				i, open = i+len(inner.quote)-1, open[:len(open)-1]
-			case startsWith(rest, "${"):
-				i, open = i+1, append(open, region{isTemplate: true})
+			case startsWith(rest, inner.template):
+				i, open = i+len(inner.template)-1, append(open, region{isTemplate: true})
 			}
 		case c == '"' && startsWith(rest, `"""`):
-			i, open = i+2, append(open, region{quote: `"""`})
+			i, open = i+2, append(open, region{quote: `"""`, template: templateAfter(text[:i])})
 		case c == '"':
-			open = append(open, region{quote: `"`})
+			open = append(open, region{quote: `"`, template: templateAfter(text[:i])})
 		case c == '{':
 			open = append(open, region{})
 		case c == '}' && len(open) > 1:
@@ -64,7 +68,7 @@ func disambiguated(text []byte) []byte {
 				out, copied = append(append(append(append(out, text[copied:i]...), '`'), token...), '`'), i+len(token)
 			}
 			switch i += len(token) - 1; string(token) {
-			case "fun", "val", "var", "class", "object", "interface", "init", "constructor":
+			case "fun", "val", "var", "class", "object", "interface", "init", "constructor", "typealias":
 				inner.declares = inner.declares || !bytes.HasSuffix(text[:i+1-len(token)], []byte("::"))
 			}
 		}
@@ -73,6 +77,12 @@ func disambiguated(text []byte) []byte {
 		return text
 	}
 	return append(out, text[copied:]...)
+}
+
+func templateAfter(before []byte) string {
+	const maxDollars = 16
+	before = before[max(len(before)-maxDollars, 0):]
+	return strings.Repeat("$", max(len(before)-len(bytes.TrimRight(before, "$")), 1)) + "{"
 }
 
 // isUsedAsName reports whether a word is a soft keyword, which what follows shows to be a name.

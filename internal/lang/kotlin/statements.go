@@ -2,9 +2,12 @@ package kotlin
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/nominal"
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
 // statement lowers control flow and declarations, some of which have a value.
@@ -105,8 +108,24 @@ func (x *extractor) bind(variable *node, value facts.ExprID) {
 		return
 	}
 	for i, part := 0, variable.First(); part != nil; i, part = i+1, part.Next() {
-		x.bind(part, cmp.Or(x.declaredType(part), x.Component(value, i)))
+		component := x.Component(value, i)
+		if x.follows(part, "val") || x.follows(part, "var") { // by name, as in (val a, val b = c)
+			name := x.name(x.Find(part, "identifier"))
+			if renamed := renaming().FindStringSubmatch(x.Tree.Source[part.End():variable.End()]); renamed != nil {
+				name = renamed[1]
+			}
+			component = x.Use(facts.UsesValue, x.Select(value, name, nominal.Read), part)
+		}
+		x.bind(part, cmp.Or(x.declaredType(part), component))
 	}
+}
+
+var renaming = lazy.Regexp(`^\s*=\s*(\w+)`)
+
+// follows reports whether a word, which a rewrite hid from the grammar, stands before a node.
+func (x *extractor) follows(n *node, word string) bool {
+	before, ok := strings.CutSuffix(strings.TrimRight(x.Tree.Source[:n.Start()], " \t\n"), word)
+	return ok && before != "" && !mend.IsWordByte(before[len(before)-1])
 }
 
 // maxAssumed bounds how deep into a condition casts are looked for, as each && looks again.
@@ -180,9 +199,9 @@ func (x *extractor) when(n *node, expected facts.ExprID) facts.ExprID {
 	for entry := range x.All(n, "when_entry") {
 		mark, body := x.Open(), entry.Last()
 		for condition := entry.First(); condition != body; condition = condition.Next() {
-			isOnly := condition == entry.First() && condition.Next() == body
+			isOnly := condition == entry.First() && (condition.Next() == body || x.follows(condition.Next(), "if"))
 			if x.Kind(condition) != "type_test" {
-				if x.expr(condition, facts.None); isOnly && header == nil {
+				if x.expr(condition, facts.None); isOnly && header == nil || x.follows(condition, "if") {
 					x.assume(condition, true)
 				}
 			} else if x.typeOf(condition.Last(), facts.UsesType); isOnly && x.Find(condition, "!is") == nil {

@@ -182,7 +182,7 @@ func (l *Lowering) Variable(name string, n *lowering.Node) facts.ExprID {
 
 // Select is a member of a receiver, or else an extension of it that is in scope.
 func (l *Lowering) Select(receiver facts.ExprID, name string, mode facts.Mode) facts.ExprID {
-	if l.Style&Sugared != 0 || l.Style == 0 && mode&Called != 0 {
+	if l.Style&Strict == 0 {
 		receiver = l.Custom(frameReceiver, l.Scope, receiver)
 	}
 	return l.Member(receiver, name, mode|l.Style)

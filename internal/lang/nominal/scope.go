@@ -273,7 +273,10 @@ func (s *search) extensionsOf(receiver, scope *eval.Type) {
 	if kinds == 0 || receiver.Kind == eval.KindUnknown || receiver.Kind == eval.Module || len(s.tiers) > 0 && !isFunction(s.tiers[0][0]) {
 		return
 	}
-	if receiver.Kind == eval.Meta {
+	onType := receiver.Kind == eval.Meta && s.rules.Platform.CLR
+	if onType {
+		receiver = s.Instance(receiver)
+	} else if receiver.Kind == eval.Meta {
 		if receiver = s.rules.Apparent(s.Evaluator, receiver); receiver == nil {
 			return
 		}
@@ -286,6 +289,9 @@ func (s *search) extensionsOf(receiver, scope *eval.Type) {
 		var taken []eval.Meaning
 		for _, m := range tier {
 			symbol := m.Syms[0]
+			if symbol.Decl().Is(OfType) != onType {
+				continue
+			}
 			wanted := s.Substitute(s.Type(symbol.Unit, symbol.Decl().Params[0].Type), m.Env)
 			switch fit := s.rules.Conversion(s.Evaluator, receiver, wanted); {
 			case fit == eval.Unsure && !symbol.Unit.IsPrelude():

@@ -59,6 +59,10 @@ const (
 	GivesNothing
 	// AnyArity marks a lambda that leaves its parameters unsaid.
 	AnyArity
+
+	// OfType marks an Extension that is used on its receiver's type, as a static member is. No
+	// function is a singleton, so the bit is free.
+	OfType = Singleton
 )
 
 // Names that no source can spell.

@@ -32,6 +32,11 @@ func (e *extractor) value(n *node) expr {
 		e.value(n.First().Next())
 		return e.custom(opIndex, container)
 	case "function_call_expression":
+		if e.Text(n.First()) == "clone" { // with the properties to change
+			object := e.Child(n, "arguments").First()
+			e.value(object.Next().Last())
+			return e.value(object.Last())
+		}
 		return e.functionCall(n)
 	case "member_call_expression", "nullsafe_member_call_expression":
 		return e.call(n, e.method(e.value(e.Child(n, "object")), e.Child(n, "name")), 0)

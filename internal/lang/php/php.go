@@ -17,7 +17,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "php",
 		Dialect: "php",
-		Version: "4",
+		Version: "5",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

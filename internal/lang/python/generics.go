@@ -14,16 +14,36 @@ func (e *extractor) typeParameters(list *node, owner facts.DeclID) *scope {
 	header := newScope(typeParameterScope, owner, outer)
 	e.scope = header
 	for c := range list.Children() {
-		name, bound, _ := strings.Cut(strings.TrimLeft(e.text(c), "*"), ":")
+		head, fallback := cutDefault(e.text(c))
+		name, bound, _ := strings.Cut(strings.TrimLeft(head, "*"), ":")
 		d := facts.Decl{Name: strings.TrimSpace(name), Kind: facts.TypeParam}
 		if bound != "" {
 			d.Type = e.typeOf(bound, c.Line(), facts.UsesType)
+		}
+		if fallback != "" {
+			d.Value = e.typeOf(fallback, c.Line()+strings.Count(head, "\n"), facts.UsesType)
 		}
 		instance := e.Instance(e.declare(d).value)
 		e.Decl(owner).TypeParams = append(e.Decl(owner).TypeParams, instance)
 	}
 	e.scope = outer
 	return header
+}
+
+// cutDefault splits a type parameter at the "=" that no bracket encloses.
+func cutDefault(text string) (head, fallback string) {
+	depth := 0
+	for i, c := range text {
+		switch {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case c == '=' && depth == 0:
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, ""
 }
 
 // typeVariable declares "T = TypeVar(...)", and reports whether the call was that.

@@ -140,7 +140,7 @@ var pythonGrammar = syntax.Grammar{
 		kElif:                "elif_clause",
 		kEllipsis:            "ellipsis",
 		kElse:                "else_clause",
-		kExcept:              "except_clause except_group_clause",
+		kExcept:              "except_clause",
 		kExpressionStatement: "expression_statement",
 		kFinally:             "finally_clause",
 		kFloat:               "float",

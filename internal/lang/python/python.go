@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "7",
+		Version: "8",
 		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,

@@ -19,6 +19,12 @@ var mending = mend.Language{
 		{Open: "$", Closer: quoteVariable},
 	},
 	Heredoc: "<<", Indented: true, Continuers: "end when in rescue ensure",
+	Rewrites: []mend.Rewrite{
+		// The body of "def f = puts a" gets parentheses.
+		{Pattern: `def [\w.?!]+(?:\([^()\n]*\) *| +)= *([\w.:@]+[?!]? +[\w"@:])`, Edit: commandBody},
+		{Pattern: `\n\s*(?:&&|\|\||and\b|or\b)`, Edit: leadingOperator},
+		{Pattern: `->\s*\([^();]+(;)`, With: ","},
+	},
 }
 
 // percentLiteral reads %w[a b] and its kin.
@@ -41,4 +47,33 @@ func quoteVariable(_, rest string) (int, string) {
 		return 1, rest[1:2]
 	}
 	return 0, ""
+}
+
+func commandBody(e *mend.Editor, match []int) {
+	for at := range e.Outside(match[2], len(e.Code)) {
+		if e.Code[at] != '\n' && e.Code[at] != ';' {
+			continue
+		}
+		body := e.Before(at)
+		if strings.HasSuffix(body, " do") || strings.HasSuffix(body, "|") {
+			return
+		}
+		if !strings.HasSuffix(body, ",") {
+			e.Replace(match[2], match[2], "(")
+			e.Replace(len(body), len(body), ")")
+			return
+		}
+	}
+}
+
+// leadingOperator joins a line that starts with && or its kin to the one above.
+func leadingOperator(e *mend.Editor, match []int) {
+	from := len(e.Before(match[0]))
+	for line := range strings.Lines(e.Source[from:match[1]]) {
+		if strings.HasSuffix(line, "\n") {
+			e.Replace(from, from+len(line)-1, "")
+			e.Replace(from+len(line)-1, from+len(line)-1, `\`)
+		}
+		from += len(line)
+	}
 }

@@ -19,7 +19,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "ruby",
 		Dialect: "ruby",
-		Version: "4",
+		Version: "5",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

@@ -130,7 +130,11 @@ func (x *extractor) has(n *node, word string) bool {
 // declare adds what n declares, with its modifiers, and enters it.
 func (x *extractor) declare(n, body *node, name string, kind facts.Kind, flags facts.Flags) facts.DeclID {
 	d := facts.Decl{Name: name, Kind: kind, Flags: flags, Parent: x.Owner}
-	switch access := x.Text(x.Find(x.Find(n, "modifiers"), "access_modifier")); {
+	access := x.Text(x.Find(x.Find(n, "modifiers"), "access_modifier"))
+	if first, _, _ := strings.Cut(x.Text(n), " "); x.Kind(n) == "enum_definition" && strings.HasPrefix(first, "pr") {
+		access = first // which the grammar did not see
+	}
+	switch {
 	case strings.HasPrefix(access, "protected"):
 		d.Visibility = facts.Protected
 	case access == "private" || access == "private[this]" || x.IsLocal():

@@ -154,21 +154,26 @@ func (c *condenser) followsOperand() bool {
 }
 
 func (c *condenser) quoted(start int) int {
-	s := c.source
+	end, isClosed := stringEnd(c.source, start)
+	if isClosed && end-1-start > longString && c.follows("=(,:[+") && !strings.Contains(c.source[start:end], "\n") {
+		c.replace(start+1, end-1, "…")
+	}
+	return end
+}
+
+// stringEnd returns the end of the string that starts at an offset, or of its line if it is not closed.
+func stringEnd(s string, start int) (end int, isClosed bool) {
 	for at := start + 1; at < len(s); at++ {
 		switch s[at] {
 		case '\\':
 			at++
 		case '\n':
-			return at
+			return at, false
 		case s[start]:
-			if at-start > longString && c.follows("=(,:[+") && !strings.Contains(s[start:at], "\n") {
-				c.replace(start+1, at, "…")
-			}
-			return at + 1
+			return at + 1, true
 		}
 	}
-	return len(s)
+	return len(s), false
 }
 
 // template skips to the end of a template, or into its next substitution.

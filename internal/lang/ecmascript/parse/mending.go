@@ -3,17 +3,44 @@ package parse
 // This file says how to read a text that the grammar rejects.
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
-var mending = mend.Language{
-	Literals: []mend.Literal{
-		mend.SlashComment, mend.BlockComment, mend.Regex, mend.String,
-		{Open: "'", Is: mend.Escaped, Closer: singleQuote},
-		{Open: "`", Close: "`", Code: "${", Is: mend.Escaped | mend.Multiline},
-	},
-	Decorator: "@",
+var mendings = sync.OnceValue(func() (all [3]*mend.Language) {
+	jsx := mend.Rewrite{Pattern: `\A`, Edit: jsxText}
+	for dialect, rewrites := range [...][]mend.Rewrite{
+		TypeScript: slices.Concat(moduleRewrites, typeRewrites),
+		TSX:        slices.Concat(moduleRewrites, typeRewrites, []mend.Rewrite{jsx}),
+		JavaScript: slices.Concat(moduleRewrites, []mend.Rewrite{jsx}),
+	} {
+		all[dialect] = &mend.Language{Literals: literals, Decorator: "@", Rewrites: rewrites}
+	}
+	return all
+})
+
+var literals = []mend.Literal{
+	mend.SlashComment, mend.BlockComment, mend.Regex, mend.String,
+	{Open: "'", Is: mend.Escaped, Closer: singleQuote},
+	{Open: "`", Close: "`", Code: "${", Is: mend.Escaped | mend.Multiline},
+}
+
+var moduleRewrites = []mend.Rewrite{
+	{Pattern: `import\s+(?:(source)\s+[\w$]+\s+from|(defer)\s*\*)`},
+	{Pattern: `import(\.(?:source|defer))\s*\(`},
+	{Pattern: `from\s*"+[ \t]*((?:with|assert)\s*\{[^{}]*\})`},
+	{Pattern: `@()\(`, With: "_"},
+}
+
+var typeRewrites = []mend.Rewrite{
+	{Pattern: `[;{}\n]\s*(global)\s*\{`, With: "declare global"},
+	{Pattern: `(unique)\s*[^\w\s]`, Edit: mend.AsName},
+	{Pattern: `(static)\s+(?:readonly\s+)?\[\w+:`},
+	{Pattern: `(\?)\]\)\?`},
+	{Pattern: `export\s+import\s+(type)\s+[\w$]+\s*=`},
 }
 
 // singleQuote passes over an apostrophe in JSX text.
@@ -25,4 +52,4 @@ func singleQuote(before, _ string) (int, string) {
 }
 
 // Quoting finds the strings in a signature.
-var Quoting = facts.Quoting{Mask: mending.Mask, InTypes: facts.LiteralTypes}
+var Quoting = facts.Quoting{Mask: func(piece string) string { return mendings()[TypeScript].Mask(piece) }, InTypes: facts.LiteralTypes}

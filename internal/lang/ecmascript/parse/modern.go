@@ -5,7 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// This file rewrites valid syntax that the grammars reject into syntax that they accept.
+// This file rewrites, before any parse, the valid syntax that the grammars misread or most often
+// reject. Rarer syntax waits for a parse to fail: see mending.go.
 
 // Filler is an argument list that the source does not have: it stands between
 // the type arguments of a tag and its template.
@@ -53,17 +54,6 @@ func (c *condenser) word(start, end int) int {
 				start = c.last - len("await")
 			}
 			c.replace(start, end, "const")
-		}
-	case "defer":
-		if c.lastWord() == "import" && strings.HasPrefix(rest, " *") {
-			c.replace(start, end, "")
-		}
-	case "with", "assert": // the attributes of a re-export
-		if line, _, _ := strings.Cut(rest[:min(len(rest), longString)], "\n"); c.follows(`"'`) && c.last == start-1 && strings.HasPrefix(line, " { type:") {
-			if size := strings.IndexByte(line, '}'); size >= 0 {
-				c.replace(start, end+size+1, "")
-				return end + size + 1
-			}
 		}
 	case "accessor":
 		if name := nextWord(rest); (name != "" && !isOperator(name) || strings.HasPrefix(rest, " #")) && !c.follows(".") {

@@ -79,18 +79,18 @@ type Doc struct {
 // Parse parses a file, and mends it if it is broken. Close the result after use.
 func (d Dialect) Parse(source string) File {
 	if d == JavaScript && strings.Contains(source[:min(len(source), longString)], "@flow") {
-		f := d.read(source, mending.ParseValid)
+		f := d.read(source, mendings()[d].ParseValid)
 		if f.ErrorLine == 0 {
 			return f
 		}
 		f.Close()
 		d = TSX // most of Flow's annotations read as TypeScript's
 	}
-	return d.read(source, mending.Parse)
+	return d.read(source, mendings()[d].Parse)
 }
 
 // ParseValid parses a piece of code that is of no use if it has an error.
-func (d Dialect) ParseValid(source string) File { return d.read(source, mending.ParseValid) }
+func (d Dialect) ParseValid(source string) File { return d.read(source, mendings()[d].ParseValid) }
 
 func (d Dialect) read(source string, reading mend.Reading) File {
 	var docs []Doc

@@ -8,7 +8,8 @@ import "strings"
 type Literal struct {
 	// Open and Close are its delimiters. With no Close, it ends with its line.
 	Open, Close string
-	// Code opens an interpolation, which runs to the matching bracket.
+	// Code opens an interpolation, which runs to the matching bracket. A lone brace that is written
+	// twice stands for itself.
 	Code string
 	Is   Traits
 	// Closer, if set, looks at an Open in its context. It returns the whole opening delimiter's
@@ -24,7 +25,7 @@ const (
 	Comment   Traits = 1 << iota
 	Escaped          // a backslash hides the next byte
 	Multiline        // it may span lines
-	Doubled          // a closer or a Code that is written twice stands for itself
+	Doubled          // a closer that is written twice stands for itself
 	Nested           // it may hold another of its kind
 	Classes          // a closer between square brackets doesn't count, as in a regular expression
 )
@@ -192,7 +193,7 @@ func (x *lexer) close(literal *Literal, at int, closer string, nesting int) int 
 			return -1
 		case (c == '[' || c == ']') && literal.Is&Classes != 0:
 			inClass = c == '['
-		case literal.Is&Doubled != 0 && len(rest) > 1 && rest[1] == c && (rest[:1] == closer || rest[:1] == literal.Code):
+		case len(rest) > 1 && rest[1] == c && (literal.Is&Doubled != 0 && rest[:1] == closer || rest[:1] == literal.Code):
 			at++
 		case c == closer[0] && !inClass && strings.HasPrefix(rest, closer):
 			at += len(closer) - 1

@@ -18,9 +18,8 @@
 package mend
 
 import (
-	"regexp"
 	"slices"
-	"sync"
+	"strings"
 )
 
 // All the parses of one text may together do this much work. A unit is about one step or one
@@ -55,9 +54,14 @@ type Language struct {
 	Visible func(text string) string
 	// Rewrites turn valid syntax that the grammar lacks into syntax that it has.
 	Rewrites []Rewrite
+	// Guesses are rewrites that may be wrong, and that keep every offset. They are tried only on a
+	// statement that doesn't parse, and kept only if it then does.
+	Guesses []Rewrite
+	// Misread holds texts that may stand in syntax which the grammar lacks, and yet gives no error for.
+	// A file that has one is rewritten even if it parses.
+	Misread []string
 
-	compile  sync.Once
-	patterns []*regexp.Regexp // of the Rewrites
+	rewrites, guesses table
 }
 
 // A Span is a range of lines, from 1, with both ends included.
@@ -146,6 +150,11 @@ func (l *Language) start(source string, parser Parser) (m *mender, isDone bool) 
 	first := m.parse(source, false)
 	m.reserve = max(m.left/2, 0)
 	if first.isClean() {
+		mayBeMisread := slices.ContainsFunc(l.Misread, func(text string) bool { return strings.Contains(source, text) })
+		if mayBeMisread && m.rewrite() && !m.passes(m.Text) {
+			m.Text, m.Written, m.reserve = source, source, 0
+			m.parse(source, true)
+		}
 		return m, true
 	}
 	if m.left <= 0 {
@@ -182,7 +191,8 @@ func (m *mender) blankBroken() {
 		m.blame(o.span(hole).First)
 		return
 	}
-	holes := (&search{mender: m, outline: o}).run()
+	holes, guesses := (&search{mender: m, outline: o}).run()
+	m.Text = apply(m.Text, guesses, true)
 
 	// The parser's own recovery keeps more of a piece than blanking does, such as a function whose
 	// header it can't read. So such a piece stays, unless its errors spread to the code around it.

@@ -4,9 +4,11 @@ package mend
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Rewrite is one row of a language's table. It is tried on every file that fails to parse,
@@ -15,6 +17,8 @@ type Rewrite struct {
 	// Pattern is a regular expression. It is matched against [Editor.Code], but never from the middle of a word. One that
 	// starts with plain text is much the faster.
 	Pattern string
+	// InStrings matches the pattern against the source instead, with its strings and comments.
+	InStrings bool
 	// With replaces each group of the pattern. It is padded with spaces, so "" blanks the group.
 	With string
 	// Edit, if set, is called for each match instead, with the offsets of the match and its groups.
@@ -29,6 +33,7 @@ type Editor struct {
 
 	edits    []edit
 	partners map[int]int
+	fuel     int // bounds all walks together, since each match may start one
 }
 
 type edit struct {
@@ -66,33 +71,71 @@ func (e *Editor) Partner(at int) int {
 	return -1
 }
 
-// Outside calls visit with each offset from start to end that no bracket in that range encloses,
-// until it returns false. It visits an opening bracket, and goes on after its partner.
-func (e *Editor) Outside(start, end int, visit func(at int) bool) {
-	for at := start; at < end && visit(at); at++ {
-		if c := e.Code[at]; c == '(' || c == '[' || c == '{' {
-			if at = e.Partner(at); at < 0 {
-				return
+// Outside yields each offset from start to end that no bracket in that range encloses. It yields an
+// opening bracket, and goes on after its partner. It stops at a bracket that has none.
+func (e *Editor) Outside(start, end int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := start; at < end && e.fuel > 0 && !isCloser(e.Code[at]) && yield(at); at++ {
+			e.fuel--
+			if c := e.Code[at]; c == '(' || c == '[' || c == '{' {
+				if at = e.Partner(at); at < 0 {
+					return
+				}
 			}
 		}
 	}
 }
 
-// rewrite applies the language's table, and reports whether that changed the text.
-func (m *mender) rewrite() bool {
-	if len(m.Rewrites) == 0 {
-		return false
+// Before returns the code before an offset, without the space that ends it.
+func (e *Editor) Before(at int) string { return strings.TrimRight(e.Code[:at], " \t\n") }
+
+// After returns the code from an offset, without the space that starts it.
+func (e *Editor) After(at int) string { return strings.TrimLeft(e.Code[at:], " \t\n") }
+
+// Pieces yields the start and the end of each piece between the commas of the bracket at an offset.
+func (e *Editor) Pieces(open int) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		start, end := open+1, e.Partner(open)
+		for at := range e.Outside(start, end) {
+			if e.Code[at] == ',' {
+				if !yield(start, at) {
+					return
+				}
+				start = at + 1
+			}
+		}
+		if end > 0 {
+			yield(start, end)
+		}
 	}
-	e := &Editor{Source: m.Text}
-	e.Code, _ = m.mask(m.Text, false)
-	m.compile.Do(func() {
-		for _, r := range m.Rewrites {
-			m.patterns = append(m.patterns, regexp.MustCompile(r.Pattern))
+}
+
+// AsName is an Edit that turns the keyword in the pattern's first group into a plain name. The
+// extractor still reads the word as it was written.
+func AsName(e *Editor, match []int) { e.Replace(match[2], match[2]+1, "_") }
+
+// A table is a list of rewrites with their patterns, which are compiled on first use.
+type table struct {
+	once     sync.Once
+	patterns []*regexp.Regexp
+}
+
+// edits returns the changes that each of the rows makes to a text.
+func (t *table) edits(l *Language, rows []Rewrite, text string) (byRow [][]edit) {
+	t.once.Do(func() {
+		for _, r := range rows {
+			t.patterns = append(t.patterns, regexp.MustCompile(r.Pattern))
 		}
 	})
-	for i, r := range m.Rewrites {
-		for _, match := range m.patterns[i].FindAllStringSubmatchIndex(e.Code, -1) {
-			if at := match[0]; at > 0 && IsWordByte(e.Code[at-1]) && IsWordByte(e.Code[at]) {
+	e := &Editor{Source: text, fuel: workPerFile + fuelPerByte*len(text)}
+	e.Code, _ = l.mask(text, false)
+	for i, r := range rows {
+		subject := e.Code
+		if r.InStrings {
+			subject = e.Source
+		}
+		for _, match := range t.patterns[i].FindAllStringSubmatchIndex(subject, -1) {
+			if at := match[0]; at > 0 && at < len(subject) && IsWordByte(subject[at-1]) && IsWordByte(subject[at]) {
 				continue
 			}
 			if r.Edit != nil {
@@ -105,10 +148,23 @@ func (m *mender) rewrite() bool {
 				}
 			}
 		}
+		byRow, e.edits = append(byRow, e.edits), nil
 	}
-	slices.SortStableFunc(e.edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
-	m.Text, m.Written = apply(e.Source, e.edits, true), apply(e.Source, e.edits, false)
-	return len(e.edits) > 0
+	return byRow
+}
+
+// inOrder joins lists of edits. An insertion comes before a replacement at the same place.
+func inOrder(lists ...[]edit) []edit {
+	edits := slices.Concat(lists...)
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	return edits
+}
+
+// rewrite applies the language's table, and reports whether that changed the text.
+func (m *mender) rewrite() bool {
+	edits := inOrder(m.rewrites.edits(m.Language, m.Rewrites, m.Text)...)
+	m.Text, m.Written = apply(m.Text, edits, true), apply(m.Text, edits, false)
+	return len(edits) > 0
 }
 
 // apply makes edits, which are in order, and skips any that overlaps an earlier one. Unless replace

@@ -13,8 +13,9 @@ type search struct {
 	*mender
 	outline *outline
 	holes   []hole
-	// removed holds, for each line in a hole, what stands in its place.
-	removed map[int]string
+	guesses []edit
+	// changed holds what stands for each line that is in a hole, or that a guess has rewritten.
+	changed map[int]string
 }
 
 // A context is the text before and after the statements of a block.
@@ -27,12 +28,12 @@ const (
 	maxSuspects = 8
 )
 
-// run returns the holes in order. Where the work runs out, it returns those found so far.
-func (s *search) run() []hole {
-	s.removed = map[int]string{}
+// run returns the holes and the guesses, in order. Where the work runs out, it returns those found so far.
+func (s *search) run() ([]hole, []edit) {
+	s.changed = map[int]string{}
 	s.block(run{0, len(s.outline.lines)}, context{})
 	slices.SortFunc(s.holes, func(a, b hole) int { return a.from - b.from })
-	return s.holes
+	return s.holes, inOrder(s.guesses)
 }
 
 // block finds the holes in a block. It goes backwards, so that a line which only parses with
@@ -63,7 +64,7 @@ func (s *search) mend(statements []statement, c context) (count int) {
 			return len(statements) - i
 		}
 	}
-	if !s.removeLine(last, last.run, c) && !(len(statements) > 1 && s.removeLine(last, run{statements[len(statements)-2].from, last.to}, c)) && !s.isSpent() {
+	if !s.guess(last, c) && !s.removeLine(last, last.run, c) && !(len(statements) > 1 && s.removeLine(last, run{statements[len(statements)-2].from, last.to}, c)) && !s.isSpent() {
 		s.remove(hole{last.run, true})
 	}
 	return 1
@@ -106,12 +107,12 @@ func (s *search) removeLine(st statement, around run, c context) bool {
 		return false
 	}
 	for _, i := range s.suspects(st, c) {
-		s.removed[i] = ""
+		s.changed[i] = ""
 		if s.parses(around, c) {
 			s.remove(hole{run{i, i + 1}, false})
 			return true
 		}
-		delete(s.removed, i)
+		delete(s.changed, i)
 	}
 	return false
 }
@@ -140,10 +141,10 @@ func (s *search) suspects(st statement, c context) (lines []int) {
 func (s *search) remove(h hole) {
 	s.holes = append(s.holes, h)
 	for i := h.from; i < h.to; i++ {
-		s.removed[i] = ""
+		s.changed[i] = ""
 	}
 	if h.isStatement {
-		s.removed[h.from] = s.filler(h.from)
+		s.changed[h.from] = s.filler(h.from)
 	}
 }
 
@@ -164,7 +165,7 @@ func (s *search) opening(from int, c context) string {
 func (s *search) text(lines run) string {
 	var text strings.Builder
 	for i := lines.from; i < lines.to; i++ {
-		if standIn, ok := s.removed[i]; ok {
+		if standIn, ok := s.changed[i]; ok {
 			text.WriteString(standIn)
 			continue
 		}

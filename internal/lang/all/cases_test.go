@@ -1,0 +1,9 @@
+package all_test
+
+import (
+	"testing"
+
+	"github.com/compass-graph/compass/internal/testkit/casetest"
+)
+
+func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
