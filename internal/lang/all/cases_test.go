@@ -6,4 +6,4 @@ import (
 	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
 
-func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
+func TestSyntax(t *testing.T) { casetest.Run(t, "testdata/syntax") }

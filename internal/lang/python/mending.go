@@ -14,8 +14,8 @@ var mending = mend.Language{
 		mend.HashComment,
 		{Open: `"""`, Close: `"""`, Is: mend.Escaped | mend.Multiline},
 		{Open: "'''", Close: "'''", Is: mend.Escaped | mend.Multiline},
-		{Open: `f"`, Code: "{", Is: mend.Escaped, Closer: formatted},
-		{Open: "f'", Code: "{", Is: mend.Escaped, Closer: formatted},
+		{Open: `"`, Code: "{", Is: mend.Escaped, Closer: formatted},
+		{Open: "'", Code: "{", Is: mend.Escaped, Closer: formatted},
 		mend.String,
 		{Open: "'", Close: "'", Is: mend.Escaped},
 		{Open: "\\", Close: "\n"},
@@ -33,11 +33,11 @@ var mending = mend.Language{
 }
 
 // formatted reads an f-string in single quotes, whose fields may hold quotes and line breaks.
-func formatted(_, rest string) (int, string) {
-	if strings.HasPrefix(rest[1:], strings.Repeat(rest[1:2], 3)) {
+func formatted(before, rest string) (int, string) {
+	if !hasFormatPrefix([]byte(before[max(len(before)-len(" rf"), 0):])) {
 		return 0, ""
 	}
-	return len(`f"`), rest[1:2]
+	return 1, rest[:1]
 }
 
 // typeDefaults makes the default in [T = int] one more bound, which typeParameters tells apart.
@@ -84,7 +84,11 @@ func indentContinuations(e *mend.Editor, _ []int) {
 // indentFields is indentContinuations for the lines of an f-string's field.
 func indentFields(e *mend.Editor, match []int) {
 	const deepEnough = "\t\t\t\t\t\t\t\t"
-	for at := match[0]; at < match[1] && e.Source[match[0]] == 'f'; at++ {
+	literal := e.Source[match[0]:match[1]]
+	if length, _ := formatted(e.Source[:match[0]], literal); length == 0 || strings.HasPrefix(literal, strings.Repeat(literal[:1], 3)) {
+		return
+	}
+	for at := match[0]; at < match[1]; at++ {
 		if e.Source[at] == '\n' {
 			e.Replace(at+1, at+1, deepEnough)
 		}
