@@ -29,6 +29,8 @@ type importer struct {
 	// presets are the packages whose exports are all imported.
 	presets             []string
 	inTemplates, isNuxt bool
+	// isExplicit says that Nuxt gives its names only to those who import them from #imports.
+	isExplicit bool
 }
 
 // A componentSource is the component folders of one layer.
@@ -103,7 +105,7 @@ func (c *checker) autoImported(from *eval.Unit, wanted use) []eval.Meaning {
 	how := convention{rule: ruleAutoImport}
 	var found []eval.Meaning
 	for _, tool := range c.importers(from) {
-		if wanted.in == lower.Template && !tool.inTemplates {
+		if wanted.in == lower.Template && !tool.inTemplates || tool.isExplicit && wanted.in != nuxtImports {
 			continue
 		}
 		if listed, ok := tool.listed[wanted.name]; ok {

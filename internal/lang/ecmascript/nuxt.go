@@ -161,6 +161,7 @@ func nuxtImporter(layers []nuxtLayer, isApp, isServer bool) *importer {
 			tool.presets = []string{"vue", "pinia"}
 			tool.components = slices.Insert(tool.components, 0, l.components())
 		}
+		tool.isExplicit = imports["autoImport"] == false
 		if imports["scan"] != false {
 			tool.exports = slices.Insert(tool.exports, 0, scanner(append(globs, nuxtIgnores()...)))
 		}
@@ -222,9 +223,11 @@ func isNuxtComponent(dir options, file string, wanted use) bool {
 	return joinPascal(words) == pascal(wanted.name) || strings.ToLower(strings.Join(words, "-")) == wanted.name
 }
 
+const nuxtImports = "#imports"
+
 // nuxtModule returns the module #imports or #components, as a file of a Nuxt application sees it, or nil.
 func (c *checker) nuxtModule(from *eval.Unit, specifier string) *eval.Type {
-	if specifier != "#imports" && specifier != "#components" || !slices.ContainsFunc(c.importers(from), func(tool *importer) bool { return tool.isNuxt }) {
+	if specifier != nuxtImports && specifier != "#components" || !slices.ContainsFunc(c.importers(from), func(tool *importer) bool { return tool.isNuxt }) {
 		return nil
 	}
 	return eval.NamedModule(specifier+" "+from.Path, nil)
@@ -236,10 +239,10 @@ func (c *checker) nuxtExport(module *eval.Type, name string, mode facts.Mode) []
 	switch specifier, file, _ := strings.Cut(module.Text, " "); {
 	case !strings.HasPrefix(specifier, "#") || c.File(file) == nil:
 		return nil
-	case specifier == "#imports":
-		found = c.autoImported(c.File(file), use{"", name, mode})
+	case specifier == nuxtImports:
+		found = c.autoImported(c.File(file), use{specifier, name, mode})
 	default:
-		found = c.autoComponent(c.File(file), use{"", name, mode})
+		found = c.autoComponent(c.File(file), use{specifier, name, mode})
 	}
 	if len(found) == 0 {
 		return eval.Just(eval.Outside)

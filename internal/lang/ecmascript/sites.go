@@ -23,7 +23,7 @@ const (
 
 // A use is a name as the file being resolved spells it.
 type use struct {
-	// in is the operator of a tag or a directive, lower.Template, or empty for a script's name.
+	// in is the operator of a tag or a directive, lower.Template, a module of Nuxt's, or empty for a script's name.
 	in, name string
 	mode     facts.Mode
 }

@@ -46,9 +46,7 @@ func (l *lowerer) bundlerCall(callee string, n *node) bool {
 			}
 		}
 	case "Worker", "SharedWorker":
-		if l.text(first.Child(js.FieldFunction)) == "URL" {
-			l.workerURL = first
-		}
+		l.worker(first)
 	case "URL":
 		l.moduleURL(n, first, second)
 	case "defineNuxtConfig":
@@ -95,6 +93,32 @@ func (l *lowerer) context(folder, recursive, filter, mode *node) {
 		kind = facts.ImportsDynamically
 	}
 	l.importAll(kind, OpFolder, folder, dir, l.text(recursive), l.text(filter))
+}
+
+// worker notes the module that a worker runs, where that is given relative to this one.
+func (l *lowerer) worker(module *node) {
+	first := firstOperand(module.Child(js.FieldArguments))
+	switch l.text(module.Child(js.FieldFunction)) {
+	case "URL":
+		l.workerURL = module
+	case "import.meta.resolve", "require.resolve":
+		if specifier, ok := l.stringValue(first); ok && strings.HasPrefix(specifier, ".") {
+			l.importAll(facts.ImportsDynamically, OpURL, first, specifier)
+		}
+	case "join", "resolve", "path.join", "path.resolve":
+		if folder := l.text(first); folder != "__dirname" && folder != "import.meta.dirname" {
+			return
+		}
+		file := "."
+		for part := first.Next(); part != nil; part = part.Next() {
+			name, ok := l.stringValue(part)
+			if !ok {
+				return
+			}
+			file = path.Join(file, name)
+		}
+		l.importAll(facts.ImportsDynamically, OpURL, first, file)
+	}
 }
 
 func (l *lowerer) moduleURL(call, url, base *node) {

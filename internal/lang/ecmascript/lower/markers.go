@@ -33,7 +33,8 @@ func (l *lowerer) marker(name string, call *node) bool {
 			l.handler(value, name == markup.MarkHandler)
 		}
 	case markup.MarkSnippet:
-		if v := l.lookUp(values, l.text(first)); v != nil && v.decl != facts.Root {
+		// As a node, one that hides a name of the script would change that name's ID.
+		if v := l.lookUp(values, l.text(first)); v != nil && v.decl != facts.Root && v.shadowed == nil {
 			signature, _ := strconv.Unquote(l.text(first.Next()))
 			l.b.Describe(v.decl, signature, "")
 			l.component.snippets[v.decl] = true
@@ -122,6 +123,10 @@ func (l *lowerer) valueName(n *node) (x exprID, isNamed bool) {
 		return facts.Unknown, false
 	case c.template != facts.None && isOuter && !l.isSetupName(name) && !strings.Contains(vueGlobals, " "+name+" "):
 		return l.b.Member(c.template, name, 0), true
+	case c.framework == markup.Astro && name == "Astro" && v == nil && l.lookUp(types, "Props") != nil:
+		own := l.b.Declare(facts.Decl{Kind: facts.Interface})
+		l.b.Declare(facts.Decl{Name: "props", Kind: facts.Field, Parent: own, Type: l.b.Instance(l.b.Name("Props", facts.AsType))})
+		return l.b.Intersection(l.instance(own), l.b.Name(name, 0)), false
 	case c.framework == markup.Svelte && v == nil && l.isStore(n):
 		store, isNamed := l.resolve(values, name[1:])
 		if isNamed && !c.storeUses[n] { // narrowing comes back to a name

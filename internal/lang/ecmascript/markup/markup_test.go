@@ -45,3 +45,14 @@ func TestEndlessBrokenMarkupIsGivenUp(t *testing.T) {
 		}
 	}
 }
+
+func TestNamedSlotsRepeatLittleCode(t *testing.T) {
+	text := "<A " + strings.Repeat("let:a ", 500) + ">" + strings.Repeat(`<p slot="a" />`, 500)
+	size := 0
+	for _, step := range Read(text, Svelte).Steps {
+		size += sizeOf(step.Parts)
+	}
+	if size > 10*len(text) {
+		t.Errorf("%d bytes of markup give %d of code", len(text), size)
+	}
+}

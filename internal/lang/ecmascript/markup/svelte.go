@@ -45,8 +45,11 @@ func (r *reader) svelteElement(t *tag, f *frame) {
 		r.svelteAttribute(t, a, f.isComponent)
 	}
 	if !seesOwnNames {
-		f.lets = r.svelteLets(t)
-		r.openLets(f.lets, f)
+		lets := r.svelteLets(t)
+		r.openLets(lets, f)
+		if sizeOf(lets) <= maxRepeated {
+			f.lets = lets
+		}
 	}
 	if !t.isEmpty {
 		r.add(Step{})
@@ -67,6 +70,16 @@ func (r *reader) svelteLets(t *tag) (lets []Part) {
 		lets = append(lets, names)
 	}
 	return lets
+}
+
+// maxRepeated bounds the let: names that are bound again after each named slot. More stay bound in those slots.
+const maxRepeated = 256
+
+func sizeOf(code []Part) (size int) {
+	for _, part := range code {
+		size += len(part.Text) + 1
+	}
+	return size
 }
 
 // openLets binds all of an element's let: names in one scope.
@@ -275,8 +288,7 @@ func (r *reader) declareSnippet(f frame) {
 	}
 	first, last := r.line(f.start), r.line(max(r.at-1, f.start))
 	r.add(Step{Parts: []Part{{"function " + name + "(){", first}, {closeBlock, last}}, IsWritten: true})
-	r.mark(MarkSnippet, Part{name + "," + strconv.Quote("snippet "+f.snippet.text), first})
-	if len(r.frames) > 0 && r.top().isComponent { // it is passed to the component
-		r.value(Part{name, first})
+	if len(r.frames) == 0 || !r.top().isComponent { // else it is a prop of that component, and no node
+		r.mark(MarkSnippet, Part{name + "," + strconv.Quote("snippet "+f.snippet.text), first})
 	}
 }
