@@ -107,8 +107,8 @@ func TestConstantsThatDoubleStaySmall(t *testing.T) {
 	for i := range 64 {
 		script += fmt.Sprintf("a%d = {'l': a%d, 'r': a%d}\n", i+1, i, i)
 	}
-	if got := len(parseSetupPy([]byte(script + "setup(extras=a64)")).Requirements()); got > maxScriptValue {
-		t.Errorf("got %d requirements", got)
+	if got := len(parseSetupPy([]byte(script + "setup(extras=a64)")).Texts()); got > maxScriptValue {
+		t.Errorf("got %d strings", got)
 	}
 }
 

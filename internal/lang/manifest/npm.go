@@ -20,6 +20,11 @@ func (p Package) Entries() []string {
 	return slices.Concat(p.Texts("source"), p.Texts("types"), p.Texts("typings"), p.Texts("main"), p.Texts("module"))
 }
 
+// Dependencies returns those of every kind. Of two with one name, the later one counts.
+func (p Package) Dependencies() []*Value {
+	return slices.Concat(p.Items("peerDependencies"), p.Items("devDependencies"), p.Items("dependencies"), p.Items("optionalDependencies"))
+}
+
 // Exports returns the exports with their subpaths as keys, however they are written.
 func (p Package) Exports() []*Value {
 	exports := p.Get("exports")

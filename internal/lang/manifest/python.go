@@ -20,28 +20,35 @@ type Python struct {
 	Roots, TestRoots []string
 	// Folders are those of the packages that lie elsewhere, by the package's name.
 	Folders map[string]string
-	// Requires are the names of the distributions that it needs to run.
-	Requires []string
+	// Requires are the names of the distributions that it needs to run, and Optional those of its extras and groups.
+	Requires, Optional []string
 	// Commands are the functions that its console scripts start, as "module:function".
 	Commands    []string
 	IsWorkspace bool
 }
 
-// ParsePython reads a file by its base name: TOML, a setup.py, or else in configparser's syntax.
-func ParsePython(base string, text []byte) (*Value, error) {
-	switch path.Ext(base) {
-	case ".toml":
-		return TOML(text)
-	case ".py":
-		return parseSetupPy(text), nil
-	}
-	return INI(text)
+// IsRequirements reports whether a base name is that of a list for pip.
+func IsRequirements(base string) bool {
+	base = strings.TrimPrefix(strings.TrimPrefix(base, "dev-"), "test-")
+	return strings.HasPrefix(base, "requirements") && (path.Ext(base) == ".txt" || path.Ext(base) == ".in")
 }
 
-// Add takes in one of the project's files. The keys of the formats don't clash, so one list serves all.
-func (p *Python) Add(base string, text []byte) error {
-	document, err := ParsePython(base, text)
-	isINI := path.Ext(base) != ".toml" && path.Ext(base) != ".py"
+// Add takes in one of the project's files, by its base name. The keys of the formats don't clash,
+// so one list serves all.
+func (p *Python) Add(base string, text []byte) (err error) {
+	var document *Value
+	isINI := false
+	switch {
+	case IsRequirements(base):
+		document = table("requirements", stringOf(string(text)))
+	case path.Ext(base) == ".toml" || base == "Pipfile":
+		document, err = TOML(text)
+	case base == "setup.py":
+		document = parseSetupPy(text)
+	default:
+		document, err = INI(text)
+		isINI = true
+	}
 	values := func(keys string) (all []*Value) {
 		for key := range strings.FieldsSeq(keys) {
 			all = append(all, document.All(strings.Split(key, ".")...)...)
@@ -66,11 +73,15 @@ func (p *Python) Add(base string, text []byte) error {
 		*field = cmp.Or(*field, cmp.Or(texts("project."+key+" tool.poetry."+key+" metadata."+key+" setup."+key)...))
 	}
 	p.IsWorkspace = p.IsWorkspace || document.Get("tool", "uv", "workspace") != nil
-	for _, requirement := range append(texts("project.dependencies options.install_requires setup.install_requires"), document.Keys("tool", "poetry", "dependencies")...) {
-		for line := range strings.Lines(requirement) {
-			if name := RequiredName(line); name != "" && name != "python" {
-				p.Requires = append(p.Requires, name)
+	p.Requires = append(p.Requires, required(values("project.dependencies tool.poetry.dependencies options.install_requires setup.install_requires requirements packages"))...)
+	p.Optional = append(p.Optional, required(values("build-system.requires tool.poetry.dev-dependencies tool.uv.dev-dependencies setup.tests_require testenv.deps dev-packages"))...)
+	for _, groups := range values(`project.optional-dependencies dependency-groups tool.pdm.dev-dependencies options.extras_require setup.extras_require
+		tool.poetry.group tool.hatch.envs`) {
+		for _, group := range groups.items {
+			if group.Kind == Table {
+				group = group.Get("dependencies")
 			}
+			p.Optional = append(p.Optional, required(slices.DeleteFunc(group.All(), func(v *Value) bool { return v.Get("include-group") != nil }))...)
 		}
 	}
 	for _, script := range pairs(values("project.scripts tool.poetry.scripts options.entry_points.console_scripts setup.entry_points.console_scripts")) {
@@ -129,13 +140,25 @@ func pairs(values []*Value) (all []*Value) {
 	return slices.DeleteFunc(all, func(v *Value) bool { return v.Kind == Computed })
 }
 
-// RequiredName returns the name of the distribution in a requirement such as "a[b]>=1", or "".
-func RequiredName(requirement string) string {
+// required returns the names in lines of requirements, and in tables from names to versions.
+func required(values []*Value) (names []string) {
+	for _, v := range values {
+		for _, line := range append(v.Keys(), strings.Split(v.Text(), "\n")...) {
+			if name := requiredName(line); name != "" && name != "python" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// requiredName returns the name of the distribution in a requirement such as "a[b]>=1", or "".
+func requiredName(requirement string) string {
 	requirement = strings.TrimSpace(requirement)
 	rest := strings.TrimLeftFunc(requirement, func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r)
 	})
-	if strings.HasPrefix(requirement, "-") || strings.HasPrefix(requirement, ".") { // an option of pip, or a path
+	if next := strings.TrimSpace(rest); strings.IndexAny(requirement, "-.") == 0 || next != "" && strings.IndexAny(next, "<>=!~[(;@#,\\") != 0 { // an option, a path or a URL
 		return ""
 	}
 	return strings.TrimSuffix(requirement, rest)

@@ -8,7 +8,6 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
 )
@@ -152,24 +151,4 @@ func (v *Value) Texts(keys ...string) (texts []string) {
 		}
 	}
 	return texts
-}
-
-// Requirements lists what stands below any key that speaks of dependencies, for whatever purpose.
-// An entry is as written, or else a name and a version with a space between.
-func (v *Value) Requirements() []string { return v.requirements(false) }
-
-func (v *Value) requirements(listed bool) (entries []string) {
-	for _, item := range v.Items() {
-		key := strings.ToLower(item.Key)
-		lists := strings.Contains(key, "dependenc") || strings.Contains(key, "require") || key == "deps"
-		if listed && (key != "" || item.Kind == String) {
-			entries = append(entries, strings.TrimSpace(item.Key+" "+item.Text()))
-		}
-		if key == "" || item.Kind != String {
-			entries = append(entries, item.requirements(listed || lists)...)
-		} else if listed || lists { // setup.cfg has an entry on each line
-			entries = append(entries, strings.Split(item.Literal, "\n")...)
-		}
-	}
-	return entries
 }

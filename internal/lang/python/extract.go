@@ -86,6 +86,8 @@ type extractor struct {
 	builtins map[string]expr // instances of built-in classes
 	nothing  expr            // None
 	operands []expr          // a stack
+
+	pathLines []int // of the changes to sys.path
 }
 
 func extract(text []byte) *facts.File {
@@ -97,6 +99,9 @@ func extract(text []byte) *facts.File {
 	tree.Problems(e.Report)
 	e.File.Lines = bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + min(len(text), 1)
 	e.File.Generated = isGenerated(string(text[:min(len(text), 1024)]))
+	changes := readPathChanges(text)
+	e.File.Traits, e.pathLines = strings.Join(changes.changes, "\n"), changes.lines
+	slices.Sort(e.pathLines)
 	e.nothing = e.Union()
 	e.module = newScope(moduleScope, facts.Root, nil)
 	e.scope = e.module

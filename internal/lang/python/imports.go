@@ -121,12 +121,12 @@ func (e *extractor) importStatement(n *node) {
 		if c.Field() != fName || module == "" {
 			continue
 		}
-		e.referToImport(alias, e.Module(module, 0), c.Line(), alias == module)
+		e.referToImport(alias, e.Module(module, e.importMode(n)), c.Line(), alias == module)
 		if alias == "" {
 			module, _, _ = strings.Cut(module, ".")
 			alias = module
 		}
-		e.bindImport(alias, module, module, e.Module(module, 0))
+		e.bindImport(alias, module, module, e.Module(module, e.importMode(n)))
 	}
 }
 
@@ -135,7 +135,7 @@ func (e *extractor) importFrom(n *node) {
 	if specifier == "" {
 		return
 	}
-	module := e.Module(specifier, 0)
+	module := e.Module(specifier, e.importMode(n))
 	for c := range n.Children() {
 		if c.Kind() == kWildcard {
 			e.referToImport("", module, n.Line(), false)

@@ -21,6 +21,7 @@ func holdersOf(name string) eval.Space { return eval.SpaceOf("python module", na
 
 func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 	offerConstructions(u, offers)
+	offerPathChanges(u, offers)
 	if !isPackage(u) {
 		offers.Tag(holdersOf(strings.TrimSuffix(path.Base(u.Path), path.Ext(u.Path))), path.Dir(u.Path))
 	}
@@ -32,7 +33,7 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 
 func isPackage(u *eval.Unit) bool { return strings.HasPrefix(path.Base(u.Path), "__init__.") }
 
-func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, _ facts.Mode) *eval.Type {
+func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode facts.Mode) *eval.Type {
 	f := eval.Local(e, func(f *finder) { f.Evaluator, f.layout = e, eval.Setting(e, layoutKey, decodeLayout) })
 	dotted := strings.TrimLeft(specifier, ".")
 	if dots := len(specifier) - len(dotted); dots > 0 {
@@ -42,7 +43,7 @@ func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, _ fact
 		}
 		return descend(e, packageAt(e, folder), dotted)
 	}
-	return f.absolute(from, specifier)
+	return f.absolute(from, specifier, mode)
 }
 
 // A finder looks up the absolute imports that one evaluator meets.
@@ -51,11 +52,11 @@ type finder struct {
 	layout *layout
 }
 
-func (f *finder) absolute(from *eval.Unit, specifier string) *eval.Type {
+func (f *finder) absolute(from *eval.Unit, specifier string, mode facts.Mode) *eval.Type {
 	top, rest, _ := strings.Cut(specifier, ".")
 	standard := listed(standardModules, top)
 	var portions []string // of a namespace package, which any other module beats
-	for _, root := range f.searchPath(path.Dir(from.Path)) {
+	for _, root := range f.withChanges(from, top, mode) {
 		if root == aboveRoot {
 			if top == f.layout.RootPackage {
 				return descend(f.Evaluator, packageAt(f.Evaluator, "."), rest)
@@ -75,12 +76,18 @@ func (f *finder) absolute(from *eval.Unit, specifier string) *eval.Type {
 			return module
 		}
 	}
-	if len(portions) > 0 {
+	if len(portions) > 0 && !f.isDependency(from, top) {
 		if module := descend(f.Evaluator, namespacePackage(portions...), rest); module != eval.Unknown {
 			return module
 		}
 	}
 	return outsideModule(top, standard)
+}
+
+// isDependency reports whether a project around a file declares the distribution that has a top-level module.
+func (f *finder) isDependency(from *eval.Unit, top string) bool {
+	folders := eval.Setting(f.Evaluator, needsKey(top), func(value []byte) []string { return strings.Split(string(value), folderEnd) })
+	return slices.ContainsFunc(folders[:len(folders)-1], func(folder string) bool { return contains(folder, from.Path) })
 }
 
 func outsideModule(top string, standard bool) *eval.Type {
@@ -115,15 +122,16 @@ func (f *finder) findSearchPath(folder string) (roots []string) {
 	for _, p := range f.layout.Projects {
 		if contains(p.Folder, folder) {
 			add(p.Roots...)
+			add(p.TestRoots...)
 			add(path.Join(p.Folder, "src"), p.Folder)
 		}
 	}
 	add("src", ".")
-	// The folder may be a namespace inside a package, or part of a project with only a setup.py.
+	// The folder may be a namespace inside a package, or part of a Django project.
 	for outer := folder; outer != "."; outer = path.Dir(outer) {
 		if outer != folder && f.Has(outer+"/__init__.py") {
 			add(f.abovePackage(outer))
-		} else if f.Has(outer+"/setup.py") || f.Has(outer+"/manage.py") {
+		} else if f.Has(outer + "/manage.py") {
 			add(outer+"/src", outer)
 		}
 	}
@@ -161,8 +169,8 @@ func (f *finder) inOtherProjects(specifier string, portions *[]string) *eval.Typ
 			}
 		}
 		roots := p.Roots
-		if len(roots) == 0 {
-			roots = []string{path.Join(p.Folder, "src"), p.Folder}
+		if len(roots) == 0 && p.IsBuilt {
+			roots = append([]string{path.Join(p.Folder, "src"), p.Folder}, p.TestRoots...)
 		}
 		for _, root := range roots {
 			folder := path.Join(root, top)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/manifest"
@@ -21,13 +22,21 @@ type layout struct {
 
 // A project is a folder with a manifest. Its paths are from the root, which is ".".
 type project struct {
-	Folder   string
-	Roots    []string
-	Packages map[string]string // the folders of packages that have another name
+	Folder           string
+	Roots, TestRoots []string
+	Packages         map[string]string // the folders of packages that have another name
+	IsBuilt          bool              // it has more than the settings of tests
 }
 
+// needsKey lists the folders that declare the distribution of a top-level module, each ended by folderEnd.
+func needsKey(module string) string { return "python.needs:" + strings.ToLower(module) }
+
 func isManifest(base string) bool {
-	return slices.Contains(manifest.PythonFiles[:], base) || base == "hatch.toml"
+	switch base {
+	case "hatch.toml", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini", "Pipfile":
+		return true
+	}
+	return slices.Contains(manifest.PythonFiles[:], base) || manifest.IsRequirements(base)
 }
 
 func loadProject(manifests lang.Manifests) lang.Settings {
@@ -35,7 +44,7 @@ func loadProject(manifests lang.Manifests) lang.Settings {
 	if manifests.Has("__init__.py") {
 		l.RootPackage = manifests.RootName(1)
 	}
-	stated := map[string]*manifest.Python{}
+	stated, isBuilt := map[string]*manifest.Python{".": {}}, map[string]bool{}
 	for _, file := range manifests.Paths() {
 		folder := path.Dir(file)
 		if stated[folder] == nil {
@@ -43,20 +52,55 @@ func loadProject(manifests lang.Manifests) lang.Settings {
 		}
 		text, _ := manifests.Read(file)
 		manifest.Report(manifests, file, stated[folder].Add(path.Base(file), text))
+		isBuilt[folder] = isBuilt[folder] || folder != "." && slices.Contains(manifest.PythonFiles[:], path.Base(file))
 	}
-	for _, folder := range slices.Backward(slices.Sorted(maps.Keys(stated))) {
-		if folder != "." {
-			l.Projects = append(l.Projects, newProject(folder, stated[folder]))
+	folders := append(slices.DeleteFunc(slices.Sorted(maps.Keys(stated)), func(folder string) bool { return folder == "." }), ".")
+	slices.Reverse(folders[:len(folders)-1])
+	for _, folder := range folders {
+		if p := newProject(folder, stated[folder], isBuilt[folder]); p.IsBuilt || len(p.Roots)+len(p.TestRoots)+len(p.Packages) > 0 {
+			l.Projects = append(l.Projects, p)
 		}
 	}
-	if root := stated["."]; root != nil && len(root.Roots)+len(root.TestRoots)+len(root.Folders) > 0 {
-		l.Projects = append(l.Projects, newProject(".", root))
+	settings := dependencies(manifests, folders, stated)
+	if l.RootPackage != "" || len(l.Projects) > 0 {
+		settings[layoutKey], _ = json.Marshal(l) // strings, lists and maps always encode
 	}
-	if l.RootPackage == "" && len(l.Projects) == 0 {
-		return nil
+	return settings
+}
+
+// dependencies leaves out the tree's own projects, which need not be regular packages.
+func dependencies(manifests lang.Manifests, folders []string, stated map[string]*manifest.Python) lang.Settings {
+	settings := lang.Settings{}
+	for _, folder := range folders {
+		for _, name := range [...]string{"base", "common", "prod", "production", "dev", "local", "test"} {
+			if file := path.Join(folder, "requirements", name+".txt"); manifests.Has(file) {
+				text, _ := manifests.Read(file)
+				_ = stated[folder].Add("requirements.txt", text) // any text is valid
+			}
+		}
+		for _, name := range slices.Concat(stated[folder].Requires, stated[folder].Optional) {
+			key := needsKey(moduleOf(name))
+			settings[key] = append(settings[key], folder+folderEnd...)
+		}
 	}
-	encoded, _ := json.Marshal(l) // strings, lists and maps always encode
-	return lang.Settings{layoutKey: encoded}
+	for _, p := range stated {
+		delete(settings, needsKey(moduleOf(p.Name)))
+	}
+	return settings
+}
+
+// moduleOf returns the top-level module of a distribution, which is most often its own name.
+func moduleOf(distribution string) string {
+	name := strings.ReplaceAll(strings.ToLower(distribution), "-", "_")
+	switch name {
+	case "pyyaml", "pyjwt", "pyserial", "pyzmq":
+		return name[2:]
+	case "gitpython":
+		return "git"
+	case "kafka_python", "psycopg2_binary", "mysql_connector_python":
+		return name[:strings.IndexByte(name, '_')]
+	}
+	return name
 }
 
 func decodeLayout(encoded []byte) *layout {
@@ -65,12 +109,13 @@ func decodeLayout(encoded []byte) *layout {
 	return l
 }
 
-func newProject(folder string, stated *manifest.Python) project {
-	p := project{Folder: folder, Packages: map[string]string{}}
-	for _, root := range slices.Concat(stated.Roots, stated.TestRoots) {
-		if root = path.Join(folder, root); !slices.Contains(p.Roots, root) {
-			p.Roots = append(p.Roots, root)
-		}
+func newProject(folder string, stated *manifest.Python, isBuilt bool) project {
+	p := project{Folder: folder, Packages: map[string]string{}, IsBuilt: isBuilt}
+	for _, root := range stated.Roots {
+		p.Roots = append(p.Roots, path.Join(folder, root))
+	}
+	for _, root := range stated.TestRoots {
+		p.TestRoots = append(p.TestRoots, path.Join(folder, root))
 	}
 	for name, written := range stated.Folders {
 		p.Packages[name] = path.Join(folder, written)

@@ -13,6 +13,8 @@ import (
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
+func TestModules(t *testing.T) { casetest.Run(t, "testdata/modules") }
+
 func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", python.Language()) }
 
 func FuzzExtract(f *testing.F) { casetest.FuzzExtract(f, "testdata", python.Language()) }

@@ -51,10 +51,8 @@ func (l *loader) linkPackages(paths []string) {
 		}
 	}
 	for _, p := range l.packages {
-		for _, field := range [...]string{"peerDependencies", "devDependencies", "dependencies", "optionalDependencies"} { // the last one wins
-			for _, dependency := range p.Items(field) {
-				l.linkDependency(p, dependency.Key, dependency.Text())
-			}
+		for _, dependency := range p.Dependencies() {
+			l.linkDependency(p, dependency.Key, dependency.Text())
 		}
 	}
 }

@@ -82,6 +82,9 @@ func (n Node) Kind() string {
 // Text returns the node's source.
 func (n Node) Text() string { return n.tree.Text(n.node) }
 
+// Line returns the line on which the node starts.
+func (n Node) Line() int { return n.node.Line() }
+
 // Child returns the first child in a role.
 func (n Node) Child(field string) Node {
 	for c := range n.Children(field) {

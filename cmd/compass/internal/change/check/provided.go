@@ -62,19 +62,20 @@ func (j *judge) isDependency(name string) bool {
 
 // dependencyLines returns the entries of a manifest that may name a dependency:
 // all its lines, if its structure is not known.
-func (j *judge) dependencyLines(file string) []string {
-	name, text := path.Base(file), j.text(file)
-	var document *manifest.Value
-	switch {
+func (j *judge) dependencyLines(file string) (lines []string) {
+	switch name, text := path.Base(file), j.text(file); {
 	case strings.HasPrefix(name, "tsconfig"), strings.HasPrefix(name, "jsconfig"), manifest.ToolOf(name) != "":
-		return nil
 	case name == "package.json":
-		document, _ = manifest.JSON([]byte(text))
-	case slices.Contains(manifest.PythonFiles[:], name):
-		document, _ = manifest.ParsePython(name, []byte(text))
-	}
-	if document == nil {
+		p, _ := manifest.ParsePackage([]byte(text))
+		for _, dependency := range p.Dependencies() {
+			lines = append(lines, dependency.Key+" "+dependency.Text())
+		}
+	case slices.Contains(manifest.PythonFiles[:], name) || strings.Contains(name, "pytest.") || name == "tox.ini":
+		var p manifest.Python
+		_ = p.Add(name, []byte(text)) // the graph reports any fault
+		return append(p.Requires, p.Optional...)
+	default:
 		return strings.Split(text, "\n")
 	}
-	return document.Requirements()
+	return lines
 }
