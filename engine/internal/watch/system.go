@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -41,6 +42,11 @@ func Native() System {
 	switch runtime.GOOS {
 	case "darwin", "dragonfly", "freebsd", "netbsd", "openbsd":
 		system.MaxEntries = maxKqueueEntries
+	case "windows":
+		// A watch there holds its folder open, and no folder above an open one can be renamed.
+		system.Open = func() (Notifier, error) {
+			return Notifier{}, errors.New("on Windows, watched folders could not be renamed")
+		}
 	}
 	return system
 }
