@@ -134,7 +134,7 @@ func (c *comparison) resolve(ctx context.Context, r *run, scan func(context.Cont
 		Parsed: c.facts.Parsed() - parsedBefore, Resolved: r.log.result.Receipt.Stages[StageResolve].Computed, Blob: c.store.Get,
 	}
 	for i, s := range r.sources {
-		tree.Sources[i] = resolved.Source{Path: s.Path, Facts: s.Facts, Fragment: s.Fragment, Partial: len(s.Syntax) > 0}
+		tree.Sources[i] = resolved.Source{Path: s.Path, Facts: s.Facts, Fragment: s.Fragment, Partial: len(s.Syntax) > 0, Syntax: s.Syntax}
 	}
 	var sites func(string) ([]eval.Site, error)
 	tree.Sites = func(path string) (_ []eval.Site, err error) {

@@ -50,6 +50,7 @@ const (
 	// an assignment or the host supply it.
 	Undeclared
 	// Absent: the name was looked for in a fully known scope, and is not there.
+	// What a syntax error may hide is left to the caller, which has the text.
 	Absent
 	// Elsewhere: it lies outside the tree.
 	Elsewhere
@@ -269,9 +270,6 @@ func (e *Evaluator) missingMember(t *Type, name string, mode facts.Mode) Outcome
 		}
 		return outcome
 	case t.Kind == Module && t.Sym.Unit != nil:
-		if len(t.Sym.Unit.Facts.Diagnostics) > 0 {
-			return Unfollowed
-		}
 		outcome = e.missingAliases(t.Sym.Unit, name, mode)
 	case t.Kind == Module, t.Kind == Namespace, t.Kind == Instance, t.Kind == Meta && t.Args[0].Kind == Instance:
 	default:

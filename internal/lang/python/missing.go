@@ -47,7 +47,7 @@ func isOpen(e *eval.Evaluator, u *eval.Unit, toImporters bool, visited map[*eval
 		return false
 	}
 	visited[u] = true
-	if len(u.Facts.Diagnostics) > 0 || toImporters && len(boundIn(e, u, "__getattr__")) > 0 || uses(u, "globals", "exec") ||
+	if toImporters && len(boundIn(e, u, "__getattr__")) > 0 || uses(u, "globals", "exec") ||
 		uses(u, "modules") && uses(u, "__name__") {
 		return true
 	}

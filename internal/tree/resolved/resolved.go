@@ -63,8 +63,9 @@ type Source struct {
 	Path     string
 	Facts    fingerprint.Key
 	Fragment fingerprint.Digest
-	// Partial says that only a part of the file was understood.
+	// Partial says that only a part of the file was understood, and Syntax says where and why.
 	Partial bool
+	Syntax  []facts.Diagnostic
 }
 
 func (t *Tree) search(path string) (int, bool) {

@@ -19,7 +19,7 @@ import (
 )
 
 func (j *judge) inDoubt(d dangler) bool {
-	return j.isPartial(d.file) ||
+	return j.isBrokenAt(d.file, d.Line) || j.brokenPartMayHold(d.file, d.Name) ||
 		d.Outcome == eval.Elsewhere && (j.isProvided(d.file, d.Site) || j.keptImportName(d)) ||
 		!d.gone && j.mayLeadOutOfSight(d) ||
 		slices.ContainsFunc(d.lost, func(target string) bool {
@@ -48,7 +48,7 @@ func (j *judge) mayLeadOutOfSight(d dangler) bool {
 		if file, isPackage := diff.PathOf(d.lost[0]); !isPackage {
 			unseen = append(unseen, j.unscannedBeside(file, path.Ext(file))...)
 		}
-		return j.anyMatches(append(unseen, j.partial()...), `\b`+regexp.QuoteMeta(name)+`\b`)
+		return j.anyMatches(unseen, `\b`+regexp.QuoteMeta(name)+`\b`) || j.anyBrokenPartMayHold(name)
 	})
 }
 
@@ -69,11 +69,6 @@ func relativeStem(d dangler) string {
 	return strings.TrimSuffix(stem, path.Ext(stem))
 }
 
-// partial lists the changed sources that were only partly understood.
-func (j *judge) partial() []string {
-	return slices.DeleteFunc(slices.Clone(j.Paths), func(file string) bool { return !j.isPartial(file) })
-}
-
 // A doubt is a question whose answer is the same for every site.
 type doubt struct{ question, subject string }
 
@@ -82,11 +77,6 @@ func (j *judge) once(d doubt, answer func(subject string) bool) bool {
 		j.doubts[d] = answer(d.subject)
 	}
 	return j.doubts[d]
-}
-
-func (j *judge) isPartial(file string) bool {
-	source := j.After.Source(file)
-	return source != nil && source.Partial
 }
 
 // text returns a file of the later tree, or else one that is only on disk, or "".
@@ -128,7 +118,7 @@ func (j *judge) mayBeUnseen(target string) bool {
 		return true
 	}
 	if !j.Lost(target) {
-		return j.isPartial(file)
+		return j.mayHide(file, target[strings.LastIndexAny(target, "#.")+1:])
 	}
 	old := j.Old[target]
 	if old.Kind == "file" {
@@ -136,11 +126,9 @@ func (j *judge) mayBeUnseen(target string) bool {
 		return slices.ContainsFunc(j.unscannedBeside(file, otherModules...), func(other string) bool { return strings.HasPrefix(other, stem) }) ||
 			path.Ext(file) == ".py" && slices.ContainsFunc([]string{"c", "cpp", "rs"}, func(native string) bool { return j.After.Source(stem+native) != nil })
 	}
-	if now, _ := diff.PathOf(j.Now(graphdoc.FileID(file))); j.isPartial(now) {
-		return true
-	}
-	unseen := append(j.unscannedBeside(file, path.Ext(file)), j.partial()...)
-	return j.anyMatches(unseen, `\b`+regexp.QuoteMeta(old.Name)+`\b`)
+	now, _ := diff.PathOf(j.Now(graphdoc.FileID(file)))
+	return j.mayHide(now, old.Name) || j.anyBrokenPartMayHold(old.Name) ||
+		j.anyMatches(j.unscannedBeside(file, path.Ext(file)), `\b`+regexp.QuoteMeta(old.Name)+`\b`)
 }
 
 // otherModules are the extensions of what can be imported, or built into

@@ -4,8 +4,6 @@ import (
 	"net/url"
 	"path"
 	"strings"
-
-	"github.com/compass-graph/compass/internal/tree/config"
 )
 
 // SARIF returns the findings as a SARIF 2.1.0 log, ready to be encoded as JSON.
@@ -13,8 +11,27 @@ import (
 func (r *Result) SARIF(version string) any {
 	type object = map[string]any
 	var descriptors []object
-	for _, rule := range rules(config.Check{}) {
-		descriptors = append(descriptors, object{"id": rule.name, "shortDescription": object{"text": rule.summary}})
+	for _, rule := range [...]struct{ name, short, full, help string }{{
+		"dangling", "A call or import lost its target",
+		"A call or an import that resolved before the change is still there, but its target was removed, renamed or moved out of reach.",
+		"Point the call or import at the target's new name or place, remove it, or bring the target back.",
+	}, {
+		"boundary", "An import crosses a boundary",
+		"The change adds an import that one of the boundaries in .compass/config.toml denies.",
+		"Reach the code through a part that the boundary allows. If the design has changed, edit check.boundaries in .compass/config.toml.",
+	}, {
+		"cycle", "An import closes a new cycle",
+		"The change adds an import that closes a cycle of files or packages, which then depend on the order in which they load.",
+		"Move what both sides need into a module that imports neither, or make one of the imports type-only or deferred.",
+	}, {
+		"outputs", "The staged graph is not that of the staged sources",
+		"commit_outputs is set, but graph.json is missing from the commit, or is not the graph that its sources give.",
+		"Run `compass update --staged`, and stage what it writes.",
+	}} {
+		descriptors = append(descriptors, object{
+			"id": rule.name, "shortDescription": object{"text": rule.short}, "fullDescription": object{"text": rule.full},
+			"help": object{"text": rule.help, "markdown": rule.help},
+		})
 	}
 	// A message takes brackets for a link.
 	plain := strings.NewReplacer(`[`, `\[`, `]`, `\]`)

@@ -62,7 +62,7 @@ func differingPaths(before, after []resolved.Source) (paths []string) {
 		case len(before) == 0 || after[0].Path < before[0].Path:
 			paths, after = append(paths, after[0].Path), after[1:]
 		default:
-			if before[0] != after[0] {
+			if before[0].Facts != after[0].Facts || before[0].Fragment != after[0].Fragment {
 				paths = append(paths, before[0].Path)
 			}
 			before, after = before[1:], after[1:]
