@@ -30,6 +30,16 @@ func TestWithGit(t *testing.T) {
 	testscript.Run(t, gitScripts("testdata/git"))
 }
 
+func TestWithHusky(t *testing.T) {
+	program, err := filepath.Abs("../../tools/node_modules/husky/bin.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.Need(t, "git", "git", "--version")
+	testkit.Need(t, "tools/node_modules/husky", "node", "--check", program)
+	testscript.Run(t, gitScripts("testdata/husky", "HUSKY_PROGRAM="+program))
+}
+
 // pre-commit compiles this module from a clone, so it gets the go command's own caches.
 func TestWithPreCommit(t *testing.T) {
 	if testing.Short() {

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path"
@@ -12,10 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/change/check"
 	"github.com/compass-graph/compass/cmd/compass/internal/change/hook"
 	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
-	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/internal/tree/gitsource"
 )
 
@@ -36,7 +32,7 @@ during a merge or a rebase. If Compass is missing or fails, the hook warns.`,
 }
 
 // hooksAction makes a command's work of an action on the hooks of the repository around [PATH].
-func hooksAction(action func(stdout *printer, repository *gitsource.Repository, folder string) error) func(*cobra.Command, []string) error {
+func hooksAction(action func(stdout *printer, hooks *hook.Hooks, root string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, arguments []string) error {
 		root, err := workspace.Root(pathOr(arguments, ""), "")
 		if err != nil {
@@ -48,9 +44,9 @@ func hooksAction(action func(stdout *printer, repository *gitsource.Repository, 
 		}
 		defer repository.Close()
 		stdout := &printer{to: command.OutOrStdout()}
-		folder, err := repository.HooksFolder()
+		hooks, err := hook.Open(repository)
 		if err == nil {
-			err = action(stdout, repository, folder)
+			err = action(stdout, hooks, path.Clean(repository.Lead))
 		}
 		if err = errors.Join(err, stdout.err); err != nil {
 			return failed(err)
@@ -72,17 +68,22 @@ func newHookInstallCommand() *cobra.Command {
 	return command
 }
 
-func installHooks(refresh *bool) func(*printer, *gitsource.Repository, string) error {
-	return func(stdout *printer, repository *gitsource.Repository, folder string) error {
+func installHooks(refresh *bool) func(*printer, *hook.Hooks, string) error {
+	return func(stdout *printer, hooks *hook.Hooks, root string) error {
 		for _, name := range hook.Names() {
-			roots, err := hook.Roots(folder, name)
-			if err == nil && (len(roots) > 0 || *refresh || name == hook.PreCommit) {
-				if roots, err = hook.Install(folder, name, path.Clean(repository.Lead), programOffPath()); err == nil {
-					stdout.line("Installed in %s, for %s", filepath.Join(folder, name), describeRoots(roots))
-				}
+			found, err := hooks.Installed(name)
+			var written []hook.Installation
+			if err == nil && (len(found.Roots) > 0 || *refresh || name == hook.PreCommit) {
+				written, err = hooks.Install(name, root, programOffPath())
 			}
 			if err != nil {
 				return err
+			}
+			for _, in := range written {
+				stdout.line("Installed in %s, for %s", in.Path, describeRoots(in.Roots))
+				if filepath.Dir(in.Path) != hooks.Folder {
+					stdout.line("That file is your hook manager's, and is meant to be committed: stage it with `git add`")
+				}
 			}
 		}
 		return nil
@@ -111,18 +112,20 @@ func newHookUninstallCommand() *cobra.Command {
 		Short:   "Take Compass out of the hooks, and leave them as they were",
 		Example: "  compass hook uninstall",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: hooksAction(func(stdout *printer, _ *gitsource.Repository, folder string) error {
+		RunE: hooksAction(func(stdout *printer, hooks *hook.Hooks, _ string) error {
 			none := true
 			for _, name := range hook.Names() {
-				if removed, err := hook.Uninstall(folder, name); err != nil {
+				paths, err := hooks.Uninstall(name)
+				if err != nil {
 					return err
-				} else if removed {
+				}
+				for _, path := range paths {
 					none = false
-					stdout.line("Removed from %s", filepath.Join(folder, name))
+					stdout.line("Removed from %s", path)
 				}
 			}
 			if none {
-				stdout.line("Compass is in no hook of %s", folder)
+				stdout.line("Compass is in no hook of %s", hooks.Folder)
 			}
 			return nil
 		}),
@@ -136,21 +139,22 @@ func newHookStatusCommand() *cobra.Command {
 		Short:   "Say which hooks run Compass, and for which roots",
 		Example: "  compass hook status --json",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: hooksAction(func(stdout *printer, _ *gitsource.Repository, folder string) (err error) {
-			installed, roots := map[string]bool{}, map[string][]string{}
+		RunE: hooksAction(func(stdout *printer, hooks *hook.Hooks, _ string) error {
+			installed, roots, paths := map[string]bool{}, map[string][]string{}, map[string]string{}
 			for _, name := range hook.Names() {
-				if roots[name], err = hook.Roots(folder, name); err != nil {
+				found, err := hooks.Installed(name)
+				if err != nil {
 					return err
 				}
-				installed[name] = len(roots[name]) > 0
+				installed[name], roots[name], paths[name] = len(found.Roots) > 0, found.Roots, found.Path
 			}
 			if asJSON {
-				stdout.json(map[string]any{"folder": folder, "installed": installed, "roots": roots})
+				stdout.json(map[string]any{"folder": hooks.Folder, "installed": installed, "roots": roots})
 				return nil
 			}
 			for _, name := range hook.Names() {
 				if installed[name] {
-					stdout.line("%s: installed in %s, for %s", name, filepath.Join(folder, name), describeRoots(roots[name]))
+					stdout.line("%s: installed in %s, for %s", name, paths[name], describeRoots(roots[name]))
 				} else {
 					stdout.line("%s: not installed", name)
 				}
@@ -160,64 +164,4 @@ func newHookStatusCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print as JSON")
 	return command
-}
-
-func newHookRunCommand() *cobra.Command {
-	var root string
-	command := &cobra.Command{
-		Use:       "run HOOK",
-		Short:     "Do the work of a hook; for git and for hook managers",
-		Example:   "  compass hook run pre-commit",
-		ValidArgs: hook.Names(),
-		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
-		RunE: func(command *cobra.Command, arguments []string) error {
-			err := runHook(command, arguments[0], root)
-			if exit, ok := errors.AsType[exitError](err); err == nil || ok && exit.code == exitFound {
-				return err
-			} else if errors.Is(err, context.Canceled) {
-				return failed(err)
-			}
-			printWarnings(command, []string{fmt.Sprintf("the %s hook gave up: %v", arguments[0], err)})
-			return nil
-		},
-	}
-	command.Flags().StringVar(&root, "root", "", "judge the folder `DIR` (default: as for check)")
-	return command
-}
-
-func runHook(command *cobra.Command, name, root string) error {
-	flags := treeFlags{root: root, staged: name == hook.PreCommit, formats: []string{""}}
-	repository, options, err := flags.open(command)
-	if err != nil {
-		return err
-	}
-	defer repository.Close()
-	underway := repository.Underway()
-	if name == hook.PreCommit {
-		result, err := check.Run(command.Context(), repository, options, check.Scope{Staged: true})
-		if err != nil {
-			return err
-		}
-		if err := printFindings(command, result, "text"); err != nil && underway == "" {
-			return fmt.Errorf("%w\n`git commit --no-verify` commits all the same", err)
-		} else if err != nil {
-			printWarnings(command, []string{fmt.Sprintf("%v, which won't stop a %s", err, underway)})
-		}
-	}
-	// A rebase passes through trees that nobody will ask about.
-	if tracked, err := repository.Tracks(options.Out); err != nil || tracked || options.CommitOutputs || underway == "rebase" {
-		return err
-	}
-	// The graph is of the working tree, and keeps the options that it was built with.
-	refresh, err := (&workspace.Workspace{Root: options.Root, Out: options.Out}).Options()
-	if err != nil {
-		printWarnings(command, []string{fmt.Sprintf("the graph was not refreshed: %v", err)})
-		return nil
-	}
-	refresh.Notice = options.Notice
-	result, err := engine.Build(command.Context(), refresh)
-	if err == nil {
-		printWarnings(command, result.Warnings)
-	}
-	return err
 }

@@ -20,11 +20,11 @@ func (r *Repository) isShallow() bool {
 	return strings.TrimSpace(answer) == "true"
 }
 
-// ForkPoint returns the last commit that HEAD shares with a revision. Where they share
+// ForkPoint returns the last commit that tip shares with a revision. Where they share
 // none it returns the revision, unless the history that would tell was not fetched.
 // That is an [ErrRevision].
-func (r *Repository) ForkPoint(revision string) (string, error) {
-	if id, err := r.git("merge-base", "--end-of-options", revision, "HEAD"); err == nil {
+func (r *Repository) ForkPoint(revision, tip string) (string, error) {
+	if id, err := r.git("merge-base", "--end-of-options", revision, tip); err == nil {
 		return strings.TrimSpace(id), nil
 	}
 	if !r.isShallow() {
@@ -35,11 +35,11 @@ func (r *Repository) ForkPoint(revision string) (string, error) {
 		return revision, nil // a tree has no history, and Commit reports a name that is unknown
 	}
 	// A commit at the cut still names its parents. In CI, the base is often one of them.
-	oldest, err := r.git("rev-list", "--max-parents=0", "--header", "HEAD")
+	oldest, err := r.git("rev-list", "--max-parents=0", "--header", "--end-of-options", tip)
 	if err != nil || strings.Contains(oldest, "\nparent "+id+"\n") {
 		return id, err
 	}
-	return "", fmt.Errorf("%w: can't tell where HEAD forked from %q; %s", ErrRevision, revision, deepen)
+	return "", fmt.Errorf("%w: can't tell where %s forked from %q; %s", ErrRevision, tip, revision, deepen)
 }
 
 // findPromisor returns the remote from which a partial clone gets the blobs that it lacks, or "".

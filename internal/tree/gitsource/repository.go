@@ -220,25 +220,3 @@ func (r *Repository) Tracks(folder string) (bool, error) {
 	listed, err := r.git("ls-files", "-z", "--", ":(literal)"+fromTop)
 	return listed != "", err
 }
-
-// HooksFolder returns where git looks for hooks, which core.hooksPath may say.
-func (r *Repository) HooksFolder() (string, error) {
-	out, err := r.git("rev-parse", "--git-path", "hooks")
-	folder := filepath.FromSlash(strings.TrimSuffix(out, "\n"))
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(r.Top, folder)
-	}
-	return folder, err
-}
-
-// Underway names the merge or rebase that is in progress, or returns "".
-func (r *Repository) Underway() string {
-	for _, mark := range [...]struct{ file, operation string }{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"SQUASH_MSG", "merge"},
-	} {
-		if _, err := os.Lstat(filepath.Join(r.GitDir, mark.file)); err == nil {
-			return mark.operation
-		}
-	}
-	return ""
-}

@@ -26,6 +26,11 @@ type Scope struct {
 	Base string
 	// Whole takes the empty tree as the earlier one, so that all is new.
 	Whole bool
+	// Tip, if set, is a revision that stands for HEAD and is the later tree.
+	Tip string
+
+	// since is the commit from which RunRecent looks for what dangles.
+	since string
 }
 
 // A Finding is at a line of a file of the later tree.
@@ -75,18 +80,18 @@ type judge struct {
 }
 
 type rule struct {
-	name, summary string
-	severity      config.Severity
-	find          func(*judge) ([]Finding, error)
+	name     string
+	severity config.Severity
+	find     func(*judge) ([]Finding, error)
 }
 
 func rules(settings config.Check) []rule {
 	settings = settings.WithDefaults()
 	return []rule{
-		{"dangling", "A call or import lost its target", settings.Dangling, (*judge).dangling},
-		{"boundary", "An import crosses a boundary", settings.Boundary, (*judge).boundaries},
-		{"cycle", "An import closes a new cycle", settings.Cycle, (*judge).cycles},
-		{"outputs", "The staged graph is not that of the staged sources", settings.Outputs, (*judge).outputs},
+		{"dangling", settings.Dangling, (*judge).dangling},
+		{"boundary", settings.Boundary, (*judge).boundaries},
+		{"cycle", settings.Cycle, (*judge).cycles},
+		{"outputs", settings.Outputs, (*judge).outputs},
 	}
 }
 
@@ -100,6 +105,9 @@ func Run(ctx context.Context, repository *gitsource.Repository, options engine.O
 	if j.settings, _, err = Config(repository, options.Root, scope.Staged); err != nil {
 		return nil, err
 	}
+	if c := &j.settings.Check; scope.since != "" {
+		c.Boundary, c.Cycle, c.Outputs = config.Off, config.Off, config.Off
+	}
 	var findings []Finding
 	request.Use = func(pair *resolved.Pair) (err error) {
 		j.pair = pair
@@ -112,15 +120,51 @@ func Run(ctx context.Context, repository *gitsource.Repository, options engine.O
 		return nil, err
 	}
 	result := &Result{
-		Findings: findings, Notes: j.pair.Warnings, lead: repository.Lead,
+		Findings: []Finding{}, Notes: j.pair.Warnings, lead: repository.Lead,
 		Parsed: j.Before.Parsed + j.After.Parsed, Resolved: j.Before.Resolved + j.After.Resolved,
 	}
+	result.add(findings)
+	return result, nil
+}
+
+func (r *Result) add(findings []Finding) {
 	for _, f := range findings {
 		if f.Severity == config.Error {
-			result.Errors++
+			r.Errors++
 		} else {
-			result.Warnings++
+			r.Warnings++
 		}
+	}
+	r.Findings = append(r.Findings, findings...)
+}
+
+// RecentCommits is how far back RunRecent looks. Each commit costs one more comparison.
+const RecentCommits = 10
+
+// RunRecent judges a tree for which no change is named. What dangles shows only against a tree in which it
+// resolved, so it tries the recent commits and the start of the branch. If something is staged, the other rules
+// judge that; if not, they judge the whole working tree.
+func RunRecent(ctx context.Context, repository *gitsource.Repository, options engine.Options) (*Result, error) {
+	staged := repository.HasStaged()
+	commits, err := repository.Recent(RecentCommits)
+	if err != nil && !staged {
+		return nil, err
+	}
+	result, err := Run(ctx, repository, options, Scope{Staged: staged, Whole: !staged})
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range commits {
+		more, err := Run(ctx, repository, options, Scope{Staged: staged, since: commit})
+		if err != nil {
+			return nil, err
+		}
+		result.add(slices.DeleteFunc(more.Findings, func(f Finding) bool {
+			site, _, _ := strings.Cut(f.Message, ": ") // what follows tells of its target, which depends on the commit
+			return slices.ContainsFunc(result.Findings, func(known Finding) bool {
+				return known.Path == f.Path && known.Line == f.Line && strings.HasPrefix(known.Message, site+": ")
+			})
+		}))
 	}
 	return result, nil
 }
@@ -131,13 +175,15 @@ func (s Scope) trees(repository *gitsource.Repository) (request resolved.Request
 		request.Before = repository.Empty()
 	case s.Base != "":
 		var fork string
-		if fork, err = repository.ForkPoint(s.Base); err == nil {
+		if fork, err = repository.ForkPoint(s.Base, cmp.Or(s.Tip, "HEAD")); err == nil {
 			request.Before, err = repository.Commit(fork)
 		}
 	default:
-		request.Before, err = repository.Commit("HEAD")
+		request.Before, err = repository.Commit(cmp.Or(s.since, "HEAD"))
 	}
-	if err == nil && s.Staged {
+	if err == nil && s.Tip != "" {
+		request.After, err = repository.Commit(s.Tip)
+	} else if err == nil && s.Staged {
 		request.After, err = repository.Index()
 	}
 	return request, err

@@ -28,9 +28,11 @@ func (j *judge) outputs() (findings []Finding, err error) {
 		j.pair.Warnings = append(j.pair.Warnings, config.FileName+" has unstaged changes, so only `check --staged` can judge the staged graph")
 		return nil, nil
 	}
-	index, err := j.repository.Index()
-	if err != nil {
-		return nil, err
+	index := j.After.Stored
+	if index == nil {
+		if index, err = j.repository.Index(); err != nil {
+			return nil, err
+		}
 	}
 	expected, err := j.pair.Artifacts(index)
 	if err != nil {

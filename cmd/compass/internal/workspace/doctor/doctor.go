@@ -88,18 +88,18 @@ func Hook(ctx context.Context, root string) Finding {
 		return Finding{"hook", Unused, err.Error()}
 	}
 	defer repository.Close()
-	var roots []string
-	folder, err := repository.HooksFolder()
+	var found hook.Installation
+	hooks, err := hook.Open(repository)
 	if err == nil {
-		roots, err = hook.Roots(folder, hook.PreCommit)
+		found, err = hooks.Installed(hook.PreCommit)
 	}
 	switch {
 	case err != nil:
 		return Finding{"hook", Broken, err.Error()}
-	case !slices.Contains(roots, path.Clean(repository.Lead)):
+	case !slices.Contains(found.Roots, path.Clean(repository.Lead)):
 		return Finding{"hook", Missing, "`compass hook install` checks each commit"}
 	}
-	return Finding{"hook", Found, filepath.Join(folder, hook.PreCommit)}
+	return Finding{"hook", Found, found.Path}
 }
 
 // programs lists those that some command runs, by the name that it runs. `compass update` needs none.
