@@ -223,11 +223,15 @@ func isNuxtComponent(dir options, file string, wanted use) bool {
 	return joinPascal(words) == pascal(wanted.name) || strings.ToLower(strings.Join(words, "-")) == wanted.name
 }
 
-const nuxtImports = "#imports"
+// These modules have all that Nuxt would import automatically.
+const (
+	nuxtImports    = "#imports"
+	nuxtComponents = "#components"
+)
 
 // nuxtModule returns the module #imports or #components, as a file of a Nuxt application sees it, or nil.
 func (c *checker) nuxtModule(from *eval.Unit, specifier string) *eval.Type {
-	if specifier != nuxtImports && specifier != "#components" || !slices.ContainsFunc(c.importers(from), func(tool *importer) bool { return tool.isNuxt }) {
+	if specifier != nuxtImports && specifier != nuxtComponents || !slices.ContainsFunc(c.importers(from), func(tool *importer) bool { return tool.isNuxt }) {
 		return nil
 	}
 	return eval.NamedModule(specifier+" "+from.Path, nil)
@@ -248,4 +252,23 @@ func (c *checker) nuxtExport(module *eval.Type, name string, mode facts.Mode) []
 		return eval.Just(eval.Outside)
 	}
 	return found
+}
+
+// linkNuxtModule links an import from one of Nuxt's modules to the files that its names come from.
+func (c *checker) linkNuxtModule(ref facts.Ref) {
+	own := c.Own()
+	specifier := own.Facts.Text(own.Facts.Expr(ref.Target))
+	if specifier != nuxtImports && specifier != nuxtComponents {
+		return
+	}
+	for _, s := range c.Children(own.Root()) {
+		x := own.Facts.Expr(s.Decl().Type)
+		if s.Decl().Kind != facts.Alias || x.Op != facts.OpMember || x.X != ref.Target {
+			continue
+		}
+		c.Meanings(own, s.Decl().Type)
+		for _, file := range c.conventions[use{specifier, own.Facts.Text(x), 0}].imported {
+			c.linkFile(ref.Kind, file, ref.Line, ruleAutoImport)
+		}
+	}
 }

@@ -72,6 +72,7 @@ func (rules) LinkSite(e *eval.Evaluator, ref facts.Ref) bool {
 	c, id := checkerOf(e), ref.Target
 	x := e.Own().Facts.Expr(id)
 	if ref.Kind.IsImport() {
+		c.linkNuxtModule(ref)
 		return x.Op == facts.OpCustom && c.linkFiles(ref, x)
 	}
 	if ref.Kind == facts.Calls {
