@@ -88,6 +88,21 @@ func (l *loader) addLibrary(dir string, config *manifest.ToolConfig) {
 	}
 }
 
+// unbuilt returns the source of a missing file that a relative path names in a package's output,
+// as a launcher or a handwritten declaration file does. A folder such as lib/ may as well hold sources.
+func (s *search) unbuilt(target string) string {
+	for dir := range upward(path.Dir(s.importer)) {
+		if rest, ok := below(dir, target); ok && s.folder(dir).isPackage {
+			rest = strings.TrimPrefix(rest, "/")
+			if first, _, _ := strings.Cut(rest, "/"); first == "dist" || slices.Contains(s.folder(dir).bundleDirs, first) {
+				return s.entry(dir, rest)
+			}
+			break
+		}
+	}
+	return ""
+}
+
 // bundled returns the source of a missing file of the package in dir. Without a bundler's config
 // to say otherwise, dist/esm/a.mjs comes from src/a.ts.
 func (s *search) bundled(dir, target string) string {

@@ -144,7 +144,7 @@ func (s *search) relative(specifier string) string {
 			}
 		}
 	}
-	return ""
+	return s.unbuilt(target)
 }
 
 // configOf returns the tsconfig that includes a file, else the nearest one.

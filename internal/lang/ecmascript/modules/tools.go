@@ -196,7 +196,8 @@ func (s *search) aliased(specifier string) (Target, bool) {
 			case manifest.IsRelative(target):
 				file = s.relative(target)
 			case !isPlaced:
-				return s.packaged(path.Dir(s.importer), target), true
+				found := s.packaged(path.Dir(s.importer), target)
+				return found, found != Target{}
 			case strings.Contains("/"+file, "/node_modules/"):
 				continue
 			default:

@@ -21,6 +21,7 @@ type workspace struct {
 	// linksRanges says that a member serves any range that its version is in. Otherwise only
 	// the workspace: protocol names it.
 	linksRanges bool
+	isPnpm      bool
 	// settings holds catalogs, and overrides the tables that replace a dependency's version everywhere.
 	settings  *manifest.Value
 	overrides []*manifest.Value
@@ -75,6 +76,7 @@ func (l *loader) addPnpm(file string) {
 		hoisted = []string{"*"}
 	}
 	w := l.addWorkspace(root, append(settings.Texts("packages"), "."), hoisted...)
+	w.isPnpm = true
 	w.settings, w.overrides = settings, []*manifest.Value{settings.Get("overrides"), p.Get("pnpm", "overrides"), p.Get("resolutions")}
 	if links := setting("linkWorkspacePackages", "link-workspace-packages"); links != "" {
 		w.linksRanges = links != "false"
@@ -152,9 +154,12 @@ func (l *loader) linkDependency(p *member, name, version string) {
 // serving returns the folder of the member that a dependency gets, or fromRegistry. It reports
 // false if no member has the name.
 func (w *workspace) serving(name, version string) (string, bool) {
-	version, isExplicit := strings.CutPrefix(version, "workspace:")
-	if at := strings.LastIndexByte(version, '@'); isExplicit && at > 0 {
-		name = version[:at]
+	protocol, rest, _ := strings.Cut(version, ":")
+	isExplicit, isAlias := protocol == "workspace", protocol == "npm" && w.isPnpm // the others take an alias to the registry
+	if at := strings.LastIndexByte(rest, '@'); at > 0 && (isExplicit || isAlias) {
+		name, version = rest[:at], rest[at+1:]
+	} else if isAlias {
+		name, version = rest, "*"
 	}
 	switch p := w.members[name]; {
 	case p == nil:
