@@ -31,7 +31,7 @@ func Languages() []Language {
 			FileNames: list(".bashrc .bash_profile .bash_aliases .bash_logout .profile")},
 		{Name: "c", Dialect: "c", Extensions: list(".c")},
 		{Name: "c", Dialect: "c-header", Extensions: list(".h")},
-		{Name: "cpp", Dialect: "cpp", Extensions: list(".cc .cpp .cxx .c++ .cu .ino")},
+		{Name: "cpp", Dialect: "cpp", Extensions: list(".cc .cpp .cxx .c++ .cu .ino .cppm .ccm .cxxm .c++m .ixx .mpp")},
 		{Name: "cpp", Dialect: "cpp-header", Extensions: list(".hh .hpp .hxx .h++ .inl .ipp .tcc .tpp .cuh")},
 		{Name: "csharp", Dialect: "csharp", Extensions: list(".cs")},
 		{Name: "go", Dialect: "go", Extensions: list(".go")},

@@ -74,6 +74,8 @@ type index struct {
 	blobs  Blobs
 	shards []shard // a power of two
 
+	longLists sync.Map // the paths of the files that answer a question, as of the last apply
+
 	mu      sync.Mutex // guards touched, and each shard's added and removed
 	touched []*shard   // those that have any
 }
@@ -163,6 +165,7 @@ func (x *index) touch(p posting) *shard {
 
 // apply makes the noted changes visible. Nothing may use the index meanwhile.
 func (x *index) apply(ctx context.Context, workers int) error {
+	x.longLists.Clear()
 	touched := x.touched
 	x.touched = nil
 	return inParallel(ctx, workers, len(touched), func(i int) error {

@@ -187,25 +187,28 @@ func (t *tree) Unit(path string) *eval.Unit {
 	return nil
 }
 
-func (t *tree) Offering(q eval.Question) []*eval.Unit {
+// longOffering is the number of files from which their list is worth keeping for the next asker.
+const longOffering = 16
+
+func (t *tree) Offering(q eval.Question) []string {
+	if paths, ok := t.offers.longLists.Load(q); ok {
+		return paths.([]string)
+	}
 	postings, err := t.offers.lookUp(q)
 	if err != nil {
 		t.fail(err)
 	}
-	files := make([]*file, 0, len(postings))
+	paths := make([]string, 0, len(postings))
 	for _, p := range postings {
 		if f := t.withID(p.id()); f != nil {
-			files = append(files, f)
+			paths = append(paths, f.path)
 		}
 	}
-	slices.SortFunc(files, func(a, b *file) int { return a.source - b.source })
-	units := make([]*eval.Unit, 0, len(files))
-	for _, f := range files {
-		if unit := t.load(f); unit != nil {
-			units = append(units, unit)
-		}
+	slices.Sort(paths)
+	if len(paths) >= longOffering {
+		t.offers.longLists.Store(q, paths)
 	}
-	return units
+	return paths
 }
 
 func (t *tree) Tags(q eval.Question) []string { return t.tags[q] }

@@ -25,11 +25,29 @@ const beforeSource = facts.LanguageFlag
 // is a path from the script's folder.
 const searched = facts.LanguageMode
 
+// These mark a command that runs before any definition of its name in the script, and before any "source".
+const (
+	beforeOwn = facts.LanguageMode << iota
+	beforeSourced
+)
+
 type extractor struct {
 	lowering.File
 	function  facts.DeclID
 	variables variables
 	unsourced []facts.DeclID // the functions defined since the last "source"
+	sourced   bool           // some "source" has been met
+	loops     int            // around the code being lowered
+	defined   map[string][]facts.DeclID
+	early     []earlyCommand
+}
+
+// An earlyCommand runs once, from the top of the script, and so sees only what stands above it.
+type earlyCommand struct {
+	callee  facts.ExprID // reserved
+	name    string
+	defined int // how many functions of its name there are so far
+	sourced bool
 }
 
 // loneBracket matches up to the bracket in ${x%%]*}, for which the grammar gives up on the rest of the file.
@@ -40,7 +58,9 @@ func extract(text []byte) *facts.File {
 	text = bytes.ReplaceAll(text, []byte("\n\\"), []byte("\n \\"))
 	text = loneBracket().ReplaceAll(text, []byte("$1?"))
 	return bashGrammar.Extract(text, func(f lowering.File, root *node) {
-		(&extractor{File: f, variables: variables{values: map[string]string{}}}).walk(root)
+		e := &extractor{File: f, variables: variables{values: map[string]string{}}, defined: map[string][]facts.DeclID{}}
+		e.walk(root)
+		e.settleEarlyCommands()
 	})
 }
 
@@ -61,9 +81,13 @@ func (e *extractor) walk(n *node) {
 		e.assignment(n, false)
 	case "declaration_command":
 		e.declaration(n)
-	case "for_statement":
-		e.variables.set(e.Text(e.Child(n, "variable")), unknownText, false)
+	case "for_statement", "c_style_for_statement", "while_statement":
+		if variable := e.Child(n, "variable"); variable != nil {
+			e.variables.set(e.Text(variable), unknownText, false)
+		}
+		e.loops++
 		e.children(n)
+		e.loops--
 	default:
 		e.children(n)
 	}
@@ -84,6 +108,7 @@ func (e *extractor) define(n *node) {
 		d.Visibility = facts.Private
 	}
 	e.function = e.Define(d, n, body)
+	e.defined[d.Name] = append(e.defined[d.Name], e.function)
 	e.unsourced = append(e.unsourced, e.function)
 	e.walkFrom(body)
 	e.function = outer
@@ -122,7 +147,7 @@ func (e *extractor) command(n *node) {
 	case strings.Contains(name, "/"):
 		callee = e.Name("/", 0) // a path is never a function
 	case !strings.Contains(e.Text(word), "$") && isLiteral(name):
-		callee = e.Name(name, 0)
+		callee = e.callee(name)
 	}
 	e.Refer(facts.Calls, e.function, e.Call(callee, 0), word.Line())
 	switch name {
@@ -140,6 +165,41 @@ func (e *extractor) command(n *node) {
 				e.handler(args[i])
 			}
 		}
+	}
+}
+
+func (e *extractor) callee(name string) facts.ExprID {
+	if e.function != facts.Root || e.loops > 0 {
+		return e.Name(name, 0)
+	}
+	command := earlyCommand{e.Reserve(), name, len(e.defined[name]), e.sourced}
+	e.early = append(e.early, command)
+	return command.callee
+}
+
+// maxRedefinitions is the most definitions above a command that are listed for it.
+const maxRedefinitions = 16
+
+// settleEarlyCommands keeps the definitions further down from the commands above them.
+func (e *extractor) settleEarlyCommands() {
+	for _, c := range e.early {
+		all := e.defined[c.name]
+		var mode facts.Mode
+		if c.defined == 0 && len(all) > 0 {
+			mode |= beforeOwn
+		}
+		if !c.sourced && e.sourced {
+			mode |= beforeSourced
+		}
+		callee := e.Name(c.name, mode)
+		if c.defined > 0 && c.defined < len(all) && c.defined <= maxRedefinitions {
+			var above []facts.ExprID
+			for _, id := range all[:c.defined] {
+				above = append(above, e.Declared(id))
+			}
+			callee = e.Union(above...)
+		}
+		e.Bind(c.callee, callee)
 	}
 }
 
@@ -173,6 +233,7 @@ func (e *extractor) source(command *node, args []*node) {
 	if specifier == "" {
 		return
 	}
+	e.sourced = true
 	module := e.Module(specifier, mode)
 	e.Declare(facts.Decl{Name: sourceField, Kind: facts.Field, Type: module, Line: int32(command.Line())})
 	if mode != searched {

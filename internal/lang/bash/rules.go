@@ -49,11 +49,17 @@ func ownFunctions(e *eval.Evaluator) map[string][]eval.Symbol {
 }
 
 // Name is asked only about the evaluator's own file, as no function has a value.
-func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, _ facts.Mode) []eval.Meaning {
-	if own := ownFunctions(e)[name]; len(own) > 0 && !own[len(own)-1].Decl().Is(beforeSource) {
+func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
+	own := ownFunctions(e)[name]
+	if len(own) > 0 && mode&beforeOwn == 0 && (mode&beforeSourced != 0 || !own[len(own)-1].Decl().Is(beforeSource)) {
 		return e.Follow(own, nil, 0)
 	}
 	defined := e.Offered(everyFunction(), name)
+	if mode != 0 {
+		defined = slices.DeleteFunc(slices.Clone(defined), func(s eval.Symbol) bool {
+			return s.Unit == from || mode&beforeSourced != 0 && loadedBy(e, from)[s.Unit] != notLoaded
+		})
+	}
 	if len(defined) == 0 {
 		return eval.Just(eval.Outside)
 	}

@@ -23,7 +23,7 @@ func Languages() []*lang.Language {
 	project := &lang.Project{Name: "c", IsManifest: isManifest, Load: loadProject}
 	dialect := func(name, dialect string, syntax preproc.Dialect, isHeader bool) *lang.Language {
 		return &lang.Language{
-			Name: name, Dialect: dialect, Version: "7",
+			Name: name, Dialect: dialect, Version: "8",
 			Quoting: facts.Quoting{Mask: mending.Mask},
 			Extract: func(text []byte) *facts.File { return extract(text, syntax, isHeader) },
 			IsTest:  isTest, Rules: rules{}, Project: project,
@@ -76,6 +76,8 @@ const asOwner = facts.LanguageMode << 1
 const (
 	headerTrait = "header "
 	cppTrait    = "c++ "
+	// importableTrait marks a unit of a module that others can import. File.Package holds its name.
+	importableTrait = "importable "
 )
 
 // usingDirective is the name of each "using namespace".
@@ -83,7 +85,7 @@ const usingDirective = "using namespace"
 
 // The custom operators.
 const (
-	opScope      = "scope"     // the names that the declaration X sees
+	opScope      = "scope"     // the names that the declaration X sees, with Args as the using directives of its blocks
 	opGlobal     = "::"        // the global namespace
 	opThis       = "this"      // inside the function or class X
 	opPrimitive  = "primitive" // the arithmetic type that the text X names
@@ -96,6 +98,8 @@ const (
 	// opUse is code that may use macros, as the text X. The calls in it follow, each as
 	// Call(callee, the call, Pick(the use, index of the callee's token)).
 	opUse = "use"
+	// opLocals comes before the uses in a body. Its text X lists the locals there that could be called.
+	opLocals = "locals"
 )
 
 // A const or an rvalue is a Literal of its type, with one of these texts.

@@ -44,6 +44,10 @@ func (x *extractor) lowerCode(first, last *node, lower func()) {
 	}
 	x.code = code{true, map[int]site{}, map[string]bool{}}
 	lower()
+	if len(x.callables) > 0 {
+		x.refer(facts.UsesType, x.Custom(opLocals, x.text(strings.Join(x.callables, " "))), first.Line())
+		x.callables = nil
+	}
 	tokens := x.source.Tokens
 	at := func(offset int) int {
 		return sort.Search(len(tokens), func(i int) bool { return int(tokens[i].Start) >= offset })

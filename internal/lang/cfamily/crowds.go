@@ -3,6 +3,8 @@ package cfamily
 // This file keeps the cost of a call from growing with the declarations of its name.
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang/eval"
@@ -18,6 +20,58 @@ const minCrowd = 16
 // isPastLimit also reports the name that is.
 func isPastLimit(e *eval.Evaluator, namesakes []eval.Symbol) bool {
 	return e.Exceeds(len(namesakes), maxNamesakes, "declarations of one name")
+}
+
+// manyFiles is the most files that are all read, of those that declare one name.
+const manyFiles = 64
+
+// A nearby reads what files offer. Where a repository holds many programs, thousands of files
+// may declare one name, and each looks it up. So of many files it reads only those that the
+// translation sees and those near one file. Where they don't answer, the caller widens it.
+type nearby struct {
+	*translation
+	to    *eval.Unit // nil once widened
+	isCut bool       // some files were not read
+}
+
+func (n *nearby) widened() *nearby { return &nearby{translation: n.translation} }
+
+func (n *nearby) offeredIn(space eval.Space, name string) []eval.Symbol {
+	all := n.e.Offerers(space, name)
+	switch {
+	case len(all) > manyFiles && n.to != nil:
+		n.isCut = true
+		return n.e.OfferedBy(slices.Concat(n.paths, nearestFiles(all, n.to.Path)), space, name)
+	case len(all) > maxNamesakes:
+		all = all[:maxNamesakes+1] // enough to be past the limit
+		return n.e.OfferedBy(all, space, name)
+	}
+	return n.e.Offered(space, name)
+}
+
+// offered returns what any file offers for all, and what the source files here keep to themselves.
+func (n *nearby) offered(space func(file string) eval.Space, name string) []eval.Symbol {
+	found := n.offeredIn(space(everyFile), name)
+	for _, file := range n.sources {
+		found = append(found, n.e.Offered(space(file), name)...)
+	}
+	return found
+}
+
+// nearestFiles returns at most manyFiles of a sorted list: those of a folder around a file, or else those named like it.
+func nearestFiles(all []string, file string) []string {
+	near := eval.Around(all, file, manyFiles)
+	if len(near) > manyFiles {
+		near = namedLike(near, file)
+	}
+	return near[:min(len(near), manyFiles)]
+}
+
+// namedLike returns those of some sorted paths that differ from a file only in their extension.
+func namedLike(paths []string, file string) []string {
+	return keep(eval.WithPrefix(paths, strings.TrimSuffix(file, path.Ext(file))+"."), func(other string) bool {
+		return stem(other) == stem(file) && path.Dir(other) == path.Dir(file)
+	})
 }
 
 func isCrowd(found []eval.Meaning) bool { return len(found) == 1 && len(found[0].Syms) > minCrowd }

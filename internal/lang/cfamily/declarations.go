@@ -1,6 +1,7 @@
 package cfamily
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -70,7 +71,7 @@ func (x *extractor) namespace(n *node) {
 	x.at.unnamed = x.at.unnamed || name == nil
 	if name != nil && x.Find(n, "inline") != nil { // its members are those of the namespace around it
 		x.namespaceNames[x.Text(name)] = true
-		x.alias(x.Text(name), x.Custom(opNamespace, x.text(x.at.path)))
+		x.alias(x.Text(name), x.Custom(opNamespace, x.text(x.at.path)), facts.Exported)
 	} else if name != nil {
 		for part := range strings.SplitSeq(x.Text(name), "::") {
 			key := memberKey{x.at.parent, strings.TrimSpace(part)}
@@ -129,18 +130,26 @@ func (x *extractor) template(n *node) {
 	x.declaration(n.Last())
 }
 
+// maxDirectives is the most using directives in force in one block that are followed.
+const maxDirectives = 64
+
 func (x *extractor) using(n *node) {
 	target := n.Last()
 	if x.Find(n, "namespace") != nil {
 		for part := range strings.SplitSeq(x.Text(target), "::") {
 			x.namespaceNames[part] = true
 		}
-		x.Declare(facts.Decl{Name: usingDirective, Kind: facts.Alias, Parent: x.at.parent, Type: x.name(target, facts.AsQualifier)})
+		used := x.name(target, facts.AsQualifier)
+		x.Declare(facts.Decl{Name: usingDirective, Kind: facts.Alias, Parent: x.at.parent, Type: used})
+		if x.at.inBody && len(x.at.directives) < maxDirectives {
+			x.at.directives = append(slices.Clip(x.at.directives), used)
+			x.at.scope = x.Custom(opScope, x.Declared(x.at.parent), x.at.directives...)
+		}
 		return
 	}
 	// "using Base::Base" inherits constructors, which no lookup finds.
 	if qualifiers, name := x.split(target); len(qualifiers) > 0 && qualifiers[len(qualifiers)-1] != name {
-		x.alias(name, x.name(target, 0))
+		x.alias(name, x.name(target, 0), x.exportedAt(n))
 	}
 }
 
@@ -158,11 +167,11 @@ func (x *extractor) namespaceAlias(n *node) {
 	}
 	name := x.Text(x.Child(n, "name"))
 	x.namespaceNames[name] = true
-	x.alias(name, target)
+	x.alias(name, target, x.exportedAt(n))
 }
 
-func (x *extractor) alias(name string, target facts.ExprID) {
-	id := x.Declare(facts.Decl{Name: name, Kind: facts.Alias, Parent: x.at.parent, Type: target})
+func (x *extractor) alias(name string, target facts.ExprID, flags facts.Flags) {
+	id := x.Declare(facts.Decl{Name: name, Kind: facts.Alias, Flags: flags, Parent: x.at.parent, Type: target})
 	if x.at.inBody {
 		x.locals.Bind(name, local{value: x.Declared(id)})
 	}
@@ -259,7 +268,7 @@ func (x *extractor) defineType(n *node, typedefName string) facts.ExprID {
 	leave()
 	if !d.Is(isScoped) && (x.inClass() || x.at.inBody) {
 		for _, constant := range enumerators {
-			x.alias(x.Decl(constant).Name, x.Declared(constant))
+			x.alias(x.Decl(constant).Name, x.Declared(constant), 0)
 		}
 	}
 	x.at = outer

@@ -159,6 +159,9 @@ func (x *extractor) function(s *specifiers, declarator *node, f declared) {
 	id := x.define(d, s.whole, end, cmp.Or(qualifier, fixtureOf(name)))
 	identity := join(join(x.at.path, qualifier), name)
 
+	if !x.code.open {
+		x.callables = nil
+	}
 	leave := x.enter(id)
 	params := x.parameters(x.Child(f.function, "parameters"), facts.UsesParamType)
 	result := x.declaredType(s, declarator, facts.UsesReturnType)
@@ -262,6 +265,7 @@ func (x *extractor) parameters(list *node, use facts.RefKind) (params []facts.Pa
 		s := x.specifiersOf(n)
 		d := x.declarator(x.Child(n, "declarator"), x.baseType(&s, use))
 		x.bindVariable(d.name, d.t)
+		x.noteCallable(&s, x.Child(n, "declarator"), d)
 		if !x.typed {
 			continue
 		}

@@ -33,7 +33,9 @@ type extractor struct {
 	at     place
 	locals lowering.Scopes[local]
 	code   code
-	refs   []facts.Ref // held back, since a prototype may turn out to have its definition here
+	// callables lists the locals of the current function that could be called.
+	callables []string
+	refs      []facts.Ref // held back, since a prototype may turn out to have its definition here
 
 	namespaces     map[memberKey]facts.DeclID
 	namespaceNames map[string]bool
@@ -50,7 +52,8 @@ type place struct {
 	visibility facts.Visibility
 	unnamed    bool // inside an unnamed namespace
 	inBody     bool
-	template   *template // that of the next declaration
+	template   *template      // that of the next declaration
+	directives []facts.ExprID // the namespaces that the blocks around use
 }
 
 type memberKey struct {
@@ -92,6 +95,9 @@ func extract(text []byte, dialect preproc.Dialect, isHeader bool) *facts.File {
 		if source.IsCPP {
 			f.File.Traits += cppTrait
 		}
+		if f.File.Package = source.Module.Name; source.Module.IsImportable {
+			f.File.Traits += importableTrait
+		}
 		x.directives()
 		x.declarations(root)
 		x.generated()
@@ -111,7 +117,7 @@ func (x *extractor) directives() {
 	outline, lines := make([]facts.Param, len(x.source.Outline)), make([]string, len(x.source.Outline))
 	for i, d := range x.source.Outline {
 		outline[i].Name, lines[i] = d.Text, strconv.Itoa(d.Line)
-		if isInclude(d.Text) {
+		if isInclude(d.Text) || isImport(d.Text) {
 			x.Refer(facts.Imports, facts.Root, x.Module(d.Text, 0), d.Line)
 		}
 	}
@@ -152,7 +158,7 @@ func (x *extractor) refer(kind facts.RefKind, target facts.ExprID, line int) {
 // enter makes a declaration the place of what follows, until the returned function is called.
 func (x *extractor) enter(id facts.DeclID) (leave func()) {
 	outer, mark := x.at, x.locals.Open()
-	x.at.parent, x.at.template = id, nil
+	x.at.parent, x.at.template, x.at.directives = id, nil, nil
 	if x.source.IsCPP {
 		x.at.scope = x.Custom(opScope, x.Declared(id))
 	}
@@ -171,6 +177,7 @@ func (x *extractor) define(d facts.Decl, n *node, end int, qualifier string) fac
 	if d.Visibility = x.at.visibility; x.at.unnamed {
 		d.Flags |= fileLocal
 	}
+	d.Flags |= x.exportedAt(n)
 	if d.Is(fileLocal) && !x.isHeader && !x.inClass() {
 		d.Visibility = facts.Private
 	}
@@ -180,6 +187,13 @@ func (x *extractor) define(d facts.Decl, n *node, end int, qualifier string) fac
 		x.Describe(id, strings.TrimRight(strings.ToValidUTF8(x.original[start:min(max(start, end), start+maxDescribed)], ""), " \t\n;=:{"), x.docAbove(start))
 	}
 	return id
+}
+
+func (x *extractor) exportedAt(n *node) facts.Flags {
+	if x.source.Module.Exports(n.Start()) {
+		return facts.Exported
+	}
+	return 0
 }
 
 // Bounds on what is read to describe a declaration, since many can share one text.
@@ -239,7 +253,7 @@ func (x *extractor) identify(id facts.DeclID, identity string) {
 	case x.Decl(first).Is(declaresOnly):
 		prototype := x.Decl(first)
 		prototype.Flags |= facts.NoNode
-		d.Flags |= prototype.Flags & fileLocal
+		d.Flags |= prototype.Flags & (fileLocal | facts.Exported)
 		if d.Visibility = max(d.Visibility, prototype.Visibility); d.Doc == "" {
 			d.Doc = prototype.Doc
 		}

@@ -47,14 +47,19 @@ func findHeader(e *eval.Evaluator, from *eval.Unit, directive string) (paths []s
 	}
 	tail := "/" + path.Clean("/" + name)[1:]
 	hasTail := func(file string) bool { return strings.HasSuffix("/"+file, tail) }
-	paths = keep(named, func(file string) bool {
-		return (hasTail(file) || slices.ContainsFunc(e.LinkedPaths(file), hasTail)) && file != from.Path
-	})
-	paths = best(paths, func(file string) int { return sharedFolders(file, from.Path) })
+	for folder := from.Path; len(paths) == 0 && folder != "."; {
+		folder = path.Dir(folder)
+		paths = keep(eval.Within(named, folder), func(file string) bool {
+			return (hasTail(file) || slices.ContainsFunc(e.LinkedPaths(file), hasTail)) && file != from.Path
+		})
+	}
 	paths = best(paths, func(file string) int { return sharedFolders(file, e.Own().Path) })
 	paths = prefer(paths, func(file string) bool { return path.Base(strings.TrimSuffix(file, tail)) == "include" })
 	paths = best(paths, func(file string) int { return -strings.Count(file, "/") })
 	if len(paths) > maxHeaders {
+		if from == e.Own() {
+			e.Exceeds(len(paths), maxHeaders, "equally near files that one include or import may mean")
+		}
 		return nil, false
 	}
 	return paths, true
@@ -83,6 +88,9 @@ func sharedFolders(a, b string) (levels int) {
 }
 
 func (rules) Module(e *eval.Evaluator, from *eval.Unit, directive string, _ facts.Mode) *eval.Type {
+	if isImport(directive) {
+		return importedModule(e, from, directive)
+	}
 	directive = spelledOut(e, directive)
 	name := directive[1:]
 	switch paths, guessed := findHeader(e, from, directive); {
@@ -101,6 +109,9 @@ func linkGuessedIncludes(e *eval.Evaluator) {
 	for _, ref := range own.Facts.Refs {
 		if ref.Kind != facts.Imports {
 			return // includes come first
+		}
+		if isImport(textOf(own, ref.Target)) {
+			continue
 		}
 		paths, guessed := findHeader(e, own, textOf(own, ref.Target))
 		link := graphdoc.Link{Source: own.Root().NodeID(), Relation: graphdoc.Imports, Confidence: graphdoc.Inferred, Rule: ruleIncludePath}

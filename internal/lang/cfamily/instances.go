@@ -22,7 +22,7 @@ const maxInstances = 64
 
 // noteInclusion records the section that an #include of a file ends.
 func (t *translation) noteInclusion(u *eval.Unit) {
-	if u == nil || u.Rules != (rules{}) || len(t.inclusions[u]) >= maxInstances {
+	if u == nil || u.Rules != (rules{}) || len(t.inclusions[u]) > maxInstances {
 		return
 	}
 	if t.inclusions[u] == nil {
@@ -54,6 +54,7 @@ func (t *translation) instancesNamed(name string) []eval.Meaning {
 func (t *translation) namesOf(use string, in *eval.Unit, otherwise preproc.Macros) (names []string) {
 	tokens := preproc.Split(use, false)
 	spent := &eval.Local[expansion](t.e, nil).spent
+	t.e.Exceeds(len(t.inclusions[in]), maxInstances, "inclusions of one file whose functions a macro names")
 	for _, order := range t.inclusions[in] {
 		if *spent >= maxExpandedPerFile {
 			break

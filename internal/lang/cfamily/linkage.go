@@ -14,21 +14,46 @@ func definitionsOf(e *eval.Evaluator, declaration eval.Symbol) (definitions []ev
 	d := declaration.Decl()
 	if hasFunctionType(e, declaration) {
 		function := facts.Decl{Name: d.Name, Kind: facts.Function, Flags: d.Flags}
-		definitions, _ = definitionsNamed(e, e.Parent(declaration), &function)
+		definitions, _ = definitionsNamed(&nearby{translation: translationOf(e)}, e.Parent(declaration), &function)
 		return narrow(e, declaration.Unit, definitions)
 	}
 	if !d.Is(declaresOnly) || declaration.Unit.IsPrelude() {
 		return []eval.Symbol{declaration}, ""
 	}
 	parent := e.Parent(declaration)
+	if definitions, rule = nearDefinitions(e, parent, declaration); len(definitions) > 0 {
+		return definitions, rule
+	}
 	candidates := eval.RememberIf(e, declaredName{parent, d.Name, d.Kind, d.Is(fileLocal)}, func() (namesakes, bool) {
-		found, looked := definitionsNamed(e, parent, d)
+		found, looked := definitionsNamed(&nearby{translation: translationOf(e)}, parent, d)
 		return indexNamesakes(found), looked > minCrowd
 	})
 	if definitions = candidates.all; d.Kind.IsCallable() && (isCPP(declaration.Unit) || isHeader(declaration.Unit)) {
 		definitions = sameSignature(e, declaration, candidates)
 	}
 	return narrow(e, declaration.Unit, definitions)
+}
+
+// nearDefinitions serves a name that many files define. It returns the definitions near the
+// declaration that are spelled like it, and none where the files are few.
+func nearDefinitions(e *eval.Evaluator, parent, declaration eval.Symbol) (definitions []eval.Symbol, rule string) {
+	d, t, owner := declaration.Decl(), translationOf(e), pathOf(e, parent)
+	isCrowded := owner != "" && len(e.Offerers(qualifiedBy(lastPart(owner)), d.Name)) > manyFiles ||
+		!parent.Decl().Kind.IsType() && len(e.Offerers(namesIn(owner, everyFile), d.Name)) > manyFiles
+	if !isCrowded {
+		return nil, ""
+	}
+	near := eval.Remember(e, declaredName{parent, d.Name, d.Kind, d.Is(fileLocal)}, func() []eval.Symbol {
+		found, _ := definitionsNamed(&nearby{translation: t, to: declaration.Unit}, parent, d)
+		return found
+	})
+	definitions, rule = narrow(e, declaration.Unit, keep(near, func(s eval.Symbol) bool {
+		return !d.Kind.IsCallable() || !isCPP(s.Unit) || spelling(s.Decl()) == spelling(d)
+	}))
+	if len(definitions) > 0 && !t.sees(definitions[0]) {
+		rule = ruleNearest
+	}
+	return definitions, rule
 }
 
 // hasFunctionType recognises a prototype that a typedef makes look like a variable.
@@ -49,10 +74,14 @@ type declaredName struct {
 }
 
 // definitionsNamed returns those with the name and the linkage of a declaration, and how many it looked at.
-func definitionsNamed(e *eval.Evaluator, parent eval.Symbol, d *facts.Decl) (definitions []eval.Symbol, looked int) {
-	t, owner := translationOf(e), pathOf(e, parent)
+func definitionsNamed(t *nearby, parent eval.Symbol, d *facts.Decl) (definitions []eval.Symbol, looked int) {
+	e, owner := t.e, pathOf(t.e, parent)
 	if owner != "" {
-		definitions = keep(e.Offered(qualifiedBy(lastPart(owner)), d.Name), func(s eval.Symbol) bool { return mayQualify(e, s, owner) })
+		qualified := t.offeredIn(qualifiedBy(lastPart(owner)), d.Name)
+		if isPastLimit(e, qualified) {
+			return nil, len(qualified)
+		}
+		definitions = keep(qualified, func(s eval.Symbol) bool { return mayQualify(e, s, owner) })
 	}
 	if parent.Decl().Kind.IsType() {
 		definitions = append(definitions, e.Named(parent, d.Name)...)
@@ -64,7 +93,7 @@ func definitionsNamed(e *eval.Evaluator, parent eval.Symbol, d *facts.Decl) (def
 	}
 	return keep(definitions, func(s eval.Symbol) bool {
 		found := s.Decl()
-		return !found.Is(declaresOnly) && found.Kind != facts.Alias && found.Kind.IsCallable() == d.Kind.IsCallable() &&
+		return !found.Is(declaresOnly) && found.Kind != facts.Alias && !inOtherModules(s.Unit, parent.Unit) && found.Kind.IsCallable() == d.Kind.IsCallable() &&
 			found.Kind.IsType() == d.Kind.IsType() && (t.sees(s) || s.Unit == parent.Unit || !found.Is(fileLocal) && !d.Is(fileLocal))
 	}), len(definitions)
 }

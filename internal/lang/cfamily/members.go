@@ -143,7 +143,7 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 	operator, args := u.Facts.Text(x), u.Facts.Args(x)
 	switch operator {
 	case opScope:
-		return eval.Just(&eval.Type{Kind: eval.Module, Sym: e.Declared(u, u.Facts.Expr(x.X).Decl()), Text: opScope})
+		return eval.Just(&eval.Type{Kind: eval.Module, Sym: e.Declared(u, u.Facts.Expr(x.X).Decl()), Text: opScope, Args: e.Types(u, args)})
 	case opGlobal:
 		return eval.Just(namespaceType(u, ""))
 	case opNamespace:
@@ -152,7 +152,7 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 		return eval.Just(eval.OutsideType(textOf(u, x.X)))
 	case opThis:
 		return eval.Just(this(e, e.Declared(u, u.Facts.Expr(x.X).Decl())))
-	case opUse:
+	case opUse, opLocals:
 		return nil
 	}
 	return eval.Just(eval.Distribute(e.Type(u, x.X), func(t *eval.Type) *eval.Type {

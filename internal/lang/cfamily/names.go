@@ -29,7 +29,10 @@ func (rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, mod
 	if namespace, ok := asNamespace(module); ok {
 		return find(e, module.Sym.Unit, name, mode, func(l *lookup) []eval.Meaning { return l.qualified(namespace) })
 	} else if module.Text == opScope && module.Sym.Unit != nil {
-		return lookUp(e, module.Sym, name, mode)
+		return find(e, module.Sym.Unit, name, mode, func(l *lookup) []eval.Meaning {
+			l.function, l.directives = module.Sym, module.Args
+			return l.outward(module.Sym)
+		})
 	}
 	return eval.Just(eval.Unknown)
 }
@@ -56,6 +59,11 @@ type lookup struct {
 	// inTemplateBase is what a base that depends on a template's parameter has. Only
 	// a lenient compiler looks there, so it counts where nothing else is found.
 	inTemplateBase []eval.Meaning
+	// directives are the namespaces that are used at the name's place in function, where that is known.
+	function   eval.Symbol
+	directives []*eval.Type
+	// needsFar says that the answer may lie in a file that is neither seen nor near.
+	needsFar bool
 }
 
 func lookUp(e *eval.Evaluator, scope eval.Symbol, name string, mode facts.Mode) []eval.Meaning {
@@ -84,7 +92,7 @@ func lookUpPath(e *eval.Evaluator, scope eval.Symbol, path string, mode facts.Mo
 
 // find marks a guess by an unknown alternative.
 func find(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode, search func(*lookup) []eval.Meaning) []eval.Meaning {
-	l := lookup{translation: translationOf(e), from: from, name: name, mode: mode}
+	l := lookup{translation: translationFor(e, from), from: from, name: name, mode: mode}
 	found := search(&l)
 	if len(found) == 0 {
 		found = l.inTemplateBase
@@ -122,6 +130,8 @@ func (l *lookup) outward(s eval.Symbol) []eval.Meaning {
 		found = l.inNamespace(pathOf(e, s))
 	case d.Kind.IsType():
 		found = l.inClass(s, false)
+	case s == l.function:
+		found = l.inUsed(l.directives)
 	default:
 		found = l.throughDirectives(e.Named(s, usingDirective))
 	}
@@ -245,9 +255,16 @@ func (l *lookup) inNamespace(namespace string) []eval.Meaning {
 	}
 	l.visited = append(l.visited, namespace)
 	found := eval.RememberIf(e, namespaceLookup{l.from, namespace, l.name, l.mode, l.guessing}, func() ([]eval.Meaning, bool) {
-		declared := l.declaredIn(namespace)
+		near := &nearby{translation: l.translation, to: l.from}
+		declared := l.declaredIn(near, namespace)
+		l.needsFar = false
+		found := l.meanings(declared)
+		if near.isCut && l.needsFar {
+			declared = l.declaredIn(near.widened(), namespace)
+			found = l.meanings(declared)
+		}
 		// What an alias means may depend on a lookup that is still under way.
-		return l.meanings(declared), len(declared) > maxNamesakes || len(declared) > minCrowd && !slices.ContainsFunc(declared, isAlias)
+		return found, len(declared) > maxNamesakes || len(declared) > minCrowd && !slices.ContainsFunc(declared, isAlias)
 	})
 	if len(found) > 0 {
 		return found
@@ -266,7 +283,8 @@ func (l *lookup) inNamespace(namespace string) []eval.Meaning {
 	if !isCPP(l.from) {
 		return nil
 	}
-	return l.throughDirectives(keep(l.offered(spaceOf(namespace), usingDirective), l.sees))
+	near := nearby{translation: l.translation, to: l.from}
+	return l.throughDirectives(keep(near.offered(spaceOf(namespace), usingDirective), l.sees))
 }
 
 type namespaceLookup struct {
@@ -283,27 +301,40 @@ func spaceOf(namespace string) func(file string) eval.Space {
 }
 
 // declaredIn returns all that the tree declares under the name in one namespace.
-func (l *lookup) declaredIn(namespace string) []eval.Symbol {
+func (l *lookup) declaredIn(near *nearby, namespace string) []eval.Symbol {
 	e := l.e
-	declared := l.offered(spaceOf(namespace), l.name)
+	declared := near.offered(spaceOf(namespace), l.name)
 	if l.files[l.from] == nil {
 		declared = append(declared, e.Offered(namesIn(namespace, l.from.Path), l.name)...)
 	}
 	if namespace != "" {
-		declared = append(declared, keep(e.Offered(qualifiedBy(lastPart(namespace)), l.name), func(s eval.Symbol) bool {
+		declared = append(declared, keep(near.offeredIn(qualifiedBy(lastPart(namespace)), l.name), func(s eval.Symbol) bool {
 			return s.Decl().Kind.IsType() && pathOf(e, s) == join(namespace, l.name)
 		})...)
 	} else if l.guessing {
-		for _, includer := range e.Tags(includersOf(path.Base(e.Own().Path))) {
+		base := path.Base(e.Own().Path)
+		includers := e.Tags(includersOf(base))
+		if len(e.Tags(filesNamed(base))) > manyFiles { // most of them include another file of the name
+			includers = nearestFiles(includers, e.Own().Path)
+		}
+		for _, includer := range includers {
 			declared = append(declared, e.Offered(namesIn(namespace, includer), l.name)...)
 		}
 	}
 	return declared
 }
 
-func (l *lookup) throughDirectives(directives []eval.Symbol) (found []eval.Meaning) {
+func (l *lookup) throughDirectives(directives []eval.Symbol) []eval.Meaning {
+	var used []*eval.Type
 	for _, directive := range directives {
-		if namespace, ok := asNamespace(l.e.Type(directive.Unit, directive.Decl().Type)); ok {
+		used = append(used, l.e.Type(directive.Unit, directive.Decl().Type))
+	}
+	return l.inUsed(used)
+}
+
+func (l *lookup) inUsed(namespaces []*eval.Type) (found []eval.Meaning) {
+	for _, used := range namespaces {
+		if namespace, ok := asNamespace(used); ok {
 			found = append(found, l.inNamespace(namespace)...)
 		}
 	}
@@ -322,10 +353,11 @@ func (l *lookup) meanings(declared []eval.Symbol) []eval.Meaning {
 		d := s.Decl()
 		return d.Kind == facts.Alias || rules{}.Admits(d, l.mode) && (l.mode&asTag == 0 || d.Kind != facts.Type)
 	})
-	found := keep(declared, func(s eval.Symbol) bool { return l.sees(s) || s.Unit == l.from })
+	found := keep(declared, func(s eval.Symbol) bool { return l.sees(s) || s.Unit == l.from || l.imports(s) })
 	if len(found) == 0 && (l.guessing || l.mode&asTag != 0 && isCPP(l.from)) {
 		found = keep(declared, func(s eval.Symbol) bool { return isHeader(s.Unit) || s.Decl().Is(fileLocal) })
 		found = best(found, func(s eval.Symbol) int { return sharedFolders(s.Unit.Path, l.from.Path) })
+		l.needsFar = len(found) == 0
 	}
 	// A specialisation brings no name: std::hash<int> is not the tree's std::hash<Key>.
 	if len(found) == 0 || l.mode&asOwner == 0 && !slices.ContainsFunc(found, func(s eval.Symbol) bool { return !s.Decl().Is(specialises) }) {
@@ -354,6 +386,7 @@ func isRepeatedPrototype(a, b eval.Symbol) bool {
 
 // completed returns the definition of a type that is only declared here.
 func (l *lookup) completed(forward eval.Symbol, definitions []eval.Symbol) []eval.Meaning {
+	l.needsFar = !slices.ContainsFunc(definitions, func(s eval.Symbol) bool { return isHeader(s.Unit) })
 	if len(definitions) == 0 {
 		return eval.Just(eval.OutsideType(l.name))
 	}

@@ -42,6 +42,11 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 	if isHeader(u) {
 		private = everyFile
 	}
+	ownNames := private // a module shares its names, but not its macros
+	if isImportable(u) {
+		offers.Tag(unitsOf(u.Facts.Package), u.Path)
+		ownNames = everyFile
+	}
 	for _, directive := range u.Root().Decl().Params {
 		if isInclude(directive.Name) {
 			offers.Tag(includersOf(path.Base(directive.Name[1:])), u.Path)
@@ -65,8 +70,10 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 			offers.Tag(namespaceAt(namespaces[id]), d.Name)
 		case qualifier != "":
 			offers.Symbol(qualifiedBy(lastPart(qualifier)), d.Name, id)
-		case d.Is(fileLocal|declaresOnly) || d.Kind == facts.Alias || d.Kind == facts.Type || u.Facts.Decls[d.Parent].Kind == facts.Enum:
+		case d.Is(fileLocal):
 			offers.Symbol(namesIn(namespace, private), d.Name, id)
+		case d.Is(declaresOnly) || d.Kind == facts.Alias || d.Kind == facts.Type || u.Facts.Decls[d.Parent].Kind == facts.Enum:
+			offers.Symbol(namesIn(namespace, ownNames), d.Name, id)
 		default:
 			offers.Symbol(namesIn(namespace, everyFile), d.Name, id)
 		}

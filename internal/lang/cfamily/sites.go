@@ -14,6 +14,9 @@ type expansion struct {
 	use   facts.ExprID
 	fates []fate // by token; nil where there was no macro
 	spent int
+	// callables holds the locals that could be called in the function that is their owner.
+	callables map[string]bool
+	owner     facts.DeclID
 }
 
 // maxExpandedPerFile is the most tokens that the macros of a file may give, besides a few for each use.
@@ -34,6 +37,12 @@ func (rules) LinkSite(e *eval.Evaluator, ref facts.Ref) bool {
 	switch {
 	case x.Op == facts.OpCustom && own.Facts.Text(x) == opUse:
 		expand(e, ref)
+	case x.Op == facts.OpCustom && own.Facts.Text(x) == opLocals:
+		last := eval.Local[expansion](e, nil)
+		last.owner, last.callables = ref.From, map[string]bool{}
+		for name := range strings.FieldsSeq(textOf(own, x.X)) {
+			last.callables[name] = true
+		}
 	case ref.Kind == facts.Calls:
 		linkCall(e, ref)
 	case ref.Kind == facts.UsesValue:
@@ -106,6 +115,10 @@ type overloadsTaking struct {
 
 // linkExpanded links a call that a macro makes. Of its arguments only the number is known.
 func linkExpanded(e *eval.Evaluator, ref facts.Ref, name string, call []preproc.Piece) {
+	if last := eval.Local[expansion](e, nil); last.owner == ref.From && last.callables[name] {
+		e.LinkTo(ref, eval.Targets{Unknown: true})
+		return
+	}
 	scope := eval.Symbol{Unit: e.Own(), ID: ref.From}
 	byCount := func(m eval.Meaning) []eval.Symbol {
 		if len(m.Syms) < 2 {
@@ -240,7 +253,7 @@ func writtenCallees(e *eval.Evaluator, ref facts.Ref, id facts.ExprID) eval.Targ
 	}
 	name, isUnqualified := own.Facts.Text(callee), callee.Op == facts.OpName || callee.Op == facts.OpMember && textOf(own, callee.X) == opScope
 	if isUnqualified && isCPP(own) {
-		meanings = withAssociated(e, meanings, name, own.Facts.Args(call))
+		meanings = withAssociated(e, declaredAbove(e, meanings, name, ref.Line), name, own.Facts.Args(call))
 	}
 	if !isUnqualified && (callee.Op != facts.OpMember || e.Type(own, callee.X).Kind != eval.Module) {
 		name = ""
@@ -251,6 +264,24 @@ func writtenCallees(e *eval.Evaluator, ref facts.Ref, id facts.ExprID) eval.Targ
 		}
 		return writtenCall{e, id, own.Facts.Args(call), name, ref.Line}.choose(m)
 	})
+}
+
+// declaredAbove looks further out where a name means only functions that a namespace declares below a line.
+func declaredAbove(e *eval.Evaluator, meanings []eval.Meaning, name string, line int32) []eval.Meaning {
+	isBelow := func(s eval.Symbol) bool {
+		return s.Unit == e.Own() && s.Decl().Kind == facts.Function && s.Decl().Line > line && e.Parent(s).Decl().Kind == facts.Namespace
+	}
+	for found := meanings; len(found) == 1 && len(found[0].Syms) > 0 && e.Enter(); {
+		e.Leave()
+		if slices.ContainsFunc(found[0].Syms, func(s eval.Symbol) bool { return !isBelow(s) }) {
+			return found
+		}
+		inner := found[0].Syms[0]
+		if found = lookUp(e, e.Parent(e.Parent(inner)), name, 0); len(found) > 0 && slices.Contains(found[0].Syms, inner) {
+			break // a directive leads back to it
+		}
+	}
+	return meanings
 }
 
 // withAssociated adds the functions in the namespaces of the arguments' classes.
@@ -296,9 +327,14 @@ func calleesOf(e *eval.Evaluator, ref facts.Ref, name string, meanings []eval.Me
 	if len(meanings) > 0 || name == "" {
 		return targetsOf(e, meanings, pick)
 	}
-	defined := keep(e.Offered(globalsIn(everyFile), name), func(s eval.Symbol) bool {
+	isLinkable := func(s eval.Symbol) bool {
 		return s.Decl().Kind == facts.Function && !s.Decl().Is(declaresOnly|fileLocal) && !isCPP(s.Unit)
-	})
+	}
+	near := nearby{translation: translationOf(e), to: e.Own()}
+	defined := keep(near.offeredIn(globalsIn(everyFile), name), isLinkable)
+	if len(defined) == 0 && near.isCut {
+		defined = keep(near.widened().offeredIn(globalsIn(everyFile), name), isLinkable)
+	}
 	if len(defined) == 0 || isStandardFunction(name) {
 		to.Outside = translationOf(e).seesOutside || strings.HasPrefix(name, "__builtin_")
 		return to
@@ -320,7 +356,7 @@ func targetsOf(e *eval.Evaluator, meanings []eval.Meaning, pick func(eval.Meanin
 			to.Unknown = true
 		case m.Syms[0].Decl().Kind.IsCallable():
 			picked := pick(m)
-			if len(picked) > maxAlternatives {
+			if e.Exceeds(len(picked), maxAlternatives, "declarations that one site may mean") {
 				return eval.Targets{Unknown: true}
 			}
 			for _, s := range picked {

@@ -10,6 +10,7 @@ func (x *extractor) statement(n *node) {
 	switch x.Kind(n) {
 	case "compound_statement", "for_statement", "if_statement", "while_statement", "switch_statement":
 		defer x.locals.Close(x.locals.Open())
+		defer func(outer place) { x.at.scope, x.at.directives = outer.scope, outer.directives }(x.at)
 	case "catch_clause":
 		defer x.locals.Close(x.locals.Open())
 		x.parameters(x.Child(n, "parameters"), facts.UsesType)
@@ -59,6 +60,19 @@ func (x *extractor) localVariable(s *specifiers, declarator *node, d declared) {
 		}
 	}
 	x.bindVariable(d.name, x.initialise(s, d, t))
+	x.noteCallable(s, declarator, d)
+}
+
+// noteCallable notes a local that may hold a function, since a macro's body can call it by its name.
+func (x *extractor) noteCallable(s *specifiers, declarator *node, d declared) {
+	if x.Kind(declarator) == "init_declarator" {
+		declarator = declarator.First()
+	}
+	kind := x.Kind(s.typeNode)
+	isPlain := kind == "primitive_type" || kind == "sized_type_specifier" || kind == "struct_specifier" || kind == "enum_specifier"
+	if d.name != nil && (!isPlain || x.Kind(declarator) == "function_declarator") {
+		x.callables = append(x.callables, x.Text(d.name))
+	}
 }
 
 // initialise lowers what a variable of type t starts as, and returns the variable's type.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
@@ -34,7 +35,11 @@ type translation struct {
 	postponed   []string // included only in branches that are not taken
 	lines       []int    // of the own file's outline
 	macroLines  []int    // of its #define and #undef
-	macros      map[string][]eval.Symbol
+	macros      lazy.Map[string, []eval.Symbol]
+	isWalked    bool
+	// modules holds the units that are imported, and paths the paths of those and of files.
+	modules map[*eval.Unit]bool
+	paths   []string
 	// included lists files in the order of the walk, and inclusions the sections that end in an #include of each.
 	included   []*eval.Unit
 	inclusions map[*eval.Unit][]int
@@ -71,8 +76,7 @@ func translationOf(e *eval.Evaluator) *translation {
 }
 
 func (t *translation) start(e *eval.Evaluator) {
-	*t = translation{e: e, command: commandOf(e), files: map[*eval.Unit]*reading{}, macros: map[string][]eval.Symbol{}}
-	t.elsewhere, t.inclusions = map[*eval.Unit][]preproc.Truth{}, map[*eval.Unit][]int{}
+	t.reset(e)
 	own := e.Own()
 	for line := range strings.FieldsSeq(textOf(own, own.Root().Decl().Value)) {
 		number, _ := strconv.Atoi(line)
@@ -92,9 +96,21 @@ func (t *translation) start(e *eval.Evaluator) {
 	}
 	t.read(mainFile(e), preproc.Yes, 0)
 	t.read(own, preproc.Yes, 0)
-	for i := 0; i < len(t.postponed); i++ {
-		t.read(e.File(t.postponed[i]), preproc.No, 0)
+	t.finishWalk()
+}
+
+func (t *translation) reset(e *eval.Evaluator) {
+	*t = translation{
+		e: e, command: commandOf(e), files: map[*eval.Unit]*reading{}, modules: map[*eval.Unit]bool{},
+		elsewhere: map[*eval.Unit][]preproc.Truth{}, inclusions: map[*eval.Unit][]int{},
 	}
+}
+
+func (t *translation) finishWalk() {
+	for i := 0; i < len(t.postponed); i++ {
+		t.read(t.e.File(t.postponed[i]), preproc.No, 0)
+	}
+	t.isWalked = true
 }
 
 // maxIncluders bounds the climb from a header to the file that it is a part of.
@@ -105,9 +121,10 @@ const maxIncluders = 4
 func mainFile(e *eval.Evaluator) *eval.Unit {
 	u := e.Own()
 	for i := 0; i < maxIncluders && mayBeFragment(e, u); i++ {
-		includers := prefer(e.Tags(includersOf(path.Base(u.Path))), func(file string) bool {
-			return stem(file) == stem(u.Path) && path.Dir(file) == path.Dir(u.Path)
-		})
+		includers := e.Tags(includersOf(path.Base(u.Path)))
+		if like := namedLike(includers, u.Path); len(like) > 0 {
+			includers = like
+		}
 		if len(includers) != 1 || !includes(e, e.File(includers[0]), u) {
 			break
 		}
@@ -142,7 +159,7 @@ func (t *translation) read(u *eval.Unit, reached preproc.Truth, depth int) *read
 	}
 	outline := outlineOf(t.e, u)
 	r = &reading{reached: reached, sections: make([]section, 0, len(outline)+1)}
-	t.files[u] = r
+	t.files[u], t.paths = r, append(t.paths, u.Path)
 	b := newBranches()
 	for i := 0; ; i++ {
 		t.sections++
@@ -151,6 +168,8 @@ func (t *translation) read(u *eval.Unit, reached preproc.Truth, depth int) *read
 		}
 		if directive := outline[i].Name; isInclude(directive) {
 			t.include(u, directive, b.taken, depth)
+		} else if isImport(directive) {
+			t.importModule(u, u, directive)
 		} else {
 			b.follow(t, u, directive)
 		}
@@ -245,24 +264,21 @@ func (t *translation) sectionAt(line int) section {
 	return t.files[t.e.Own()].sections[sort.SearchInts(t.lines, line+1)]
 }
 
-// offered returns what any file offers for all, and what the source files here keep to themselves.
-func (t *translation) offered(space func(file string) eval.Space, name string) []eval.Symbol {
-	found := t.e.Offered(space(everyFile), name)
-	for _, file := range t.sources {
-		found = append(found, t.e.Offered(space(file), name)...)
-	}
-	return found
+// isGlobal reports whether anything of a name is declared outside all namespaces.
+func (t *translation) isGlobal(name string) bool {
+	near := nearby{translation: t, to: t.e.Own()}
+	return len(near.offered(globalsIn, name)) > 0 || near.isCut
 }
 
 func (t *translation) macrosNamed(name string) []eval.Symbol {
-	found, ok := t.macros[name]
-	if !ok {
-		if found = t.offered(macrosIn, name); isPastLimit(t.e, found) {
-			found = nil
+	return t.macros.GetIf(name, func() ([]eval.Symbol, bool) {
+		near := nearby{translation: t, to: t.e.Own()}
+		found := near.offered(macrosIn, name)
+		if isPastLimit(t.e, found) {
+			return nil, true
 		}
-		t.macros[name] = found
-	}
-	return found
+		return found, !near.isCut || t.isWalked // until then, more files may come into view
+	})
 }
 
 // inForce returns the definitions that a macro may have at a line of the own file,
@@ -289,7 +305,7 @@ func (t *translation) inForce(name string, order, line int) (macros []preproc.Ma
 		if s.Decl().Is(undefines) {
 			sure = false
 		} else {
-			macros = addMacro(macros, s.Symbol, s.taken == preproc.Likely)
+			macros = t.addMacro(macros, s.Symbol, s.taken == preproc.Likely)
 		}
 	}
 	return macros, sure
@@ -298,10 +314,16 @@ func (t *translation) inForce(name string, order, line int) (macros []preproc.Ma
 // maxVariants is the most definitions of one macro that are followed.
 const maxVariants = 16
 
-func addMacro(macros []preproc.Macro, s eval.Symbol, assumed bool) []preproc.Macro {
+func (t *translation) addMacro(macros []preproc.Macro, s eval.Symbol, assumed bool) []preproc.Macro {
 	d := s.Decl()
 	m := preproc.Macro{Name: d.Name, Body: textOf(s.Unit, d.Type), TakesArguments: d.Is(takesArguments), Assumed: assumed}
-	if d.Is(undefines) || len(macros) >= maxVariants || slices.ContainsFunc(macros, func(known preproc.Macro) bool { return known.Body == m.Body }) {
+	if d.Is(undefines) || slices.ContainsFunc(macros, func(known preproc.Macro) bool { return known.Body == m.Body }) {
+		return macros
+	}
+	if len(macros) >= maxVariants {
+		if strings.Contains(m.Body, "(") { // only a call could be lost
+			t.e.Exceeds(len(macros)+1, maxVariants, "definitions of one macro")
+		}
 		return macros
 	}
 	for _, p := range d.Params {
@@ -378,7 +400,7 @@ func (t *translation) findMacros(name string, at section, line int) (macros []pr
 		macros = nil
 	}
 	for _, s := range others {
-		macros = addMacro(macros, s, true)
+		macros = t.addMacro(macros, s, true)
 	}
 	return macros, sure && len(macros) > 0
 }
@@ -394,7 +416,7 @@ func (t *translation) untakenMacros(name string, at section, line int, isDefined
 		return alike
 	}
 	untaken = best(untaken, func(s eval.Symbol) int { return int(t.sectionOf(s).alone) })
-	if t.sectionOf(untaken[0]).alone < preproc.Maybe && (isStandardFunction(name) || len(t.offered(globalsIn, name)) > 0) {
+	if t.sectionOf(untaken[0]).alone < preproc.Maybe && (isStandardFunction(name) || t.isGlobal(name)) {
 		return nil
 	}
 	return untaken
@@ -403,7 +425,7 @@ func (t *translation) untakenMacros(name string, at section, line int, isDefined
 // includersMacros returns those that an includer may have defined, where nothing else has the name.
 func (t *translation) includersMacros(name string, at section) []eval.Symbol {
 	named := t.macrosNamed(name)
-	if len(named) == 0 || !t.isFragment() || isStandardFunction(name) || len(t.offered(globalsIn, name)) > 0 {
+	if len(named) == 0 || !t.isFragment() || isStandardFunction(name) || t.isGlobal(name) {
 		return nil
 	}
 	named = keep(named, func(s eval.Symbol) bool { return !t.sees(s) || s.Unit != t.e.Own() && t.sectionOf(s).order > at.order })

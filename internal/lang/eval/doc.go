@@ -7,8 +7,8 @@
 //
 // Two invariants make incremental builds exact.
 //
-// Every read of another file goes through an accessor in world.go, which records
-// a [Question]. [Surface] digests the answer that a file gives to each question,
+// Every read of another file goes through an accessor in world.go or offered.go, which
+// records a [Question]. [Surface] digests the answer that a file gives to each question,
 // and covers all that can be reached from that answer without asking again. So
 // code that holds a [Symbol] may read its header, but must ask for its children,
 // its parent and its inferred part, and must never use its position.

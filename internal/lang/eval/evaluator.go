@@ -19,7 +19,7 @@ type Evaluator struct {
 
 	questions []Question
 	lately    [512]Question // most questions are asked again soon
-	offered   lazy.Map[Question, []Symbol]
+	offered   lazy.Map[Question, offering]
 
 	types       *memo[*Type]
 	meanings    *memo[[]Meaning]
@@ -77,13 +77,8 @@ func Resolve(u *Unit, world World) Resolution {
 		}
 	}
 	for _, ref := range u.Facts.Refs { // last, to find their receivers already typed
-		if ref.Kind != facts.UsesValue {
-			continue
-		}
-		if link := func() { e.linkReference(ref) }; e.readsValue(ref.Target) {
-			e.within(stepsPerRead, quietly, int(ref.Line), link)
-		} else {
-			e.Budgeted(int(ref.Line), link)
+		if ref.Kind == facts.UsesValue {
+			e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
 		}
 	}
 	e.linkOverrides()
@@ -91,19 +86,6 @@ func Resolve(u *Unit, world World) Resolution {
 
 	slices.Sort(e.questions)
 	return Resolution{e.fragment.finish(e.traits), e.calls, e.diagnostics, slices.Compact(e.questions), e.spent}
-}
-
-// readsValue reports whether an expression is a member of something computed,
-// rather than a name or a path of names.
-func (e *Evaluator) readsValue(id facts.ExprID) bool {
-	x := e.own.Facts.Expr(id)
-	if x.Op != facts.OpMember {
-		return false
-	}
-	for x.Op == facts.OpMember {
-		x = e.own.Facts.Expr(x.X)
-	}
-	return x.Op != facts.OpName && x.Op != facts.OpModule && x.Op != facts.OpDeclared
 }
 
 // Own returns the file that is being resolved.

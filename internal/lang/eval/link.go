@@ -160,7 +160,7 @@ func (e *Evaluator) linkCall(ref facts.Ref) {
 				used.add(s.NodeID())
 			}
 		case e.traits.PicksOverloads && m.isFunction():
-			misfits = !e.addPicked(&called, m, site) || misfits
+			misfits = !e.addPicked(&called, m, site, e.fragment.caller(ref.From)) || misfits
 		case isNode && !s.Decl().Is(facts.Getter):
 			called.add(s.NodeID())
 		case m.isOutside():

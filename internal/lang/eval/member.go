@@ -151,17 +151,6 @@ func (e *Evaluator) memberAmong(ancestors []*Type, env *Env, receiver *Type, nam
 }
 
 func (e *Evaluator) ownMember(t *Type, env *Env, receiver *Type, name string, mode facts.Mode, static bool) []Meaning {
-	found := e.partMember(t, env, receiver, name, mode, static)
-	for _, part := range e.otherParts(t.Sym) {
-		found = append(found, e.partMember(asPart(t, part), env, receiver, name, mode, static)...)
-	}
-	if e.traits.PicksOverloads && len(found) > 1 {
-		return e.OverloadSet(found)
-	}
-	return found
-}
-
-func (e *Evaluator) partMember(t *Type, env *Env, receiver *Type, name string, mode facts.Mode, static bool) []Meaning {
 	found := e.Named(t.Sym, name)
 	if e.traits.SeparateStatics {
 		found = slices.DeleteFunc(found, func(s Symbol) bool { return s.Decl().Is(facts.Static) != static })
@@ -169,7 +158,11 @@ func (e *Evaluator) partMember(t *Type, env *Env, receiver *Type, name string, m
 	if len(found) == 0 {
 		return nil
 	}
-	return e.Follow(found, e.EnvOf(e.Substitute(t, env), receiver), mode)
+	meanings := e.Follow(found, e.EnvOf(e.Substitute(t, env), receiver), mode)
+	if e.traits.PicksOverloads && len(meanings) > 1 {
+		return e.OverloadSet(meanings)
+	}
+	return meanings
 }
 
 // Ancestors returns t and then, where it is an Instance, its ancestors in lookup
@@ -221,9 +214,9 @@ func (e *Evaluator) Bases(s Symbol) []*Type {
 	for _, id := range s.Decl().Bases {
 		add(e.Type(s.Unit, id))
 	}
-	for _, part := range e.otherParts(s) {
+	for _, part := range e.partsWithBases(s) {
 		for _, id := range part.Decl().Bases {
-			add(e.Substitute(e.Type(part.Unit, id), e.EnvOf(asPart(e.genericInstance(s), part), nil)))
+			add(e.Substitute(e.Type(part.Unit, id), e.EnvOf(AsPart(e.genericInstance(s), part), nil)))
 		}
 	}
 	return bases

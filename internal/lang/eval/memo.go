@@ -17,9 +17,6 @@ const (
 	stepsPerRef    = 200_000
 	stepsWhenSpent = 2_000
 	stepsPerFile   = 4_000_000
-	// Most reads of a member find a field, which is no node, yet in heavily generic
-	// code they took 73% of all steps. So they get few, and running out is no news.
-	stepsPerRead = 300
 )
 
 // Enter takes a step and goes a level deeper. Where it returns true, Leave must
@@ -43,20 +40,13 @@ func (e *Evaluator) Budgeted(line int, work func()) {
 	if e.spent > stepsPerFile {
 		allowance = stepsWhenSpent
 	}
-	e.within(allowance, reporting, line, work)
-}
-
-// Whether running out of steps is a diagnostic.
-const reporting, quietly = true, false
-
-func (e *Evaluator) within(allowance int, reports bool, line int, work func()) {
 	e.steps, e.limited, e.siteLine = allowance, false, line
 	depth := e.depth
 	defer func() {
 		e.spent += allowance - max(e.steps, 0)
 		if fault := recover(); fault != nil { // a bug in some rule costs this site, not the graph
 			e.Report(line, fmt.Sprintf("not resolved, because of a bug in Compass: %v", fault))
-		} else if e.limited && reports {
+		} else if e.limited {
 			e.Report(line, fmt.Sprintf("inference reached its limit of %d levels or %d steps; some links may be missing", maxDepth, stepsPerRef))
 		}
 		e.forget(0)

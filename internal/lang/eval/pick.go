@@ -20,8 +20,27 @@ const (
 	Converted Fit = 200 // by boxing, or by a conversion that the user declared
 	// Unsure may be anything from Identical to Misfit: a type is not fully known.
 	Unsure Fit = 1000
-	Misfit Fit = 2000
+	// Unlikely is Unsure, but loses to any overload that is not. Only a Judge gives it.
+	Unlikely Fit = 1500
+	Misfit   Fit = 2000
 )
+
+// A Judge is implemented by Rules that can tell more of an argument than its type does.
+// Under such rules, a call whose overloads remain in doubt takes the likeliest, as INFERRED.
+type Judge interface {
+	// Judge returns the argument's Fit, or a worse one.
+	Judge(e *Evaluator, a Argument) Fit
+}
+
+// An Argument is one of a call, as one overload would take it.
+type Argument struct {
+	Unit           *Unit
+	Expr           facts.ExprID
+	Function       Symbol
+	Param          facts.Param
+	Actual, Wanted *Type
+	Fit            Fit
+}
 
 // Conversion knows subtyping by declaration, and nothing else.
 func (Defaults) Conversion(e *Evaluator, actual, wanted *Type) Fit {
@@ -112,12 +131,18 @@ func (e *Evaluator) functionFit(actual, wanted *Type) Fit {
 	return Misfit
 }
 
+// sameOutside reports whether two types are one from outside: they have one name, and no two qualifiers.
+func sameOutside(a, b *Type) bool {
+	return a.Kind == External && b.Kind == External && a.Text != "" && a.Text == b.Text &&
+		(len(a.Args) == 0 || len(b.Args) == 0 || a.Args[0].Text == b.Args[0].Text)
+}
+
 // outsideFit relies on no outside type descending from one of the tree.
 func outsideFit(actual, wanted *Type) Fit {
 	switch {
 	case actual.Text == "":
 		return Unsure // the result of an outside function can be anything that it was given
-	case wanted.Kind == External && wanted.Text == actual.Text:
+	case sameOutside(actual, wanted):
 		return Identical
 	case wanted.Kind == Instance && !wanted.Sym.Unit.prelude:
 		return Misfit
@@ -142,7 +167,7 @@ func (e *Evaluator) ancestorFit(actual, wanted *Type) Fit {
 	fit, inTree := Misfit, wanted.Kind == Instance && !wanted.Sym.Unit.prelude
 	for _, ancestor := range e.Ancestors(actual) {
 		switch {
-		case ancestor.Kind == External && wanted.Kind == External && ancestor.Text != "" && ancestor.Text == wanted.Text:
+		case sameOutside(ancestor, wanted):
 			return Subtype
 		case ancestor.Kind == KindUnknown, ancestor.Kind == External && !inTree, wanted.Kind == External && wanted.Text == "":
 			fit = Unsure
@@ -212,8 +237,9 @@ func (e *Evaluator) Extend(functions []Meaning, receiver *Type) []Meaning {
 // A candidate is a signature with how it takes each argument of a call.
 type candidate struct {
 	Signature
-	wanted []*Type
-	fits   []Fit
+	wanted     []*Type
+	fits       []Fit
+	isUnlikely bool
 }
 
 func (c *candidate) isSure() bool { return !slices.Contains(c.fits, Unsure) }
@@ -225,8 +251,7 @@ func (e *Evaluator) pick(signatures []Signature, c callSite) []Signature {
 	if len(signatures) == 0 || len(signatures) == 1 && signatures[0].Receiver == nil {
 		return signatures // code that compiles has no other choice, so its arguments cost nothing
 	}
-	var picked []Signature
-	var nearer []*candidate
+	var picked, nearer []*candidate
 	for len(signatures) > 0 {
 		end := 1
 		for end < len(signatures) && signatures[end].tier == signatures[0].tier {
@@ -237,7 +262,7 @@ func (e *Evaluator) pick(signatures []Signature, c callSite) []Signature {
 			if !slices.ContainsFunc(nearer, func(c *candidate) bool {
 				return e.sameParams(c.Signature, winner.Signature) || e.fitsWhenever(c, winner)
 			}) {
-				picked = append(picked, winner.Signature)
+				picked = append(picked, winner)
 			}
 		}
 		nearer = append(nearer, best...)
@@ -246,7 +271,41 @@ func (e *Evaluator) pick(signatures []Signature, c callSite) []Signature {
 		}
 		signatures = signatures[end:]
 	}
-	return picked
+	return e.likeliest(picked)
+}
+
+// likeliest returns the signatures of rivals that no type could rule out. Under a Judge it
+// drops those that a call would mean only by way of a supertype that nothing suggests.
+func (e *Evaluator) likeliest(rivals []*candidate) (kept []Signature) {
+	_, judges := e.rules.(Judge)
+	for _, c := range rivals {
+		if !judges || !slices.ContainsFunc(rivals, func(other *candidate) bool { return other.isLikelierThan(c) }) {
+			kept = append(kept, c.Signature)
+		}
+	}
+	for i := range kept {
+		kept[i].isGuess = len(kept) < len(rivals)
+	}
+	return kept
+}
+
+func (c *candidate) isLikelierThan(other *candidate) bool {
+	if c.isUnlikely || c.standsForUnseen() || other.standsForUnseen() || len(c.fits) != len(other.fits) {
+		return false
+	}
+	namesVeryType := false
+	for i, fit := range c.fits {
+		if fit > other.fits[i] && !other.isUnlikely {
+			return false
+		}
+		namesVeryType = namesVeryType || fit == Identical && other.fits[i] == Unsure
+	}
+	return other.isUnlikely || namesVeryType
+}
+
+// standsForUnseen reports whether a signature is a stand-in for the overloads of an outside supertype.
+func (s Signature) standsForUnseen() bool {
+	return s.Sym.Unit != nil && s.Sym.Unit.prelude && s.Sym.Decl().Is(facts.MayBeAbsent)
 }
 
 // fitsWhenever reports whether a fits if b does: they want the same of each argument that a is unsure of.
@@ -303,8 +362,24 @@ func (e *Evaluator) candidateOf(s Signature, c callSite) *candidate {
 		if !takes(func() *Type { return e.Type(c.unit, arg) }, e.ParamType(s, i, keyword)) {
 			return nil
 		}
+		if keyword == "" && i < len(s.Params()) && !e.passesJudge(taken, Argument{Unit: c.unit, Expr: arg, Function: s.Sym, Param: s.Params()[i]}) {
+			return nil
+		}
 	}
 	return taken
+}
+
+// passesJudge puts the argument that a candidate took last to the rules' Judge, if they have one.
+func (e *Evaluator) passesJudge(c *candidate, a Argument) bool {
+	judge, ok := e.rules.(Judge)
+	if !ok {
+		return true
+	}
+	last := len(c.fits) - 1
+	a.Actual, a.Wanted, a.Fit = e.Type(a.Unit, a.Expr), c.wanted[last], c.fits[last]
+	fit := judge.Judge(e, a)
+	c.isUnlikely = c.isUnlikely || fit == Unlikely
+	return fit != Misfit
 }
 
 // beats reports whether a is surely the better choice: no worse for any argument,
@@ -386,21 +461,24 @@ func (e *Evaluator) matchParams(a, b Signature, same func(a, b *Type) bool) bool
 const maxRivals = 3
 
 // addPicked adds the overloads that a call means, of those in m.
-func (e *Evaluator) addPicked(called *targets, m Meaning, site callSite) (found bool) {
+func (e *Evaluator) addPicked(called *targets, m Meaning, site callSite, caller Symbol) (found bool) {
 	callee := e.typeOfMeaning(m)
 	if x := site.unit.Facts.Expr(site.expr.X); x.Op == facts.OpInstantiate {
 		callee = e.Instantiate(callee, e.Types(site.unit, site.unit.Facts.Args(x)))
 	}
 	picked := e.pick(e.Signatures(callee, site.constructs()), site)
-	if len(picked) > maxRivals {
+	// A method that hands on to an overload of an outside supertype is far more common than recursion.
+	mayHandOn := len(picked) == 2 && picked[0].Sym == caller && picked[1].standsForUnseen()
+	if len(picked) > maxRivals || mayHandOn {
 		called.unknown = true
 		return true
 	}
 	for _, s := range picked {
-		if len(picked) > 1 && s.Sym.Unit != nil && s.Sym.Unit.prelude && s.Sym.Decl().Is(facts.MayBeAbsent) {
-			called.unknown = called.unknown || len(called.nodes) > 0 // it stands for overloads that can't be seen
+		if len(picked) > 1 && s.standsForUnseen() {
+			called.unknown = called.unknown || len(called.nodes) > 0
 		} else {
 			called.addSymbol(s.Sym)
+			called.unknown = called.unknown || s.isGuess && s.Sym.NodeID() != ""
 		}
 	}
 	return len(picked) > 0

@@ -83,7 +83,7 @@ func Surface(u *Unit) map[Question]Answer {
 			continue
 		}
 		parent := Symbol{u, d.Parent}
-		add(askNamed(parent, facts.Hash(d.MemberName())), headers[i], d.Name)
+		add(askNamed(parent, facts.Hash(d.LookupName())), headers[i], d.Name)
 		add(askAbout(aboutChildren, parent), headers[i], parent.Decl().Name)
 	}
 	for _, o := range u.Offers().symbols {

@@ -33,9 +33,11 @@ type Rules interface {
 	// underlying type of a defined one. It returns nil where there is none.
 	Apparent(e *Evaluator, t *Type) *Type
 
-	// Parts returns the declarations that add members and bases to a type, with
-	// the same type parameters; see Traits.InParts. The type itself may be among them.
-	Parts(e *Evaluator, declared Symbol) []Symbol
+	// PartsWithBases returns, in a new list, the declarations that add bases to a type; the type
+	// itself may be among them. SameType reports whether two declarations of one name are
+	// parts of one type. Both are asked only under Traits.InParts.
+	PartsWithBases(e *Evaluator, declared Symbol) []Symbol
+	SameType(e *Evaluator, a, b Symbol) bool
 
 	// Conversion says how well an argument suits a parameter, and Overrides whether
 	// a method with the same name and parameters overrides an inherited one. Both

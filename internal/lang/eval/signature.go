@@ -20,6 +20,8 @@ type Signature struct {
 	constructs *Type
 	// tier is the same for signatures that compete on equal terms.
 	tier int
+	// isGuess says that a call took this overload over others that it may mean.
+	isGuess bool
 }
 
 // Params returns the signature's parameters.
@@ -89,6 +91,9 @@ func (e *Evaluator) Signatures(t *Type, construct bool) []Signature {
 		}
 		return all
 	case Meta:
+		if t.Args[0].Kind == Union {
+			return nil
+		}
 		return e.constructors(t.Args[0])
 	case Param, Self:
 		return e.Signatures(e.Widen(t), construct)

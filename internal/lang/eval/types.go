@@ -91,6 +91,10 @@ func MetaOf(t *Type) *Type {
 	return sealed(Type{Kind: Meta, Args: []*Type{t}})
 }
 
+// UnionAsValue is the object that stands for a union of types, as `A | B` does in Python.
+// Unlike a union of those types themselves, it has none of their members, and constructs nothing.
+func UnionAsValue(union *Type) *Type { return sealed(Type{Kind: Meta, Args: []*Type{union}}) }
+
 // FunctionOf is a function seen through env, which may be nil.
 func FunctionOf(s Symbol, env *Env) *Type { return sealed(Type{Kind: Function, Sym: s, Env: env}) }
 
@@ -125,6 +129,11 @@ func ExternalPackage(ecosystem, name string) *Type {
 // OutsideType is a type from outside the tree, and any value of it. Its name, which
 // the language makes canonical, serves to tell overloads apart.
 func OutsideType(name string) *Type { return &Type{Kind: External, Text: name} }
+
+// OutsideTypeIn is an OutsideType whose package or enclosing type is known.
+func OutsideTypeIn(qualifier, name string) *Type {
+	return &Type{Kind: External, Text: name, Args: []*Type{OutsideType(qualifier)}}
+}
 
 // outsideValue returns a value of the outside type t.
 func outsideValue(t *Type) *Type {

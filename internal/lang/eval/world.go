@@ -2,7 +2,7 @@ package eval
 
 import "github.com/compass-graph/compass/internal/lang/facts"
 
-// A World is the rest of the tree. Only the accessors in this file call it.
+// A World is the rest of the tree. Only the accessors in this file and in offered.go call it.
 type World interface {
 	// Has reports whether a source file exists, and Unit loads it or returns nil.
 	Has(path string) bool
@@ -11,8 +11,9 @@ type World interface {
 	HasOther(path string) bool
 	// Below returns, sorted, the paths of the source files that start with prefix.
 	Below(prefix string) []string
-	// Offering returns, ordered by path, at least the units that answer q.
-	Offering(q Question) []*Unit
+	// Offering returns the sorted paths of at least the files that answer q. The list is
+	// frozen, and a long one is shared, so that asking for it costs the same at any length.
+	Offering(q Question) []string
 	// Tags returns the distinct values that answer q, sorted.
 	Tags(q Question) []string
 	// Setting returns decode's result for a setting's value, which is nil where
@@ -108,18 +109,6 @@ func (e *Evaluator) Parent(s Symbol) Symbol { return e.Declared(s.Unit, s.Decl()
 func (e *Evaluator) Inferred(s Symbol) (value, context facts.ExprID) {
 	e.askAbout(aboutInferred, s)
 	return s.Decl().Value, s.Decl().Context
-}
-
-// Offered returns the symbols that files offer under a name, by path and then as written.
-func (e *Evaluator) Offered(space Space, name string) []Symbol {
-	q := askOffered(space, name)
-	return e.offered.Get(q, func() (found []Symbol) {
-		e.ask(q)
-		for _, u := range e.world.Offering(q) {
-			found = u.appendOffered(found, q)
-		}
-		return found[:len(found):len(found)]
-	})
 }
 
 // Tags returns the distinct values that files have put in a space, sorted.

@@ -16,7 +16,10 @@
 // Only names that no enclosing function binds are left for the resolver.
 package facts
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // File holds the facts of one source file.
 type File struct {
@@ -94,6 +97,14 @@ func (d *Decl) Is(flags Flags) bool { return d.Flags&flags != 0 }
 // MemberName is the name by which its parent knows the declaration: for a method
 // with a Receiver, "Receiver.Name".
 func (d *Decl) MemberName() string { return qualify(d.Receiver, d.Name) }
+
+// LookupName is the name under which File.Named finds the declaration.
+func (d *Decl) LookupName() string {
+	if d.Is(Caseless) {
+		return strings.ToLower(d.MemberName())
+	}
+	return d.MemberName()
+}
 
 // IsNode reports whether the declaration yields a node of its own.
 func (d *Decl) IsNode() bool { return d.Symbol != "" && !d.Is(Continued) }
@@ -181,6 +192,8 @@ const (
 	Embedded
 	// MayBeAbsent marks a member that a value can lack and still fit the type.
 	MayBeAbsent
+	// Caseless marks a member that is looked up by its name in lower case.
+	Caseless
 
 	// LanguageFlag and the bits above it are each language's own.
 	LanguageFlag Flags = 1 << 16

@@ -47,7 +47,7 @@ func newMemberIndex(decls []Decl) memberIndex {
 	names := make([]uint64, len(decls))
 	for i := 1; i < len(decls); i++ {
 		x.start[decls[i].Parent+1]++
-		names[i] = Hash(decls[i].MemberName())
+		names[i] = Hash(decls[i].LookupName())
 	}
 	for i := range decls {
 		x.start[i+1] += x.start[i]
@@ -85,7 +85,7 @@ func (x *memberIndex) children(parent DeclID) []DeclID {
 	return x.inOrder[x.start[parent]:x.start[parent+1]]
 }
 
-// Named returns the children of parent whose MemberName has the given Hash, as written.
+// Named returns the children of parent whose LookupName has the given Hash, as written.
 func (f *File) Named(parent DeclID, name uint64) []DeclID {
 	x := f.members()
 	hashes := x.hashes[x.start[parent]:x.start[parent+1]]

@@ -140,8 +140,8 @@ type oneFile struct{ file *eval.Unit }
 func (oneFile) Has(string) bool                               { return false }
 func (oneFile) Below(string) []string                         { return nil }
 func (oneFile) HasOther(string) bool                          { return false }
-func (oneFile) Unit(string) *eval.Unit                        { return nil }
-func (w oneFile) Offering(eval.Question) []*eval.Unit         { return []*eval.Unit{w.file} }
+func (w oneFile) Unit(string) *eval.Unit                      { return w.file }
+func (w oneFile) Offering(eval.Question) []string             { return []string{w.file.Path} }
 func (oneFile) Tags(eval.Question) []string                   { return nil }
 func (oneFile) Setting(_ string, decode func([]byte) any) any { return decode(nil) }
 

@@ -17,14 +17,14 @@ import (
 // names of what it embeds or is defined as, and a type asks for those of each
 // interface whose methods it has turned out to have.
 
-// anchorsLike holds the interfaces whose anchor has a method's arity, by that anchor's name.
+// anchorsLike is tagged with the wording of each interface whose anchor has a method's name and arity.
 func anchorsLike(method eval.Symbol) eval.Space {
 	d, file := method.Decl(), method.Unit.Facts
 	results := 1
 	if x := file.Expr(d.Type); x.Op == facts.OpTuple {
 		results = len(file.Args(x))
 	}
-	space := facts.Mix(facts.Hash("go/anchors"), uint64(len(d.Params)<<16|results))
+	space := facts.Mix(uint64(eval.SpaceOf("go/anchors", d.Name)), uint64(len(d.Params)<<16|results))
 	if !exported(d.Name) {
 		space = facts.Mix(space, uint64(sourceOf(method.Unit).members))
 	}
@@ -40,7 +40,9 @@ func offerInterface(u *eval.Unit, id facts.DeclID, offers *eval.Offers) {
 		return
 	}
 	if anchor, ok := anchorOf(eval.Symbol{Unit: u, ID: id}); ok {
-		offers.Symbol(anchorsLike(anchor), anchor.Decl().Name, id)
+		wording := wordingOf(file, id)
+		offers.Tag(anchorsLike(anchor), wording)
+		offers.Symbol(copies(), wording, id)
 		return
 	}
 	for _, base := range append(slices.Clip(d.Bases), d.Type) {
@@ -146,7 +148,9 @@ func linkImplements(e *eval.Evaluator, s eval.Symbol, asserted []eval.Symbol) {
 func (set *methodSet) anchored(e *eval.Evaluator) (found []eval.Symbol) {
 	for _, id := range set.order {
 		for _, method := range set.byID[id] {
-			found = append(found, e.Offered(anchorsLike(method.Symbol), id.name)...)
+			for _, wording := range e.Tags(anchorsLike(method.Symbol)) {
+				found = append(found, interfacesWorded(e, wording)...)
+			}
 		}
 		found = append(found, loadPrelude().anchored[id.name]...)
 	}

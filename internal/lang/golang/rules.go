@@ -52,6 +52,7 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 	if src.isImported() && u.Facts.Package != "" {
 		offers.Tag(packagesIn(src.folder), u.Facts.Package)
 	}
+	offerImports(u, offers)
 	for i := 1; i < len(u.Facts.Decls); i++ {
 		d, id := &u.Facts.Decls[i], facts.DeclID(i)
 		switch {

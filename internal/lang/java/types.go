@@ -15,8 +15,14 @@ func (x *extractor) typeOf(n *node, use facts.RefKind) facts.ExprID {
 		return x.Builtin("_" + x.Text(n))
 	case "array_type":
 		return x.dimensioned(x.typeOf(x.Child(n, "element"), use), x.Child(n, "dimensions"))
-	case "annotated_type", "wildcard":
+	case "annotated_type":
 		return x.typeOf(n.Last(), use)
+	case "wildcard":
+		bound := x.typeOf(n.Last(), use)
+		if bound == facts.Unknown {
+			return bound
+		}
+		return x.Value(bound) // by which the rules tell it from the type itself
 	case "type_identifier", "identifier", "scoped_type_identifier", "generic_type":
 		named, args := x.namedType(n, use)
 		if x.Use(use, named, n); slices.Contains(args, facts.Unknown) {

@@ -178,7 +178,7 @@ func (r *Rules) declaredConversion(e *eval.Evaluator, actual, wanted *eval.Type)
 		if t.Kind != eval.Instance {
 			continue
 		}
-		for _, part := range e.PartsOf(t) {
+		for _, part := range r.partsWith(e, t, ImplicitConversion) {
 			for _, operator := range e.Named(part.Sym, ImplicitConversion) {
 				d, env := operator.Decl(), e.EnvOf(part, nil)
 				if len(d.Params) == 1 && plainly(actual, e.Substitute(e.Type(operator.Unit, d.Params[0].Type), env)) &&

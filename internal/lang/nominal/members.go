@@ -57,6 +57,7 @@ func (s *search) inType(t, receiver *eval.Type, inheritedOnly bool) {
 			if ancestor.Sym.Unit.IsPrelude() && (i == 0 || d.Name != objectType) && opaque == nil {
 				opaque = eval.Outside // a prelude is abridged, though not in what subtypes commonly inherit
 			}
+			overloads = overloads || i > 0 && s.mayHaveMoreOverloads(ancestor)
 		case ancestor.Kind == eval.External && opaque != eval.Unknown:
 			opaque, hides, overloads = eval.Outside, true, true
 		default:
@@ -75,13 +76,24 @@ func (s *search) inType(t, receiver *eval.Type, inheritedOnly bool) {
 		}
 	}
 	if len(tier) > 0 {
-		s.overloadable = s.overloadable || overloads && len(s.tiers) == 0
+		s.overloadable = s.overloadable || overloads && len(s.tiers) == 0 && !tier[0].Syms[0].Unit.IsPrelude()
 		for _, part := range s.byClass(tier) {
 			s.found(part)
 		}
 	} else if opaque != nil {
 		s.cannotSee(opaque, hides)
 	}
+}
+
+// mayHaveMoreOverloads reports whether a supertype is one of the standard library's large
+// classes, such as PrintWriter, whose methods a prelude leaves out.
+func (s *search) mayHaveMoreOverloads(t *eval.Type) bool {
+	switch builtinName(t) {
+	case "", objectType, "Any", "Enum", "Record", "ValueType", "Attribute":
+		return false
+	}
+	isError := func(t *eval.Type) bool { return builtinName(t) == "Throwable" || builtinName(t) == "Exception" }
+	return !isInterface(t) && s.mode&Called != 0 && !slices.ContainsFunc(s.Ancestors(t), isError)
 }
 
 // isOutsideInterface goes by .NET's convention. It decides only whether a class's own member is in doubt.
@@ -130,7 +142,7 @@ func (s *search) inherits(heir, supertype *eval.Type, member eval.Symbol) bool {
 // declaredIn appends the members of heir that t, which is heir or a supertype, declares in any of its parts.
 func (s *search) declaredIn(tier []eval.Meaning, t, heir, receiver *eval.Type) []eval.Meaning {
 	start := len(tier)
-	for _, part := range s.PartsOf(t) {
+	for _, part := range s.rules.partsWith(s.Evaluator, t, s.name) {
 		var env *eval.Env
 		for _, symbol := range s.named(part.Sym, s.name) {
 			if d := symbol.Decl(); t != heir && !s.inherits(heir, t, symbol) ||
@@ -215,7 +227,7 @@ func (r *Rules) constructors(e *eval.Evaluator, t *eval.Type) []eval.Meaning {
 	}
 	var found []eval.Meaning
 	s := r.newSearch(e, t.Sym.Decl().Name, Called)
-	for _, part := range e.PartsOf(t) {
+	for _, part := range r.partsWith(e, t, s.name) {
 		for _, symbol := range s.named(part.Sym, s.name) {
 			if symbol.Decl().Is(Constructor) && !symbol.Decl().Is(facts.Static) {
 				found = append(found, eval.Meaning{Syms: []eval.Symbol{symbol}, Env: e.EnvOf(part, nil)})

@@ -67,6 +67,7 @@ func (r *Rules) Offer(u *eval.Unit, offers *eval.Offers) {
 			}
 		}
 	}
+	offerParts(u, offers)
 	if r.Facade != nil {
 		offers.Symbol(p.members(u.Facts.Package), r.Facade(u), facts.Root)
 	}
@@ -109,13 +110,13 @@ func (s *search) inPackage(pkg *eval.Type, withSubpackages bool) {
 	from, name, start := pkg.Sym.Unit, packageName(pkg), len(s.tiers)
 	if !from.IsPrelude() {
 		var tier []eval.Meaning
-		for _, symbol := range s.offered(name, s.name) {
+		for _, symbol := range s.offered(from, name, s.name) {
 			if symbol.Decl().Visibility != facts.Private || symbol.Unit == from || rulesOf(from).TraitsFirst {
 				tier = s.admit(tier, symbol, nil, false)
 			}
 		}
 		if object, ok := strings.CutSuffix(s.name, "$"); ok && len(tier) == 0 { // as Java names an object of Scala's
-			for _, symbol := range s.offered(name, object) {
+			for _, symbol := range s.offered(from, name, object) {
 				if rulesOf(symbol.Unit).TraitsFirst {
 					tier = s.admit(tier, symbol, nil, false)
 				}
@@ -172,31 +173,9 @@ func (r *Rules) nearest(e *eval.Evaluator, from *eval.Unit, found []eval.Meaning
 // mainPart chooses the part that stands for a type: the one in the file of its name, or else the first.
 func mainPart(parts []eval.Meaning) eval.Meaning {
 	for _, m := range parts {
-		if len(m.Syms) > 0 {
-			if file := path.Base(m.Syms[0].Unit.Path); strings.TrimSuffix(file, path.Ext(file)) == m.Syms[0].Decl().Name {
-				return m
-			}
+		if len(m.Syms) > 0 && isNamedAfterFile(m.Syms[0]) {
+			return m
 		}
 	}
 	return parts[0]
-}
-
-// Parts finds the partial types of one name in one module.
-func (r *Rules) Parts(e *eval.Evaluator, declared eval.Symbol) []eval.Symbol {
-	d := declared.Decl()
-	if !d.Is(Partial) {
-		return nil
-	}
-	var namesakes []eval.Symbol
-	parent := e.Parent(declared)
-	if pkg, isTop := packageOf(declared.Unit, parent.Decl()); isTop {
-		namesakes = slices.Clone(e.Offered(r.Platform.members(pkg), d.Name))
-	} else {
-		for _, outer := range e.PartsOf(eval.InstanceOf(parent)) {
-			namesakes = append(namesakes, e.Named(outer.Sym, d.Name)...)
-		}
-	}
-	return slices.DeleteFunc(namesakes, func(part eval.Symbol) bool {
-		return !part.Decl().Is(Partial) || len(part.Decl().TypeParams) != len(d.TypeParams) || !r.sameModule(e, part.Unit, declared.Unit)
-	})
 }

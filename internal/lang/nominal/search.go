@@ -152,8 +152,13 @@ func (s *search) named(parent eval.Symbol, name string) (found []eval.Symbol) {
 }
 
 // offered is the same for the members of a package.
-func (s *search) offered(pkg, name string) []eval.Symbol {
-	found := s.Offered(s.rules.Platform.members(pkg), name)
+func (s *search) offered(from *eval.Unit, pkg, name string) (found []eval.Symbol) {
+	space := s.rules.Platform.members(pkg)
+	if files := s.Offerers(space, name); s.rules.Platform.CLR && len(files) > manyParts {
+		found = s.OfferedBy(s.filesInReach(from, files, typeKey(pkg, name, s.arity)), space, name)
+	} else {
+		found = s.Offered(space, name)
+	}
 	if s.crowded(found) {
 		s.cannotSee(eval.Unknown, true)
 		return nil
@@ -273,13 +278,13 @@ func (s *search) absent(in *eval.Type) []eval.Meaning {
 			return eval.Just(packageType(from, qualified(packageName(in), s.name)))
 		}
 		switch {
-		case namesType:
-			return eval.Just(s.outsideType())
+		case namesType, s.mode&(facts.AsQualifier|Read) == facts.AsQualifier:
+			return eval.Just(s.outsideType(in))
 		case s.opaque == nil && (isPackage(in) || s.mode&Sugared != 0 || s.mode&Called == 0 && IsCapitalized(s.name)):
 			return eval.Just(eval.Outside)
 		}
 	case namesType && s.opaque == eval.Outside:
-		return eval.Just(s.outsideType())
+		return eval.Just(s.outsideType(in))
 	case s.opaque == nil && in.Text == frameReceiver && s.mode&Sugared != 0:
 		return eval.Just(eval.Outside) // an extension that the prelude leaves out
 	}
@@ -289,9 +294,17 @@ func (s *search) absent(in *eval.Type) []eval.Meaning {
 	return nil
 }
 
-func (s *search) outsideType() *eval.Type {
-	if s.arity > 0 {
+// outsideType names the type that was not found in a scope, a package or an outside type.
+func (s *search) outsideType(in *eval.Type) *eval.Type {
+	qualifier := packageName(in)
+	if in.Kind == eval.External {
+		qualifier = in.Text
+	}
+	switch {
+	case s.arity > 0:
 		return eval.OutsideType(s.name + "`" + strconv.Itoa(s.arity))
+	case qualifier != "":
+		return eval.OutsideTypeIn(qualifier, s.name)
 	}
 	return eval.OutsideType(s.name)
 }

@@ -8,14 +8,18 @@ import (
 
 // call lowers the arguments of n, and records its site.
 func (e *extractor) call(n *node, callee expr, mode facts.Mode) expr {
+	call, _ := e.callWithArguments(n, callee, mode)
+	return call
+}
+
+func (e *extractor) callWithArguments(n *node, callee expr, mode facts.Mode) (call expr, args []expr) {
 	site, arguments := e.Child(n, "name"), e.Find(n, "arguments")
 	if site == nil {
 		site = n
 	}
 	if e.Kind(arguments.First()) == "variadic_placeholder" {
-		return e.used(callee, site)
+		return e.used(callee, site), nil
 	}
-	var args []expr
 	reserved := facts.None
 	for argument := range arguments.Children() {
 		var value expr
@@ -24,7 +28,7 @@ func (e *extractor) call(n *node, callee expr, mode facts.Mode) expr {
 			if reserved == facts.None {
 				reserved = e.Reserve()
 			}
-			value = e.Declared(e.function(given, facts.Function, e.Expected(reserved, len(args))))
+			value = e.closure(given, e.Expected(reserved, len(args)))
 		case "variadic_unpacking":
 			value = e.Spread(e.value(given.First()))
 		default:
@@ -35,12 +39,13 @@ func (e *extractor) call(n *node, callee expr, mode facts.Mode) expr {
 		}
 		args = append(args, value)
 	}
-	call := e.Call(callee, mode, args...)
+	call = e.Call(callee, mode, args...)
 	if reserved != facts.None {
 		e.Bind(reserved, call)
 	}
 	e.refer(facts.Calls, call, site)
-	return call
+	e.handOver(n, callee, args)
+	return call, args
 }
 
 func (e *extractor) method(receiver expr, name *node) expr {
@@ -48,7 +53,34 @@ func (e *extractor) method(receiver expr, name *node) expr {
 		e.value(name)
 		return facts.Unknown
 	}
-	return e.Member(receiver, e.Text(name), asFunction)
+	return e.member(receiver, e.Text(name), asFunction)
+}
+
+// member is a method or a property. Inside a class, one that is private there may hide a subclass's.
+func (e *extractor) member(receiver expr, name string, mode facts.Mode) expr {
+	member := e.Member(receiver, name, mode)
+	if mode == asFunction {
+		name = strings.ToLower(name)
+	}
+	if e.class == nil || !e.class.private[name] || receiver == e.class.self {
+		return member
+	}
+	return e.Custom(opPrivate, member, e.Declared(e.class.id))
+}
+
+func (e *extractor) methodCall(n *node) expr {
+	object, name := e.Child(n, "object"), e.Child(n, "name")
+	receiver := e.value(object)
+	call, args := e.callWithArguments(n, e.method(receiver, name), 0)
+	switch strings.ToLower(e.Text(name)) {
+	case "bindto":
+		e.bind(object, receiver, args)
+	case "call":
+		if len(args) > 0 {
+			e.bind(object, receiver, []expr{args[0], args[0]})
+		}
+	}
+	return call
 }
 
 func (e *extractor) functionCall(n *node) expr {
@@ -76,7 +108,14 @@ func (e *extractor) scopedCall(n *node) expr {
 	if callee != facts.Unknown && strings.EqualFold(e.Text(scope), "parent") {
 		callee = e.Custom(opThrough, callee, e.this())
 	}
-	return e.call(n, callee, 0)
+	call, args := e.callWithArguments(n, callee, 0)
+	switch class, name := strings.TrimPrefix(e.Text(scope), `\`), e.Text(e.Child(n, "name")); {
+	case strings.EqualFold(class, "Closure") && strings.EqualFold(name, "bind") && len(args) > 0:
+		e.bind(e.Find(n, "arguments").First().Last(), args[0], args[1:])
+	case name == "macro" && len(args) == 2: // by a common convention, the closure becomes a method of the class
+		e.bind(nil, args[1], []expr{instance, instance})
+	}
+	return call
 }
 
 func (e *extractor) creation(n *node) expr {

@@ -3,6 +3,7 @@ package php
 import (
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/internal/lang"
@@ -80,19 +81,19 @@ func (packages packageMap) around(file string) *composerPackage {
 
 // autoloads reports whether PSR-4 leads from a class to a file.
 func (p *composerPackage) autoloads(class, file string) bool {
-	if p == nil {
-		return false
-	}
+	return p != nil && slices.Contains(p.filesOf(class), file)
+}
+
+// filesOf returns the files that PSR-4 leads to from a class, in no order.
+func (p *composerPackage) filesOf(class string) (files []string) {
 	for prefix, roots := range p.Roots {
 		if rest, ok := strings.CutPrefix(class, prefix); ok {
 			for _, root := range roots {
-				if path.Join(root, strings.ReplaceAll(rest, `\`, "/")+".php") == file {
-					return true
-				}
+				files = append(files, path.Join(root, strings.ReplaceAll(rest, `\`, "/")+".php"))
 			}
 		}
 	}
-	return false
+	return files
 }
 
 // lockedPackage returns the package of a composer.lock with the longest prefix of a name, or "".

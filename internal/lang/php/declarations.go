@@ -11,10 +11,12 @@ import (
 // A class is the class, interface, trait or enum being lowered.
 type class struct {
 	id     facts.DeclID
+	self   expr
 	parent expr // an instance of the class that it extends, or Unknown
 	// untyped holds what the class assigns to each property that declares no type.
 	untyped map[string]*property
 	order   []*property
+	private map[string]bool // its private properties, and its private methods in lower case
 }
 
 type property struct {
@@ -59,8 +61,9 @@ func (e *extractor) classDeclaration(n *node, kind facts.Kind) facts.DeclID {
 	members, doc := e.Child(n, "body"), e.docOf(n)
 	d := facts.Decl{Name: e.Text(e.Child(n, "name")), Kind: kind}
 	id := e.define(d, n, members)
-	outerClass, outerOwner := e.class, e.owner
-	e.class, e.owner = &class{id: id, parent: facts.Unknown, untyped: map[string]*property{}}, id
+	outerClass, outerOwner, outerBinding := e.class, e.owner, e.binding
+	e.binding = nil
+	e.class, e.owner = &class{id: id, self: e.Self(id), parent: facts.Unknown, untyped: map[string]*property{}, private: e.privateMembers(members)}, id
 	defer e.templates.Close(e.templates.Open())
 	e.declareTemplates(id, doc)
 	e.attributes(n)
@@ -73,7 +76,7 @@ func (e *extractor) classDeclaration(n *node, kind facts.Kind) facts.DeclID {
 	for member := range members.Children() {
 		switch e.Kind(member) {
 		case "method_declaration":
-			name := e.Text(e.Child(member, "name"))
+			name := strings.ToLower(e.Text(e.Child(member, "name")))
 			if written[name]++; written[name] > eval.MaxCandidates+1 { // more would only slow each lookup of the name
 				e.owner = e.Declare(facts.Decl{Kind: kind, Parent: id})
 			}
@@ -93,8 +96,24 @@ func (e *extractor) classDeclaration(n *node, kind facts.Kind) facts.DeclID {
 		value := p.values.Union(e.Builder)
 		e.Decl(p.id).Value = value
 	}
-	e.class, e.owner = outerClass, outerOwner
+	e.class, e.owner, e.binding = outerClass, outerOwner, outerBinding
 	return id
+}
+
+func (e *extractor) privateMembers(members *node) map[string]bool {
+	private := map[string]bool{}
+	for member := range members.Children() {
+		if !strings.EqualFold(e.Text(e.Find(member, "visibility_modifier")), "private") {
+			continue
+		}
+		if e.Kind(member) == "method_declaration" {
+			private[strings.ToLower(e.Text(e.Child(member, "name")))] = true
+		}
+		for element := range e.All(member, "property_element") {
+			private[e.Text(e.Child(element, "name"))] = true
+		}
+	}
+	return private
 }
 
 // bases lists traits, the parent and interfaces: the order in which members are found.
@@ -146,9 +165,9 @@ func (e *extractor) adaptTraits(use *node, written map[string]int) {
 				continue // only the visibility changes
 			}
 		}
-		if written[e.Text(alias)] == 0 {
+		if written[strings.ToLower(e.Text(alias))] == 0 {
 			target := e.Custom(opThrough, e.Member(e.Union(traits...), e.Text(method), asFunction), e.Self(e.owner))
-			e.Declare(facts.Decl{Name: e.Text(alias), Kind: facts.Alias, Parent: e.owner, Type: target})
+			e.Declare(facts.Decl{Name: e.Text(alias), Kind: facts.Alias, Flags: facts.Caseless, Parent: e.owner, Type: target})
 		}
 	}
 }
@@ -200,13 +219,19 @@ func (e *extractor) function(n *node, kind facts.Kind, context expr) facts.DeclI
 	if code == nil {
 		d.Flags |= facts.Abstract
 	}
+	if kind == facts.Method {
+		d.Flags |= facts.Caseless
+	}
 	var id facts.DeclID
 	if d.Name == "" {
 		id = e.Declare(d)
 	} else {
 		id = e.define(d, n, code)
 	}
-	e.body = body{owner: id, locals: outer.locals}
+	e.body = body{owner: id, locals: outer.locals, binding: outer.binding}
+	if d.Name != "" {
+		e.binding = nil
+	}
 	if e.Kind(n) != "arrow_function" {
 		e.locals = e.captured(n)
 	}
@@ -223,6 +248,7 @@ func (e *extractor) function(n *node, kind facts.Kind, context expr) facts.DeclI
 		}
 		return false
 	})
+	e.flagParameters(n)
 	result := e.refine(e.nativeType(e.Child(n, "return_type"), facts.UsesReturnType), e.taggedType(doc, "return", ""))
 	if e.Decl(id).Type = result; result == facts.None {
 		value := e.returned.Union(e.Builder)
@@ -271,7 +297,7 @@ func (e *extractor) parameters(function *node, doc []tag, class facts.DeclID) {
 		case p.Type == facts.None && e.Decl(e.owner).Context != facts.None:
 			value = e.Param(e.owner, len(params))
 		}
-		e.locals.Assign(p.Name, value)
+		e.setVariable(p.Name, value)
 		p.Name = strings.TrimPrefix(p.Name, "$")
 		params = append(params, p)
 	}

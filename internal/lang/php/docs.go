@@ -115,7 +115,7 @@ func (e *extractor) magicMembers(doc []tag) {
 		case "method":
 			r.take("static ")
 			d.Type = r.union()
-			d.Name, d.Kind, d.Flags = magicPrefix+r.word(), facts.Method, facts.NoNode
+			d.Name, d.Kind, d.Flags = magicPrefix+r.word(), facts.Method, facts.NoNode|facts.Caseless
 		case "mixin":
 			d.Name, d.Type = mixinField, r.union()
 		}
@@ -139,7 +139,7 @@ func (e *extractor) pinVariables(statement *node) {
 		}
 		if t, variable := e.typeAndVariable(tag.text); t > facts.Unknown {
 			if e.pinned = (pin{variable, t}); variable != "" {
-				e.locals.Assign(variable, t)
+				e.setVariable(variable, t)
 			}
 		}
 	}

@@ -16,9 +16,9 @@ func (e *extractor) value(n *node) expr {
 		return e.nothing
 	case "variable_name":
 		if value := e.locals.Get(e.Text(n)); value == facts.None && e.Text(n) == "$this" {
-			return e.this()
+			return e.boundThis()
 		}
-		return max(e.locals.Get(e.Text(n)), facts.Unknown)
+		return e.variable(e.Text(n))
 	case "name", "qualified_name":
 		return e.used(e.name(e.Text(n), asConstant), n)
 	case "parenthesized_expression", "clone_expression", "error_suppression_expression":
@@ -39,17 +39,20 @@ func (e *extractor) value(n *node) expr {
 		}
 		return e.functionCall(n)
 	case "member_call_expression", "nullsafe_member_call_expression":
-		return e.call(n, e.method(e.value(e.Child(n, "object")), e.Child(n, "name")), 0)
+		return e.methodCall(n)
 	case "scoped_call_expression":
 		return e.scopedCall(n)
 	case "object_creation_expression":
 		return e.creation(n)
 	case "anonymous_function", "arrow_function":
-		return e.Declared(e.function(n, facts.Function, facts.None))
+		return e.closure(n, facts.None)
 	case "assignment_expression", "reference_assignment_expression":
 		pinned, value := e.pinned, e.value(e.Child(n, "right"))
 		e.pinned = pinned
 		e.assign(e.Child(n, "left"), value)
+		if e.Kind(n) == "reference_assignment_expression" {
+			e.alias(e.Child(n, "left"), e.Child(n, "right"))
+		}
 		return value
 	case "augmented_assignment_expression", "binary_expression":
 		return e.binary(n)
@@ -202,7 +205,7 @@ func (e *extractor) property(n *node) expr {
 		e.value(name)
 		return facts.Unknown
 	}
-	return e.Member(object, "$"+e.Text(name), 0)
+	return e.member(object, "$"+e.Text(name), 0)
 }
 
 // classOperand lowers what stands before "::", or after "new" or "instanceof". It
@@ -213,6 +216,9 @@ func (e *extractor) classOperand(n *node) (instance, name expr) {
 	}
 	switch strings.ToLower(e.Text(n)) {
 	case "self", "static":
+		if e.binding != nil {
+			return e.binding.class, facts.None
+		}
 		return e.this(), facts.None
 	case "parent":
 		return e.keywordType("parent"), facts.None
@@ -239,7 +245,8 @@ func (e *extractor) assign(target *node, value expr) {
 		if e.pinned.t != facts.None && (e.pinned.variable == name || e.pinned.variable == "") {
 			value = e.pinned.t
 		}
-		e.locals.Assign(name, value)
+		e.setVariable(name, value)
+		e.note(name, rebinds)
 	case "by_ref":
 		e.assign(target.First(), value)
 	case "list_literal":

@@ -5,6 +5,7 @@ import (
 
 	grammar "github.com/tree-sitter/tree-sitter-php/bindings/go"
 
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
 )
@@ -39,6 +40,13 @@ const (
 	opWith    = "with"    // x, after the operand is put in it
 	opInvoked = "invoked" // what calling x calls
 	opThrough = "through" // the Member x of a parent or a trait, with the operand as its receiver
+	opPrivate = "private" // the Member x, inside the class that the operand names
+	// opPassed is marked as changed if the callee x changes the argument that the first operand
+	// stands for. Otherwise it is the second operand, which says the same of earlier calls.
+	opPassed     = "passed"
+	opBound      = "bound"    // the same, where the callee binds a closure to another object
+	opUnless     = "unless"   // x, or Unknown where the operand is marked as changed
+	opInstanceOf = "instance" // the object x, or an instance of the class x
 )
 
 // Members that only a doc comment declares are found where no real one is.
@@ -54,6 +62,8 @@ type extractor struct {
 	body
 	templates lowering.Scopes[facts.DeclID]
 	pinned    pin
+	closures  map[expr]*binding
+	reads     lazy.Map[[2]expr, expr]
 	nothing   expr // null, and every other value without members
 }
 
@@ -62,11 +72,16 @@ type body struct {
 	owner    facts.DeclID
 	locals   *lowering.Locals
 	returned lowering.Alternatives
+	binding  *binding // nil outside a closure
+	// effects says what the function does to its variables, which matters for its parameters.
+	effects map[string]facts.ParamFlags
+	// aliases pairs the variables that "=&" has joined.
+	aliases map[string]string
 }
 
 func extract(text []byte) *facts.File {
 	return phpGrammar.Extract(text, func(f lowering.File, root *node) {
-		e := &extractor{File: f, body: body{locals: lowering.NewLocals(f.Builder)}, nothing: f.Union()}
+		e := &extractor{File: f, body: body{locals: lowering.NewLocals(f.Builder)}, closures: map[expr]*binding{}, nothing: f.Union()}
 		e.statements(root)
 	})
 }

@@ -54,7 +54,7 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 }
 
 func (r rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
-	if found := declarations(e, from, name, mode); e.TooMany(len(found)) {
+	if found, ok := declarations(e, from, name, mode); !ok {
 		return eval.Just(eval.Unknown)
 	} else if len(found) > 0 {
 		return e.Follow(found, nil, mode)
@@ -70,20 +70,54 @@ func (r rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.
 
 // declarations returns what a full name means to a file. Of several, it prefers the
 // file's own, then the one that Composer would load, then those of the file's package.
-func declarations(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) []eval.Symbol {
-	found := e.Offered(spaceOf(mode), folded(name, mode))
-	if len(found) < 2 {
-		return found
+// It is not ok where too many are left.
+func declarations(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) (found []eval.Symbol, ok bool) {
+	space, key := spaceOf(mode), folded(name, mode)
+	files := e.Offerers(space, key)
+	if len(files) == 0 {
+		return nil, true
 	}
-	return eval.Remember(e, lookup{from, name, mode}, func() []eval.Symbol { return nearest(e, from, name, found) })
+	found = eval.Remember(e, lookup{from, name, mode}, func() []eval.Symbol {
+		if len(files) == 1 {
+			return e.Offered(space, key)
+		}
+		if own := e.OfferedBy([]string{from.Path}, space, key); len(own) > 0 {
+			return own
+		}
+		return nearest(e, from, name, e.OfferedBy(filesToCompare(e, from, name, files), space, key))
+	})
+	if len(found) == 0 {
+		return nil, !e.TooMany(len(files))
+	}
+	return found, !e.TooMany(len(found))
 }
 
+// maxCompared is the most files among which a name is chosen one by one.
+const maxCompared = 2 * eval.MaxCandidates
+
+// filesToCompare returns those that could win of the files that declare a name, or none if they are too many.
+func filesToCompare(e *eval.Evaluator, from *eval.Unit, name string, files []string) []string {
+	if own := composerPackages(e).around(from.Path); own != nil {
+		for _, file := range own.filesOf(name) {
+			if _, declares := slices.BinarySearch(files, file); declares {
+				return own.filesOf(name)
+			}
+		}
+		if near := eval.Within(files, own.Folder); len(files) > maxCompared && len(near) > 0 {
+			files = near
+		}
+	}
+	if len(files) > maxCompared {
+		return nil
+	}
+	return files
+}
+
+// nearest prefers the declarations in a file's own package, and then those that their package would load.
 func nearest(e *eval.Evaluator, from *eval.Unit, name string, found []eval.Symbol) []eval.Symbol {
 	packages := composerPackages(e)
 	own := packages.around(from.Path)
 	for _, preferred := range [...]func(*eval.Unit) bool{
-		func(u *eval.Unit) bool { return u == from },
-		func(u *eval.Unit) bool { return own.autoloads(name, u.Path) },
 		func(u *eval.Unit) bool { return packages.around(u.Path) == own },
 		func(u *eval.Unit) bool { return packages.around(u.Path).autoloads(name, u.Path) },
 	} {
@@ -108,7 +142,11 @@ func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode f
 		return eval.Unknown
 	}
 	var files []*eval.Type
-	for _, s := range declarations(e, from, specifier, mode) {
+	found, ok := declarations(e, from, specifier, mode)
+	if !ok {
+		return eval.Unknown
+	}
+	for _, s := range found {
 		files = append(files, eval.FileModule(s.Unit))
 	}
 	vendor, _, qualified := strings.Cut(specifier, `\`)

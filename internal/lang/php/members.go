@@ -8,8 +8,11 @@ import (
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-// Member falls back to a method spelled in another case, and to what doc comments promise.
+// Member falls back to what doc comments promise.
 func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode facts.Mode) []eval.Meaning {
+	if mode&asConstant == 0 && !strings.HasPrefix(name, "$") {
+		name = strings.ToLower(name) // a method's
+	}
 	found := e.InheritedMember(t, receiver, name, mode)
 	switch {
 	case e.TooMany(len(found)):
@@ -29,11 +32,6 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 	}
 	if len(found) > 0 {
 		return found
-	}
-	if mode&asFunction != 0 && t.Kind == eval.Instance {
-		if written := spelling(e, t, name); written != "" {
-			return e.InheritedMember(t, receiver, written, mode)
-		}
 	}
 	return mixedIn(e, t, receiver, name, mode)
 }
@@ -79,24 +77,16 @@ func overridable(e *eval.Evaluator, found []eval.Meaning) []eval.Meaning {
 	return found
 }
 
-// spelling returns how the nearest method of a name is written, or "".
-func spelling(e *eval.Evaluator, t *eval.Type, name string) string {
-	for _, ancestor := range e.Ancestors(t) {
-		if ancestor.Kind != eval.Instance {
-			continue
-		}
-		methods := eval.Remember(e, ancestor.Sym, func() map[string]string {
-			byFoldedName := map[string]string{}
-			for _, s := range e.Children(ancestor.Sym) {
-				if d := s.Decl(); d.Kind == facts.Method {
-					byFoldedName[strings.ToLower(d.Name)] = d.Name
-				}
-			}
-			return byFoldedName
-		})
-		if written := methods[strings.ToLower(name)]; written != "" {
-			return written
+// privateMember evaluates a Member inside a class that has a private one of the name.
+// On an instance of that class it is the one meant, whatever a subclass declares.
+func privateMember(e *eval.Evaluator, u *eval.Unit, member facts.Expr, class eval.Symbol) (found []eval.Meaning) {
+	name := u.Facts.Text(member)
+	for _, receiver := range e.Type(u, member.X).Parts() {
+		if own := e.AsInstanceOf(receiver, class); own != nil {
+			found = append(found, rules{}.Member(e, own, receiver, name, member.Mode)...)
+		} else {
+			found = append(found, e.Member(receiver, name, member.Mode)...)
 		}
 	}
-	return ""
+	return found
 }

@@ -2,6 +2,7 @@ package php
 
 import (
 	_ "embed"
+	"slices"
 	"sync"
 
 	"github.com/compass-graph/compass/internal/lang/eval"
@@ -39,8 +40,26 @@ func (r rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Mean
 		}
 		return found
 	}
+	switch operator {
+	case opPrivate:
+		return privateMember(e, u, u.Facts.Expr(x.X), e.Declared(u, u.Facts.Expr(operands[0]).Decl()))
+	case opPassed:
+		return eval.Just(effectOf(e, u, x, rebinds))
+	case opBound:
+		return eval.Just(effectOf(e, u, x, binds))
+	}
 	t := e.Type(u, x.X)
 	switch operator {
+	case opUnless:
+		if t != eval.Unknown && slices.Contains(e.Type(u, operands[0]).Parts(), changed) {
+			return eval.Just(eval.Unknown)
+		}
+		return eval.Just(t)
+	case opInstanceOf:
+		if t.Kind == eval.Meta {
+			return eval.Just(e.Instance(t))
+		}
+		return eval.Just(t)
 	case opClassOf:
 		return eval.Just(eval.MetaOf(t))
 	case opInvoked:

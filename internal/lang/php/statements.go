@@ -232,4 +232,5 @@ func (e *extractor) narrow(subject, class *node) {
 	}
 	to, _ := e.classOperand(class)
 	e.locals.Narrow(e.Text(subject), e.Intersection(e.Narrow(value, to), value))
+	e.locals.Narrow(passedPrefix+e.Text(subject), e.nothing)
 }

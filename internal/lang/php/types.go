@@ -62,7 +62,7 @@ func (e *extractor) this() expr {
 	if e.class == nil {
 		return facts.Unknown
 	}
-	return e.Self(e.class.id)
+	return e.class.self
 }
 
 // refine returns the type of what has both a declared and a documented one. Where

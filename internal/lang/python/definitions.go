@@ -39,6 +39,9 @@ func (e *extractor) definition(n, decorated *node) {
 			}
 			d := e.Decl(id)
 			d.Context, d.Flags = result, d.Flags|mayDescribe
+			if d.Type != facts.None {
+				d.Type = e.Custom(opDecorated, d.Type, result)
+			}
 		}
 	}
 }
@@ -138,6 +141,9 @@ func (e *extractor) functionBody(n *node, body *scope, decorators []string) {
 		result = e.builtin("Generator", e.Union(body.yields...))
 	}
 	result = e.decoratedResult(result, decorators)
+	if d := e.Decl(body.decl); d.Is(mayDescribe) {
+		result = e.Custom(opDecorated, result, d.Context)
+	}
 	e.Decl(body.decl).Value = result
 }
 

@@ -38,19 +38,20 @@ const (
 
 // The operators that the rules evaluate.
 const (
-	opAssigned = "assigned" // x, assigned to a variable whose declared type is the operand
-	opAwait    = "await"    // the result of awaiting x
-	opClassOf  = "class"    // the class of x
-	opFixture  = "fixture"  // the pytest fixture with the name x
-	opSupplied = "supplied" // what the fixture x gives a test
-	opIndex    = "index"    // the first operand, or the class x with the others as its arguments
-	opInstance = "instance" // an instance of x, a class or a tuple of classes
-	opItem     = "item"     // the Pick x, which may be of a named tuple
-	opNarrow   = "narrow"   // x, known to be an instance of the operand
-	opOr       = "or"       // the first operand, or either of the class x and the second
-	opPassed   = "passed"   // what other files pass for the Param x
-	opSource   = "source"   // the module that importing the member x loads
-	opWithout  = "without"  // x, known not to be an instance of the operand
+	opAssigned  = "assigned"  // x, assigned to a variable whose declared type is the operand
+	opAwait     = "await"     // the result of awaiting x
+	opClassOf   = "class"     // the class of x
+	opFixture   = "fixture"   // the pytest fixture with the name x
+	opSupplied  = "supplied"  // what the fixture x gives a test
+	opIndex     = "index"     // the first operand, or the class x with the others as its arguments
+	opInstance  = "instance"  // an instance of x, a class or a tuple of classes
+	opItem      = "item"      // the Pick x, which may be of a named tuple
+	opNarrow    = "narrow"    // x, known to be an instance of the operand
+	opOr        = "or"        // the first operand, or either of the class x and the second
+	opDecorated = "decorated" // the result x of a function that decorators replace with the operand
+	opPassed    = "passed"    // what other files pass for the Param x
+	opSource    = "source"    // the module that importing the member x loads
+	opWithout   = "without"   // x, known not to be an instance of the operand
 )
 
 // metaclassField is the member in which a class holds its metaclass.
@@ -169,7 +170,7 @@ func (e *extractor) invoke(x expr, method string, args ...expr) expr {
 	if x == facts.Unknown {
 		return x
 	}
-	return e.Call(e.Member(x, method, 0), 0, args...)
+	return e.Call(e.Member(x, method, implicitly), 0, args...)
 }
 
 // element is what iterating over x yields.
@@ -243,3 +244,7 @@ func visibility(name string) facts.Visibility {
 func isSpecial(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 }
+
+// implicitly marks a special method that an operator calls. Python looks for it on the
+// operand's type, which for a class is its metaclass.
+const implicitly = facts.LanguageMode

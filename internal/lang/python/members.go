@@ -7,12 +7,15 @@ import (
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, _ facts.Mode) []eval.Meaning {
+func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode facts.Mode) []eval.Meaning {
 	onClass := t.Kind == eval.Meta
 	if onClass {
 		t, receiver = t.Args[0], e.Instance(receiver)
 	}
 	found := attribute(e, t, receiver, name)
+	if onClass && mode&implicitly != 0 && len(found) > 0 && len(found[0].Syms) > 0 && !found[0].Syms[0].Unit.IsPrelude() {
+		found = nil // it serves the instances. The prelude gives an Enum its metaclass's.
+	}
 	if len(found) > 0 && len(found[0].Syms) > 0 {
 		if onClass {
 			return found

@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "8",
+		Version: "9",
 		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,

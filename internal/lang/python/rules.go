@@ -90,7 +90,7 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 	case opClassOf:
 		return eval.MetaOf(t)
 	case opIndex:
-		if t.Kind != eval.Meta || e.AsInstanceOf(t.Args[0], builtinInstance(e, "Enum").Sym) != nil {
+		if t.Kind != eval.Meta || e.AsInstanceOf(t.Args[0], builtinInstance(e, "Enum").Sym) != nil || hasOperator(e, t, "__getitem__") {
 			return e.Type(u, operands[0])
 		}
 		args := e.Types(u, operands[1:])
@@ -103,14 +103,42 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 	case opNarrow:
 		return narrowed(e, t, e.Type(u, operands[0]))
 	case opOr:
-		if parts := t.Parts(); len(parts) > 0 && parts[0].Kind == eval.Meta {
-			return eval.UnionOf(t, e.Type(u, operands[1]))
+		if parts := t.Parts(); len(parts) > 0 && parts[0].Kind == eval.Meta && !hasOperator(e, parts[0], "__or__") {
+			return unionOfClasses(e, t, e.Type(u, operands[1]))
 		}
 		return e.Type(u, operands[0])
+	case opDecorated:
+		return decoratedResult(e, t, e.Type(u, operands[0]))
 	case opWithout:
 		return without(e, t, e.Type(u, operands[0]))
 	}
 	return eval.Unknown
+}
+
+// hasOperator reports whether a metaclass of the tree defines an operator for a class.
+func hasOperator(e *eval.Evaluator, class *eval.Type, method string) bool {
+	found := e.Member(class, method, implicitly)
+	return len(found) > 0 && len(found[0].Syms) > 0 && !found[0].Syms[0].Unit.IsPrelude()
+}
+
+// unionOfClasses is `A | B`, which names either class in an annotation or in isinstance. It is no
+// choice between the two as a value: calling it fails, unless an outside metaclass makes it something else.
+func unionOfClasses(e *eval.Evaluator, left, right *eval.Type) *eval.Type {
+	return eval.UnionAsValue(eval.UnionOf(e.Instance(left), e.Instance(right)))
+}
+
+// decoratedResult returns what calling a decorated function gives. That is its own result, unless
+// the decorators are known to put something in its place that gives another.
+func decoratedResult(e *eval.Evaluator, own, replacement *eval.Type) *eval.Type {
+	result := resultOf(e, replacement)
+	isOfTree := func(t *eval.Type) bool { return t.Kind == eval.Instance && !t.Sym.Unit.IsPrelude() && !t.IsGeneric() }
+	if result == eval.Nothing || slices.ContainsFunc(result.Parts(), func(t *eval.Type) bool { return !isOfTree(t) }) {
+		return own
+	}
+	if result.Kind == eval.Instance && e.AsInstanceOf(own, result.Sym) != nil {
+		return own // which says more
+	}
+	return result
 }
 
 // importSource returns what "from module import name" loads: a submodule of that name, or else the module.

@@ -32,11 +32,19 @@ func (p *program) ancestorsOf(m *module, static bool) []ancestor {
 	inherited := p.inheritedBy(m, static)
 	included := p.mixins(m, includeField, static)
 	if static {
-		included = slices.Concat(included, p.classMethods(m))
+		included = slices.Concat(included, p.givenByHooks(m, classMethodsField))
 	}
 	// Including what a superclass has already changes nothing.
 	included = slices.DeleteFunc(included, func(a ancestor) bool { return a.module != nil && slices.Contains(inherited, a) })
-	*known = p.distinct(slices.Concat(p.mixins(m, prependField, static), *known, included, inherited, p.optionalMixins(m, static)))
+	prepended := p.mixins(m, prependField, static)
+	if slices.ContainsFunc(p.members(m, prependField), func(field eval.Symbol) bool { return field.Decl().Is(byHook) }) {
+		// The hook only includes them, so what the module has brought along stays where it is.
+		prepended = slices.DeleteFunc(prepended, func(a ancestor) bool { return a.module != nil && slices.Contains(included, a) })
+	}
+	if !static {
+		prepended = slices.Concat(p.givenByHooks(m, hookPrependField), prepended)
+	}
+	*known = p.distinct(slices.Concat(prepended, *known, included, inherited, p.optionalMixins(m, static)))
 	return *known
 }
 
@@ -66,6 +74,14 @@ func (p *program) inheritedBy(m *module, static bool) []ancestor {
 			if fields := p.Named(part, superclassField); len(fields) > 0 {
 				*m.superclass = fields[0]
 				break
+			}
+		}
+		if m.superclass.Unit == nil && m.inManyFiles {
+			for _, field := range p.members(m, superclassField) {
+				if p.Parent(field).Decl().Name != "" { // a patch knows no superclass
+					*m.superclass = field
+					break
+				}
 			}
 		}
 	}
@@ -118,16 +134,49 @@ func (p *program) mixinsAmong(m *module, name string, static, optional bool) (or
 	return order
 }
 
-// classMethods returns the modules with which m's mixins extend it.
-func (p *program) classMethods(m *module) (order []ancestor) {
-	for _, mixin := range slices.Concat(p.mixins(m, prependField, false), p.mixins(m, includeField, false)) {
-		if mixin.module == nil {
-			continue
-		}
-		order = append(order, p.mixins(mixin.module, classMethodsField, false)...)
-		if slices.ContainsFunc(mixin.parts, func(part eval.Symbol) bool { return part.Decl().Is(concern) }) {
+// givenByHooks returns the modules that the hooks of m's mixins give it, in the fields of a name.
+func (p *program) givenByHooks(m *module, field string) (order []ancestor) {
+	for _, mixin := range p.hooked(m, m, nil) {
+		order = append(order, p.mixins(mixin, field, false)...)
+		if field == classMethodsField && mixin.isConcern() {
 			order = append(order, p.ancestorsOf(p.module(qualify(mixin.name, "ClassMethods")), false)...)
 		}
 	}
 	return order
+}
+
+// hooked appends the modules whose hooks run on base when it includes m, or when it is m. A hook runs
+// on the direct includer alone, but a concern passes on the concerns that it includes, and a hook may include more.
+func (p *program) hooked(base, m *module, found []*module) []*module {
+	for _, name := range [...]string{prependField, includeField} {
+		fields := p.members(m, name)
+		for _, field := range slices.Backward(fields[:min(len(fields), maxAncestors)]) {
+			if field.Decl().Is(facts.Static) || p.isOptional(m, field) {
+				continue
+			}
+			mixin := p.moduleNamedBy(p.DeclaredType(field))
+			if mixin == nil || mixin == base || slices.Contains(found, mixin) || len(found) > maxAncestors {
+				continue
+			}
+			if m == base || field.Decl().Is(byHook) || m.isConcern() && mixin.isConcern() {
+				found = p.hooked(base, mixin, append(found, mixin))
+			}
+		}
+	}
+	return found
+}
+
+func (m *module) isConcern() bool {
+	return slices.ContainsFunc(m.parts, func(part eval.Symbol) bool { return part.Decl().Is(concern) })
+}
+
+// moduleNamedBy returns the class or module of the tree that a constant's value is, or nil.
+func (p *program) moduleNamedBy(t *eval.Type) *module {
+	switch {
+	case t.Kind == eval.Module:
+		return p.module(t.Text)
+	case t.Kind == eval.Meta && t.Args[0].Sym.Unit != nil:
+		return p.moduleOf(t.Args[0].Sym)
+	}
+	return nil
 }

@@ -161,9 +161,9 @@ func (e *extractor) foreignBlock(block *node) {
 	}
 	outer := e.context
 	e.enterClass(e.Declare(facts.Decl{Kind: facts.Class, Parent: e.owner}))
-	e.hide(superclassField, facts.Unknown, false)
+	e.hide(superclassField, facts.Unknown, 0)
 	if outer.class != nil && outer.method == nil {
-		e.hide(includeField, e.Declared(outer.class.id), false)
+		e.hide(includeField, e.Declared(outer.class.id), 0)
 	}
 	e.block(block, facts.Unknown)
 	e.context = outer

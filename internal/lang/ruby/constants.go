@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -15,6 +16,11 @@ import (
 func constants() eval.Space { return eval.SpaceOf("ruby", "constants") }
 func unplaced() eval.Space  { return eval.SpaceOf("ruby", "unplaced") }
 func functions() eval.Space { return eval.SpaceOf("ruby", "functions") }
+
+// These serve a class that many files reopen. The first holds the constants whose
+// file is named after them, and the second the methods and fields of one class.
+func homes() eval.Space                 { return eval.SpaceOf("ruby", "homes") }
+func membersOf(class string) eval.Space { return eval.SpaceOf("ruby", "members", class) }
 
 // namespace has a tag if some file opens a class or module of this name. A file that
 // only nests classes in it offers no symbol, or every file would read every other.
@@ -33,7 +39,10 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 		} else if d.Name == reopensField && d.Kind == facts.Field {
 			offers.Symbol(patches(), writtenName(eval.Symbol{Unit: u, ID: id}), id)
 		}
-		if d.Name == "" || !d.Kind.IsType() && d.Kind != facts.Constant {
+		if owner := names[d.Parent]; owner != "" && (d.Kind == facts.Method || d.Kind == facts.Field) {
+			offers.Symbol(membersOf(owner), d.Name, id)
+		}
+		if d.Name == "" || d.Is(ofSingleton) || !d.Kind.IsType() && d.Kind != facts.Constant {
 			continue
 		}
 		if d.Parent == facts.Root || d.Is(rooted) {
@@ -44,7 +53,11 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 			offers.Symbol(unplaced(), d.Name, id)
 			continue
 		}
-		if !onlyNests(u, id) || isHome(eval.Symbol{Unit: u, ID: id}) {
+		atHome := isHome(eval.Symbol{Unit: u, ID: id})
+		if atHome {
+			offers.Symbol(homes(), names[i], id)
+		}
+		if atHome || !onlyNests(u, id) {
 			offers.Symbol(constants(), names[i], id)
 		}
 		if d.Kind.IsType() {
@@ -77,6 +90,9 @@ func qualify(outer, name string) string {
 // fullName is empty for an anonymous class, for what one holds, and for a file.
 func (p *program) fullName(s eval.Symbol) string {
 	d := s.Decl()
+	if d.Is(ofSingleton) {
+		return ""
+	}
 	if d.Name == "" || d.Parent == facts.Root || d.Is(rooted) {
 		return d.MemberName()
 	}
@@ -101,11 +117,15 @@ type module struct {
 	parts       []eval.Symbol
 	values      choice
 	isNamespace bool
-	ancestors   [2][]ancestor // of its instances, and of itself
+	// inManyFiles says that parts has only the likeliest of those with a known full name.
+	inManyFiles bool
+	// unlisted are the parts that membersOf lacks.
+	unlisted  []eval.Symbol
+	ancestors [2][]ancestor // of its instances, and of itself
 
 	// The rest is filled in as it is needed.
 	bodies     []eval.Symbol
-	members    map[string][]eval.Symbol
+	members    lazy.Map[string, []eval.Symbol]
 	isListed   bool         // members is complete
 	superclass *eval.Symbol // its field, or the zero Symbol
 }
@@ -117,10 +137,20 @@ func (p *program) module(name string) *module {
 	}
 	m = &module{name: name, isNamespace: len(p.Tags(namespace(name))) > 0}
 	p.modules[name] = m
-	found := append(p.Named(prelude().Root(), name), p.Offered(constants(), name)...)
-	for _, s := range p.Offered(unplaced(), lastName(name)) {
+	m.unlisted = p.Named(prelude().Root(), name)
+	found := slices.Clone(m.unlisted)
+	if m.inManyFiles = len(p.Offerers(constants(), name)) > manyFiles; m.inManyFiles {
+		files := slices.Concat(p.likeliest(constants(), name), p.likeliest(homes(), name))
+		found = append(found, p.OfferedBy(files, constants(), name)...)
+	} else {
+		found = append(found, p.Offered(constants(), name)...)
+	}
+	for _, s := range p.offeredWithin(maxBodies, unplaced(), lastName(name)) {
 		if p.fullName(s) == name {
 			found = append(found, s)
+			if p.mayLoad(s.Unit) {
+				m.unlisted = append(m.unlisted, s)
+			}
 		}
 	}
 	var values []eval.Symbol

@@ -14,15 +14,52 @@ func (e *extractor) definition(n *node) {
 	case "singleton_class":
 		outer, locals := e.context, e.variables
 		e.enterSingleton(e.Child(n, "value"))
+		if e.class.singletonConstants == nil {
+			e.class.singletonConstants = map[string]expr{}
+		}
 		own := *e.class
 		own.modifiers = facts.Decl{}
 		e.class, e.self, e.method, e.variables = &own, selfClass, nil, newVariables(e.Builder)
+		e.reserveSingletonConstants(e.Child(n, "body"))
 		e.classBody(n)
 		e.context, e.variables = outer, locals
 	case "method", "singleton_method":
 		e.methodStatement(n)
 	case "alias":
 		e.alias(strings.TrimPrefix(e.Text(e.Child(n, "name")), ":"), strings.TrimPrefix(e.Text(e.Child(n, "alias")), ":"), n)
+	case "undef":
+		for name := range n.Children() {
+			e.removeMethod(strings.TrimPrefix(e.Text(name), ":"), n, true)
+		}
+	}
+}
+
+// removeMethod lowers a statement that takes a method from a class. To undefine it also hides an inherited one.
+func (e *extractor) removeMethod(name string, statement *node, undefines bool) {
+	if e.class == nil || e.method != nil {
+		return
+	}
+	key, isSure := member{name, e.static}, statement == e.class.statement
+	earlier, ok := e.class.methods[key]
+	if ok && isSure {
+		e.Decl(earlier).Flags |= replaced
+	}
+	if undefines {
+		d := facts.Decl{Name: name, Kind: facts.Method, Parent: e.class.id, Value: facts.Unknown, Flags: facts.NoNode | staticIf(e.static)}
+		if isSure {
+			d.Flags |= undefined
+		}
+		e.class.methods[key] = e.Declare(d)
+	}
+}
+
+// reserveSingletonConstants lets the methods of "class << self" see its constants, wherever those stand in it.
+func (e *extractor) reserveSingletonConstants(body *node) {
+	e.singletonConstants = e.class.singletonConstants
+	for n := range body.Children() {
+		if kind := e.Kind(n); (kind == "assignment" || kind == "class" || kind == "module") && e.Kind(n.First()) == "constant" {
+			e.singletonConstants[e.Text(n.First())] = e.Reserve()
+		}
 	}
 }
 
@@ -53,6 +90,9 @@ func (e *extractor) named(n *node) facts.Decl {
 		}
 		d.Name, d.Receiver = names[len(names)-1], strings.Join(names[:len(names)-1], ".")
 	}
+	if _, ok := e.singletonConstants[e.Text(n)]; ok {
+		d.Flags |= ofSingleton
+	}
 	return d
 }
 
@@ -82,13 +122,13 @@ func (e *extractor) canPatch(target *node) bool { return e.method == nil && e.pa
 func (e *extractor) enterPatch(target *node) {
 	reopens := e.canPatch(target)
 	e.enterClass(e.Declare(facts.Decl{Kind: facts.Class, Parent: e.owner}))
-	if e.hide(superclassField, facts.Unknown, false); reopens {
-		e.hide(reopensField, e.constant(target, inHeader), false)
+	if e.hide(superclassField, facts.Unknown, 0); reopens {
+		e.hide(reopensField, e.constant(target, inHeader), 0)
 	}
 }
 
-func (e *extractor) hide(name string, module expr, static bool) {
-	e.Declare(facts.Decl{Name: name, Kind: facts.Field, Parent: e.class.id, Type: module, Flags: staticIf(static)})
+func (e *extractor) hide(name string, module expr, flags facts.Flags) {
+	e.Declare(facts.Decl{Name: name, Kind: facts.Field, Parent: e.class.id, Type: module, Flags: flags})
 }
 
 func (e *extractor) classStatement(n *node) {
@@ -110,7 +150,7 @@ func (e *extractor) classStatement(n *node) {
 	}
 	e.enterClass(e.declareUpTo(d, n, header))
 	e.inherit(superclass)
-	e.lexical, e.variables = e.class.id, newVariables(e.Builder)
+	e.lexical, e.variables, e.singletonConstants = e.class.id, newVariables(e.Builder), nil
 	e.classBody(n)
 	e.context, e.variables = outer, locals
 }
@@ -127,6 +167,9 @@ const maxFullName = 1024
 func (e *extractor) declareUpTo(d facts.Decl, n, last *node) facts.DeclID {
 	d.Line, d.EndLine = int32(n.Line()), int32(n.EndLine())
 	id := e.Declare(d)
+	if d.Is(ofSingleton) {
+		e.Bind(e.singletonConstants[d.Name], e.Declared(id))
+	}
 	e.Describe(id, e.Tree.Source[n.Start():max(n.Start(), last.End())], e.DocAbove(n))
 	return id
 }
@@ -144,7 +187,7 @@ func (e *extractor) inherit(superclass *node) {
 	default:
 		base = e.constant(superclass, inHeader)
 	}
-	if e.hide(superclassField, base, false); e.isConstant(superclass) && e.Decl(e.class.id).Name != "" {
+	if e.hide(superclassField, base, 0); e.isConstant(superclass) && e.Decl(e.class.id).Name != "" {
 		e.refer(facts.Extends, base, superclass)
 	} else if e.isConstant(superclass) {
 		e.refer(facts.UsesValue, base, superclass)
@@ -192,7 +235,7 @@ func (e *extractor) madeClass(call *node, d facts.Decl, statement *node) expr {
 		if superclass != nil && !e.isConstant(superclass) {
 			base := e.value(superclass)
 			e.context, superclass = made, nil
-			e.hide(superclassField, base, false)
+			e.hide(superclassField, base, 0)
 		}
 		e.context = made
 		e.inherit(superclass)
@@ -204,7 +247,7 @@ func (e *extractor) madeClass(call *node, d facts.Decl, statement *node) expr {
 }
 
 func (e *extractor) recordMembers(call *node) {
-	e.hide(superclassField, e.Builtin("Struct", 0), false)
+	e.hide(superclassField, e.Builtin("Struct", 0), 0)
 	for argument := range e.All(e.Child(call, "arguments"), "simple_symbol") {
 		name, _ := e.literal(argument)
 		if e.declareMethod(name, argument, argument, facts.Unknown); e.calls(call, "Struct", "new") {

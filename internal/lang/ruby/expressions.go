@@ -136,6 +136,9 @@ func (e *extractor) constant(n *node, mode facts.Mode) expr {
 }
 
 func (e *extractor) constantIn(scope facts.DeclID, name string, mode facts.Mode) expr {
+	if own, ok := e.singletonConstants[name]; ok && scope == e.lexical {
+		return own
+	}
 	if scope == facts.Root {
 		return e.Name(name, facts.AsType|unqualified)
 	}

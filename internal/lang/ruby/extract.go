@@ -49,6 +49,12 @@ const (
 	concern
 	// replaced marks a method that its body is sure to define again.
 	replaced
+	// undefined marks what "undef" leaves in a method's place, where that is sure to run.
+	undefined
+	// ofSingleton marks a constant of "class << self", which only the code in there sees.
+	ofSingleton
+	// byHook marks the field of a module that a hook mixes into the includer.
+	byHook
 )
 
 // The hidden fields of a class, each of which holds a module. Static ones are about
@@ -57,8 +63,9 @@ const (
 	superclassField = "<superclass>"
 	includeField    = "<include>"
 	prependField    = "<prepend>"
-	// classMethodsField holds a module that extends whichever class includes this one.
+	// These hold a module that this one's hook gives to whichever class includes it, by "extend" and by "prepend".
 	classMethodsField = "<class methods>"
+	hookPrependField  = "<prepend to includer>"
 	// reopensField makes an anonymous class a patch, which adds to the class that the field holds.
 	reopensField = "<reopens>"
 	// requireField is a file's, and holds another that it loads.
@@ -92,6 +99,8 @@ type context struct {
 	static  bool         // whether "def" defines a method of the class itself
 	self    selfKind
 	method  *method
+	// singletonConstants holds those of the "class << self" that the code is directly in.
+	singletonConstants map[string]expr
 }
 
 type selfKind uint8
@@ -109,9 +118,10 @@ type class struct {
 	// statement is the one of body that is being lowered. Unlike those inside it, it is sure to run.
 	body, statement *node
 	// modifiers are what a bare "private" or "module_function" gives the methods after it.
-	modifiers facts.Decl
-	methods   map[member]facts.DeclID
-	fields    map[member]*field
+	modifiers          facts.Decl
+	methods            map[member]facts.DeclID
+	fields             map[member]*field
+	singletonConstants map[string]expr
 }
 
 type member struct {

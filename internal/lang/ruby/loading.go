@@ -61,7 +61,10 @@ func featureIn(e *eval.Evaluator, folder, feature string) *eval.Unit {
 }
 
 // isRequired reports whether the file being resolved loads another, directly or not.
-func (p *program) isRequired(u *eval.Unit) bool {
+func (p *program) isRequired(u *eval.Unit) bool { return p.requiredFiles()[u] }
+
+// requiredFiles includes the file being resolved.
+func (p *program) requiredFiles() map[*eval.Unit]bool {
 	if p.required == nil {
 		p.required = map[*eval.Unit]bool{p.Own(): true}
 		for queue := []*eval.Unit{p.Own()}; len(queue) > 0; queue = queue[1:] {
@@ -72,7 +75,7 @@ func (p *program) isRequired(u *eval.Unit) bool {
 			}
 		}
 	}
-	return p.required[u]
+	return p.required
 }
 
 // mayLoad takes all of a project's code to be loaded, as an autoloader would have it,

@@ -38,6 +38,13 @@ func (e *extractor) macro(name string, n *node) bool {
 			return false
 		}
 		e.alias(first, original, n)
+	case "undef_method", "remove_method":
+		for argument := range arguments.Children() {
+			if removed, ok := e.literal(argument); ok {
+				e.removeMethod(removed, n, name == "undef_method")
+			}
+		}
+		return false
 	case "define_method":
 		if !isLiteral || block == nil {
 			return false
@@ -75,14 +82,27 @@ func mixinField(verb string) string {
 	return includeField
 }
 
+// hookField returns the field for what a module's hook mixes into the includer. What the
+// hook includes there comes just before the module itself, as if it were prepended to it.
+func hookField(verb string) string {
+	switch verb {
+	case "extend":
+		return classMethodsField
+	case "prepend":
+		return hookPrependField
+	}
+	return prependField
+}
+
 func (e *extractor) mixins(verb string, first *node) {
-	field, static := mixinField(verb), e.static || verb == "extend"
-	if verb == "extend" && e.self == selfEither { // in a concern's "included" block
-		field, static = classMethodsField, false
+	field, flags := mixinField(verb), staticIf(e.static || verb == "extend")
+	inHook := e.self == selfEither && !e.static // in a concern's "included" block
+	if inHook {
+		field, flags = hookField(verb), byHook
 	}
 	for _, n := range lastToFirst(first) {
 		module := e.constant(n, inHeader)
-		if e.hide(field, module, static); e.isConstant(n) && e.Decl(e.class.id).Name != "" {
+		if e.hide(field, module, flags); e.isConstant(n) && e.Decl(e.class.id).Name != "" && !inHook {
 			e.Refer(facts.Embeds, e.class.id, module, n.Line())
 		} else if e.isConstant(n) {
 			e.refer(facts.UsesValue, module, n)
@@ -103,15 +123,10 @@ func (e *extractor) sentMixins(receiver *node, object expr, verb string, argumen
 	if receiver == nil || verb != "include" && verb != "prepend" && verb != "extend" || e.pathOf(first) == nil {
 		return facts.None
 	}
-	field, static := mixinField(verb), verb == "extend"
+	field, flags := mixinField(verb), staticIf(verb == "extend")
 	switch name := e.Text(receiver); {
 	case e.method != nil && e.method.includer == name: // inside "def self.included(base)"
-		switch verb {
-		case "prepend":
-			return facts.None
-		case "extend":
-			field, static = classMethodsField, false
-		}
+		field, flags = hookField(verb), byHook
 	case e.canPatch(receiver):
 		defer func(outer context) { e.context = outer }(e.context)
 		e.enterPatch(receiver)
@@ -125,7 +140,7 @@ func (e *extractor) sentMixins(receiver *node, object expr, verb string, argumen
 	}
 	for _, module := range lastToFirst(first) {
 		if e.pathOf(module) != nil {
-			e.hide(field, e.constant(module, inHeader), static)
+			e.hide(field, e.constant(module, inHeader), flags)
 		}
 	}
 	return facts.None

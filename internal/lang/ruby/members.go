@@ -42,7 +42,7 @@ func (p *program) bodiesOf(m *module) []eval.Symbol {
 		return m.bodies
 	}
 	m.bodies = append([]eval.Symbol{}, m.parts...)
-	for _, field := range p.Offered(patches(), lastName(m.name)) {
+	for _, field := range p.offeredWithin(maxBodies, patches(), lastName(m.name)) {
 		if p.mayLoad(field.Unit) && p.patched(field) == m {
 			m.bodies = append(m.bodies, p.Parent(field))
 		}
@@ -56,10 +56,7 @@ const manyBodies = 256
 // members returns those of a name, of both sides. The result is shared.
 func (p *program) members(m *module, name string) []eval.Symbol {
 	bodies := p.bodiesOf(m)
-	if m.members == nil {
-		m.members = map[string][]eval.Symbol{}
-	}
-	if len(bodies) > manyBodies && !m.isListed {
+	if len(bodies) > manyBodies && !m.isListed && !m.inManyFiles {
 		m.members, m.isListed = map[string][]eval.Symbol{}, true
 		for _, body := range bodies {
 			for _, s := range p.Children(body) {
@@ -67,14 +64,18 @@ func (p *program) members(m *module, name string) []eval.Symbol {
 			}
 		}
 	}
-	found, known := m.members[name]
-	if !known && !m.isListed {
+	return m.members.Get(name, func() (found []eval.Symbol) {
+		switch {
+		case m.inManyFiles:
+			return p.membersInManyFiles(m, name)
+		case m.isListed:
+			return nil
+		}
 		for _, body := range bodies {
 			found = append(found, p.Named(body, name)...)
 		}
-		m.members[name] = found
-	}
-	return found
+		return found
+	})
 }
 
 // definitions returns the nearest of one side's methods of a name.
@@ -84,10 +85,14 @@ func (p *program) definitions(a ancestor, name string) choice {
 		return choice{}
 	}
 	return eval.Remember(p.Evaluator, sideMember{a.module, member{name, a.static}}, func() choice {
-		return p.nearest(slices.DeleteFunc(slices.Clone(all), func(s eval.Symbol) bool {
+		chosen := p.nearest(slices.DeleteFunc(slices.Clone(all), func(s eval.Symbol) bool {
 			d := s.Decl()
 			return d.Kind != facts.Method || d.Is(replaced) || d.Is(facts.Static) != a.static && !d.Is(moduleFunction)
 		}))
+		if last := len(chosen.rivals) - 1; last > 0 && chosen.rivals[last].Decl().Is(undefined) && chosen.rivals[0].Unit == chosen.rivals[last].Unit {
+			chosen.rivals = chosen.rivals[last:]
+		}
+		return chosen
 	})
 }
 

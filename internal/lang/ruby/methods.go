@@ -104,7 +104,7 @@ func (p *program) objectMethod(receiver *eval.Type, name string, static bool) []
 // topMethod finds one that a loaded file defines at its top level, or that a file includes there.
 func (p *program) topMethod(from *eval.Unit, name string) []eval.Meaning {
 	chosen := eval.Remember(p.Evaluator, function{from, name}, func() choice {
-		return p.nearest(slices.DeleteFunc(slices.Clone(p.Offered(functions(), name)), func(s eval.Symbol) bool {
+		return p.nearest(slices.DeleteFunc(p.OfferedBy(append(slices.Clip(p.likeliest(functions(), name)), from.Path), functions(), name), func(s eval.Symbol) bool {
 			return s.Unit != from && p.nearness(s.Unit) < required
 		}))
 	})

@@ -29,7 +29,7 @@ func (r *resolver) nearby(u *eval.Unit, x facts.Expr, followed map[eval.Symbol]b
 }
 
 func (s *search) followNearby(reexport eval.Symbol) []eval.Meaning {
-	if s.followed[reexport] || len(s.followed) >= maxModuleReexports {
+	if s.followed[reexport] || s.Exceeds(len(s.followed)+1, maxModuleReexports, "re-exports on the way to an imported module") {
 		return eval.Just(eval.Unknown)
 	}
 	s.followed[reexport] = true

@@ -3,6 +3,8 @@ package rust
 // This file lowers what binds locals: blocks, statements, branches and patterns.
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/compass-graph/compass/internal/lang/facts"
@@ -63,6 +65,8 @@ func (l *lowerer) block(n *node, expected facts.ExprID) facts.ExprID {
 			continue
 		case isItem(kind):
 			l.item(statement, &attrs)
+		case kind == "let_declaration" && attrs.conditional:
+			l.conditionalLet(statement)
 		case statement.Next() == nil:
 			value = l.expr(statement, expected)
 		default:
@@ -87,6 +91,27 @@ func (l *lowerer) let(n *node) {
 	}
 	if declared != facts.None || l.Kind(init) == "struct_expression" || l.callsPath(init) {
 		l.markExact(pattern)
+	}
+}
+
+// conditionalLet lowers a let under a cfg. In other builds, its names mean what they did before.
+func (l *lowerer) conditionalLet(n *node) {
+	earlier := map[string]*local{}
+	var note func(pattern *node)
+	note = func(pattern *node) {
+		if bound, ok := l.local(pattern); ok {
+			earlier[l.name(pattern)] = bound
+		}
+		for inner := range pattern.Children() {
+			note(inner)
+		}
+	}
+	note(l.Child(n, "pattern"))
+	l.let(n)
+	for _, name := range slices.Sorted(maps.Keys(earlier)) {
+		if bound, _ := l.locals.Lookup(name); bound != earlier[name] {
+			bound.value = l.Value(l.Union(earlier[name].value, bound.value))
+		}
 	}
 }
 

@@ -52,7 +52,7 @@ func (l *lowerer) item(n *node, attrs *attributes) {
 	case "trait_item":
 		l.trait(n, attrs)
 	case "impl_item":
-		l.impl(n)
+		l.impl(n, attrs)
 	case "type_item", "associated_type":
 		l.typeAlias(n, attrs)
 	case "const_item":
@@ -77,6 +77,9 @@ func (l *lowerer) define(kind facts.Kind, n, body *node, attrs *attributes) fact
 	switch parent := l.Decl(l.owner); {
 	case parent.Is(isImpl):
 		d.Receiver = parent.Signature
+		if attrs.conditional || parent.Is(conditional) {
+			d.Flags |= conditional
+		}
 		if len(parent.Bases) > 0 {
 			d.Visibility = facts.Public
 		}
@@ -110,6 +113,8 @@ func (l *lowerer) restrict(d *facts.Decl, n *node) {
 	d.Visibility = l.visibility(n)
 	if modifier := l.Text(l.Find(n, "visibility_modifier")); modifier == "pub(super)" || modifier == "pub(in super)" {
 		d.Flags |= toParent
+	} else if path, ok := strings.CutPrefix(modifier, "pub(in "); ok {
+		d.Flags, d.Context = d.Flags|toPath, l.modulePath(strings.TrimSuffix(path, ")"))
 	}
 }
 
@@ -296,7 +301,7 @@ func (l *lowerer) trait(n *node, attrs *attributes) {
 }
 
 // impl keeps, as its Signature, the Receiver of its items.
-func (l *lowerer) impl(n *node) {
+func (l *lowerer) impl(n *node, attrs *attributes) {
 	selfType, trait := l.Child(n, "type"), l.Child(n, "trait")
 	if trait != nil && strings.HasSuffix(strings.TrimSpace(l.Tree.Source[n.Start():trait.Start()]), "!") {
 		return
@@ -324,6 +329,9 @@ func (l *lowerer) impl(n *node) {
 	d.Name, d.Signature, d.Type, d.Bases, d.Params = implName(head, l.head(trait)), receiver, self, traits, params
 	if l.Kind(selfType) == "reference_type" {
 		d.Flags |= forReference
+	}
+	if attrs.conditional {
+		d.Flags |= conditional
 	}
 	l.items(l.Child(n, "body"))
 }

@@ -64,6 +64,9 @@ func quotes(macro string) bool {
 func (l *lowerer) itemMacro(n *node) {
 	name, tokens := l.head(l.Child(n, "macro")), l.Find(n, "token_tree")
 	l.Decl(l.owner).Flags |= hasMacros
+	if file := l.includedFile(name, n); file != facts.None && l.owner == l.scope {
+		l.Declare(facts.Decl{Name: includeName, Kind: facts.Alias, Flags: isModFile, Parent: l.scope, Type: file, Line: int32(l.line(n))})
+	}
 	if quotes(name) {
 		return
 	}
@@ -78,6 +81,17 @@ func (l *lowerer) itemMacro(n *node) {
 	if !hasBranches {
 		l.macroArguments(tokens)
 	}
+}
+
+// includedFile imports the file of an include! with a literal path. It returns None for any other macro.
+func (l *lowerer) includedFile(macro string, n *node) facts.ExprID {
+	argument := l.Find(n, "token_tree").First()
+	if macro != "include" || !strings.HasSuffix(l.Kind(argument), "string_literal") {
+		return facts.None
+	}
+	file := l.Module(strings.Trim(strings.TrimPrefix(l.Text(argument), "r"), `#"`), exactPath|besideFile)
+	l.refer(facts.Imports, file, n)
+	return file
 }
 
 var implHeader = lazy.Regexp(`\bimpl\b([^{};]*?)\sfor\s`)
@@ -141,7 +155,7 @@ func startsWithItem(text string) bool {
 
 func (l *lowerer) expressionMacro(n *node) facts.ExprID {
 	name, tokens := l.head(l.Child(n, "macro")), l.Find(n, "token_tree")
-	if quotes(name) {
+	if quotes(name) || l.includedFile(name, n) != facts.None {
 		return facts.Unknown
 	}
 	switch name {

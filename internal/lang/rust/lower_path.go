@@ -3,6 +3,8 @@ package rust
 // This file lowers paths, and the items that give them their meaning: mod, use and extern crate.
 
 import (
+	"strings"
+
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -127,6 +129,25 @@ func (l *lowerer) usePath(n *node, prefix facts.ExprID, mode facts.Mode) facts.E
 		return l.Custom(opSuper, prefix)
 	}
 	return l.Member(prefix, l.name(n), mode)
+}
+
+// modulePath lowers the text of one that names a module around the current scope.
+func (l *lowerer) modulePath(text string) facts.ExprID {
+	module := l.Custom(opCrate, facts.None)
+	for i, name := range strings.Split(text, "::") {
+		switch name = strings.TrimSpace(name); {
+		case name == "" || name == "crate":
+		case name == "self":
+			module = l.Custom(opSelf, l.scopeExpr)
+		case name == "super" && i == 0:
+			module = l.Custom(opSuper, l.scopeExpr)
+		case name == "super":
+			module = l.Custom(opSuper, module)
+		default:
+			module = l.Member(module, strings.TrimPrefix(name, "r#"), facts.AsQualifier)
+		}
+	}
+	return module
 }
 
 func (l *lowerer) keywordPath(n *node) facts.ExprID {

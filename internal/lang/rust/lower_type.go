@@ -78,6 +78,9 @@ func (l *lowerer) genericType(n *node, kind facts.RefKind) facts.ExprID {
 	if l.Text(name) == "__Collected" && len(args) == 2 { // the prelude's word for the result of collect
 		return l.Custom(opCollect, args[0], args[1])
 	}
+	if l.Text(name) == "__Owned" && len(args) == 1 { // and for that of cloned
+		return l.Custom(opOwned, args[0])
+	}
 	return l.allOf(append([]facts.ExprID{l.Instance(l.typeName(name, kind), args...)}, bindings...))
 }
 

@@ -15,6 +15,8 @@ type query struct {
 	name     string
 	mode     facts.Mode
 	isMethod bool
+	// form, unless it is empty, is the only way of taking self that counts.
+	form selfForm
 	// scope, which may be none, is the caller: traits must be visible from it.
 	scope eval.Symbol
 	// trait is the one that the path names, or nil.
@@ -26,10 +28,11 @@ type query struct {
 }
 
 // admits reports whether an item can be the one that is asked for.
-func (q *query) admits(d *facts.Decl) bool {
+func (q *query) admits(item eval.Symbol) bool {
+	d := item.Decl()
 	switch {
 	case q.isMethod:
-		return d.Is(takesSelf) && len(d.Params) == len(q.args)
+		return d.Is(takesSelf) && len(d.Params) == len(q.args) && (q.form == "" || q.form == formOf(item))
 	case q.mode&amongTypes != 0:
 		return d.Kind == facts.Type
 	}
@@ -46,16 +49,23 @@ type candidate struct {
 
 func (r *resolver) method(receiver *eval.Type, q query) []eval.Meaning {
 	return eachPart(receiver, func(t *eval.Type) []eval.Meaning {
-		isOutside := true
+		isOutside, isBoxed, isHidden := true, false, false
 		for step := 0; t != nil && step < maxDerefs; step, t = step+1, r.deref(t) {
 			if isGap(t) {
 				return eval.Just(eval.Unknown)
 			} else if t.Kind == eval.Union {
 				return r.throughUnion(t, q)
 			}
-			if found := r.associated(t, q); len(found) > 0 {
+			switch found := r.methodOf(t, q); {
+			case isHidden && isOfTree(found):
+				return eval.Just(eval.Outside)
+			case isBoxed && len(found) > 0:
+				return r.throughBox(found)
+			case len(found) > 0:
 				return found
 			}
+			// The prelude may describe a type's own method on its target, as it does Vec's as_slice.
+			isBoxed, isHidden = isStandard(t, "Box"), isHidden || ownForm(t, q.name) != ""
 			if q.name == "project" && t.Kind == eval.Instance && t.Sym.Decl().Is(isPinned) {
 				return r.pinProjection(t)
 			}
@@ -129,7 +139,9 @@ func (r *resolver) typeMember(t *eval.Type, q query) []eval.Meaning {
 			return r.throughTrait(t, items[0], q)
 		}
 	}
-	if found := r.associated(t, q); len(found) > 0 {
+	if found := r.associated(t, q); isOfTree(found) && q.trait == nil && ownForm(t, q.name) != "" {
+		return eval.Just(eval.Outside)
+	} else if len(found) > 0 {
 		return found
 	}
 	if t.Kind == eval.External && t.Text != "" && q.unit != nil && q.trait == nil { // it may be a trait
@@ -196,15 +208,26 @@ func (r *resolver) associated(t *eval.Type, q query) []eval.Meaning {
 			inherent = append(inherent, c)
 		}
 	}
-	if len(inherent) > 0 && q.trait == nil {
-		return r.chosen(inherent, t, q)
+	if len(inherent) == 0 || q.trait != nil {
+		return r.traitItem(t, q, ofTraits)
 	}
+	found := r.chosen(inherent, t, q)
+	if len(inherent) == 1 && inherent[0].item.Decl().Is(conditional) { // in other builds, nothing hides a trait's
+		if hidden := r.traitItem(t, q, ofTraits); isOfTree(hidden) && hidden[0].Syms[0] != q.scope {
+			return slices.Concat(found, hidden)
+		}
+	}
+	return found
+}
+
+// traitItem returns the item that a type has through a trait, given those of its own impls.
+func (r *resolver) traitItem(t *eval.Type, q query, ofTraits []candidate) []eval.Meaning {
 	for _, bound := range r.boundsOf(t) {
 		if !isTrait(bound) || !q.allows(bound) {
 			continue
 		}
 		for _, item := range r.itemsOf(bound.Sym, q.name) {
-			if q.admits(item.Decl()) {
+			if q.admits(item) {
 				return []eval.Meaning{{Syms: []eval.Symbol{item}, Env: r.EnvOf(bound, t)}}
 			}
 		}
@@ -226,7 +249,7 @@ func (r *resolver) implItems(t *eval.Type, heads []string, q query) (found []can
 		for _, item := range r.offered(itemSpace(head), q.name) {
 			if !r.step() {
 				return nil
-			} else if !q.admits(item.Decl()) || q.isMethod && item.Decl().Is(takesPin) && isStandard(t, "Pin") {
+			} else if !q.admits(item) || q.isMethod && item.Decl().Is(takesPin) && isStandard(t, "Pin") {
 				continue
 			}
 			if in, fits := r.applies(r.Parent(item), t, 0); fits != no {
@@ -243,7 +266,7 @@ func (r *resolver) inheritedItems(t *eval.Type, q query) (found []candidate) {
 		d := item.Decl()
 		if !r.step() {
 			return nil
-		} else if !q.admits(d) || d.Is(facts.Abstract) && !item.Unit.IsPrelude() || q.isMethod && d.Is(takesPin) && isStandard(t, "Pin") {
+		} else if !q.admits(item) || d.Is(facts.Abstract) && !item.Unit.IsPrelude() || q.isMethod && d.Is(takesPin) && isStandard(t, "Pin") {
 			continue
 		}
 		trait := r.Parent(item)
@@ -352,7 +375,7 @@ func (r *resolver) borrowsAlike(c candidate, t *eval.Type, q query) verdict {
 	}
 	alike := func(wanted, actual *eval.Type) verdict {
 		switch {
-		case wanted.Kind != eval.Instance || actual.Kind != eval.Instance || wanted.Text == actual.Text:
+		case wanted.Kind != eval.Instance || actual.Kind != eval.Instance || wanted.Text == actual.Text || wanted.Text == opBorrow && actual.Text == borrowedTwice:
 			return yes
 		case wanted.Text == "" || wanted.Text == opBorrow && isReference(actual):
 			return maybe

@@ -107,10 +107,46 @@ func (r *resolver) crateRoot(u *eval.Unit) *eval.Unit {
 func isModuleScope(s eval.Symbol) bool { return s.ID == facts.Root || s.Decl().Is(isModule) }
 
 func (r *resolver) moduleAround(s eval.Symbol) eval.Symbol {
-	for !isModuleScope(s) {
-		s = r.Parent(s)
+	for s = r.host(s); !isModuleScope(s); {
+		s = r.host(r.Parent(s))
 	}
 	return s
+}
+
+// host returns the scope that an include! puts a file's items in. It returns any other scope as it is.
+func (r *resolver) host(scope eval.Symbol) eval.Symbol {
+	for depth := 0; scope.ID == facts.Root && depth < maxModuleDepth; depth++ {
+		include := r.declarationOf(scope.Unit)
+		if include.Unit == nil || include.Decl().Name != includeName {
+			break
+		}
+		scope = r.Parent(include)
+	}
+	return scope
+}
+
+// namedIn returns the items of a name in a scope, and in the files that it includes.
+func (r *resolver) namedIn(scope eval.Symbol, name string) []eval.Symbol {
+	if !scope.Decl().Is(hasMacros) {
+		return r.Named(scope, name)
+	}
+	bodies := eval.Remember(r.Evaluator, scope, func() []eval.Symbol {
+		bodies := []eval.Symbol{scope}
+		for i := 0; i < len(bodies) && r.step(); i++ {
+			for _, include := range r.Named(bodies[i], includeName) {
+				specifier, mode := specifierOf(include)
+				if u := r.moduleFile(include.Unit, specifier, mode); u != nil && !slices.Contains(bodies, u.Root()) {
+					bodies = append(bodies, u.Root())
+				}
+			}
+		}
+		return bodies
+	})
+	var items []eval.Symbol
+	for _, body := range bodies {
+		items = append(items, r.Named(body, name)...)
+	}
+	return items
 }
 
 // parentModule returns none for the root of a crate.

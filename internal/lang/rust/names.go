@@ -46,7 +46,7 @@ func (r *resolver) lookUp(scope eval.Symbol, name string, mode facts.Mode) []eva
 		return r.global(u, name, mode)
 	}
 	for ; ; scope = r.Parent(scope) {
-		if scope.ID != facts.Root && scope.Decl().Kind != facts.Namespace {
+		if scope = r.host(scope); scope.ID != facts.Root && scope.Decl().Kind != facts.Namespace {
 			continue
 		}
 		found := s.declaredIn(scope)
@@ -153,7 +153,7 @@ func (s *search) declaredIn(scope eval.Symbol) (found []eval.Meaning) {
 	// An import from outside may be of another namespace, as a macro's is, and then yields to what is declared.
 	var assumed []eval.Meaning
 	isLost := false
-	for _, item := range s.Named(scope, s.name) {
+	for _, item := range s.namedIn(scope, s.name) {
 		if !s.step() || len(found) > maxNamesakes {
 			return eval.Just(eval.Unknown)
 		} else if !s.isImportable(item, scope) {
@@ -239,7 +239,7 @@ func (r *resolver) variant(enum eval.Symbol, name string) []eval.Meaning {
 }
 
 func (s *search) throughGlobs(scope eval.Symbol) (found []eval.Meaning) {
-	globs := s.Named(scope, globName)
+	globs := s.namedIn(scope, globName)
 	if len(globs) == 0 {
 		return nil
 	}

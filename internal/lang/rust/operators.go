@@ -3,6 +3,7 @@ package rust
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
@@ -18,7 +19,7 @@ func (r *resolver) operate(u *eval.Unit, x facts.Expr) *eval.Type {
 	case opBinding:
 		return eval.DeferredOf(bindingMark+name, eval.Symbol{}, r.Type(u, operand.X))
 	case opProject:
-		return r.project(r.Type(u, operand.X), name, eval.Symbol{})
+		return r.projectValue(r.Type(u, operand.X), name)
 	case opField:
 		value, of := r.Type(u, operand.X), r.constructed(u, args[0])
 		from := r.Type(u, args[1]).Sym
@@ -41,13 +42,45 @@ func (r *resolver) operate(u *eval.Unit, x facts.Expr) *eval.Type {
 			return r.tried(t)
 		case opIndex:
 			return r.indexed(t, u, args[0])
-		case opBorrow, opBorrowMut:
+		case opBorrow, opBorrowMut, opOwned:
+			if u.IsPrelude() && t.IsGeneric() { // a type parameter can't hold the mark
+				return eval.DeferredOf(operator, eval.Symbol{}, t)
+			}
 			return marked(t, operator)
 		case opHolding:
 			return r.holding(t, u, args)
 		}
 		return r.dereferenced(t, operator == opDerefAny)
 	})
+}
+
+// projectValue returns an associated type of a value. A loop over a borrowed container borrows its items.
+func (r *resolver) projectValue(value *eval.Type, name string) *eval.Type {
+	t := r.project(value, name, eval.Symbol{})
+	if name == "Item" && isReference(value) && outsideName(value) != "" && !isStandard(value, "Items") && !isStandardKind(value, "Range") &&
+		!isStandard(value, "Box") && !isStandardKind(value, "Receiver") {
+		return lent(t, value.Text)
+	}
+	return t
+}
+
+// borrowedTwice marks a reference to a reference, as a container of references hands out.
+const borrowedTwice = "&&"
+
+// lent is a reference to an item of a standard container.
+func lent(item *eval.Type, mark string) *eval.Type {
+	if isReference(item) {
+		return marked(item, borrowedTwice)
+	}
+	return marked(item, mark)
+}
+
+// followed goes through one reference.
+func followed(t *eval.Type) *eval.Type {
+	if isReference(t) && t.Text == borrowedTwice {
+		return marked(t, opBorrow)
+	}
+	return marked(t, "")
 }
 
 // projected marks what pin-project makes of a struct.
@@ -64,7 +97,7 @@ func marked(t *eval.Type, mark string) *eval.Type {
 }
 
 func isReference(t *eval.Type) bool {
-	return t.Kind == eval.Instance && (t.Text == opBorrow || t.Text == opBorrowMut)
+	return t.Kind == eval.Instance && (t.Text == opBorrow || t.Text == opBorrowMut || t.Text == borrowedTwice)
 }
 
 func argument(t *eval.Type, i int) *eval.Type {
@@ -175,7 +208,7 @@ func (r *resolver) tried(t *eval.Type) *eval.Type {
 // reference whose mark the prelude didn't give, so it stays, unless that is ruled out.
 func (r *resolver) dereferenced(t *eval.Type, isNoReference bool) *eval.Type {
 	if isReference(t) {
-		return marked(t, "")
+		return followed(t)
 	}
 	if isStandard(t, pointerType) {
 		return argument(t, 0)
@@ -219,8 +252,10 @@ func (r *resolver) resultOf(methods []eval.Meaning) *eval.Type {
 func (r *resolver) operator(left *eval.Type, method string, u *eval.Unit, right []facts.ExprID) *eval.Type {
 	isArithmetic := slices.Contains([]string{"add", "sub", "mul", "div", "rem"}, method)
 	switch {
+	case isArithmetic && isNumber(left) && !isNumber(r.Type(u, right[0])) && !isGap(r.Type(u, right[0])):
+		return r.scaled(left, method, u, right[0])
 	case isNumberLiteral(left) && isArithmetic:
-		return r.filled(left, r.Type(u, right[0]))
+		return marked(r.filled(left, r.Type(u, right[0])), "")
 	case isGap(left) || left.Kind == eval.External && isArithmetic:
 		return eval.Unknown
 	}
@@ -228,9 +263,32 @@ func (r *resolver) operator(left *eval.Type, method string, u *eval.Unit, right 
 	found := r.associated(left, query{name: method, isMethod: true, unit: u, args: append([]facts.ExprID{facts.Unknown}, right...)})
 	// A set of flags keeps its type, though a macro writes its impls.
 	if !slices.ContainsFunc(found, isDeclared) && (isStandardLeft || !isArithmetic) {
-		return left
+		return marked(left, "")
 	}
 	return r.resultOf(found)
+}
+
+func isNumber(t *eval.Type) bool { return isNumberLiteral(t) || isPrimitive(outsideName(t)) }
+
+// scaled returns the result of an operator between a number and something else, as in `2.0 * vector`.
+// Only an impl of the tree can tell. A literal is of whichever type has one.
+func (r *resolver) scaled(number *eval.Type, method string, u *eval.Unit, right facts.ExprID) *eval.Type {
+	types := []*eval.Type{number}
+	if isNumberLiteral(number) {
+		types = nil
+		for name := range strings.FieldsSeq("i32 f64 f32 u32 u64 i64 usize isize u8 u16 u128 i8 i16 i128") {
+			if t := eval.InstanceOf(r.standard(name)); literalFits(t, number) != no {
+				types = append(types, t)
+			}
+		}
+	}
+	q := query{name: method, isMethod: true, unit: u, args: []facts.ExprID{facts.Unknown, right}}
+	for _, t := range types {
+		if found := r.associated(t, q); isOfTree(found) {
+			return r.resultOf(found)
+		}
+	}
+	return eval.Unknown
 }
 
 // A shape is what has fields: a struct, or a variant with its enum.

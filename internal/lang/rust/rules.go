@@ -103,6 +103,10 @@ func (rules) Reduce(e *eval.Evaluator, deferred *eval.Type) *eval.Type {
 	switch r := resolverOf(e); {
 	case isProjection(deferred):
 		return r.project(deferred.Args[0], deferred.Text[len(projectionMark):], deferred.Sym)
+	case deferred.Text == opBorrow || deferred.Text == opBorrowMut:
+		return eval.Distribute(deferred.Args[0], func(t *eval.Type) *eval.Type { return lent(t, deferred.Text) })
+	case deferred.Text == opOwned:
+		return eval.Distribute(deferred.Args[0], followed)
 	case deferred.Text == opCollect:
 		return r.collected(deferred.Args[0], deferred.Args[1])
 	}

@@ -16,6 +16,11 @@ func (r *resolver) isVisible(item, home, from eval.Symbol) bool {
 		return true
 	case d.Is(toParent):
 		return slices.ContainsFunc(r.parentModules(r.moduleAround(home)), func(parent eval.Symbol) bool { return r.isWithin(from, parent) })
+	case d.Is(toPath):
+		_, path := r.Inferred(item)
+		return slices.ContainsFunc(r.Type(item.Unit, path).Parts(), func(module *eval.Type) bool {
+			return module.Sym.Unit == nil || r.isWithin(from, module.Sym)
+		})
 	case d.Visibility == facts.Internal:
 		ours, theirs := r.crateRoot(from.Unit).Root(), r.crateRoot(home.Unit).Root()
 		return ours == theirs || r.isWithin(home, ours) || r.isWithin(from, theirs)
@@ -71,7 +76,7 @@ func (r *resolver) inScope(trait *eval.Type, scope eval.Symbol) verdict {
 	}
 	names, found := append(slices.Clip(r.namesOf(name)), "_"), no
 	for ; ; scope = r.Parent(scope) {
-		if scope == trait.Sym || scope.Decl().Is(isImpl) && len(scope.Decl().Bases) > 0 && slices.ContainsFunc(r.traitOf(scope).Parts(), isSame) {
+		if scope = r.host(scope); scope == trait.Sym || scope.Decl().Is(isImpl) && len(scope.Decl().Bases) > 0 && slices.ContainsFunc(r.traitOf(scope).Parts(), isSame) {
 			return yes
 		} else if scope.ID != facts.Root && scope.Decl().Kind != facts.Namespace {
 			continue

@@ -23,7 +23,7 @@ const (
 	// isModFile marks the Alias of `mod name;`, and isCrateAlias that of `extern crate`.
 	isModFile
 	isCrateAlias
-	// conditional marks an Alias under a cfg.
+	// conditional marks an Alias, an impl or a method under a cfg.
 	conditional
 	isVariant
 	// isUnit marks a struct or a variant without fields, whose name is its value.
@@ -39,6 +39,8 @@ const (
 	toParent
 	// isMacroImpl marks a Namespace that stands for the impls of a trait in a macro's body. It is named as an impl.
 	isMacroImpl
+	// toPath marks what is pub(in path). Its Context is that module.
+	toPath
 )
 
 const (
@@ -61,6 +63,8 @@ const (
 	globName        = "*"
 	blockName       = "{}"
 	constructorName = "()"
+	// includeName is that of the Alias of an include!, which is flagged isModFile.
+	includeName = "include!"
 	// anyType is the head of a blanket impl.
 	anyType = "*"
 )
@@ -84,6 +88,7 @@ const (
 	opHolding   = "holding"   // a container; the values that were put into it
 	opBorrow    = "&"         // a value
 	opBorrowMut = "&mut"      // a value
+	opOwned     = "owned"     // a value, as cloning it gives
 	opDeref     = "deref"     // a value, which may be a reference that has lost its mark
 	opDerefAny  = "deref any" // a value that is a reference only if it is marked
 	opIndex     = "index"     // a value; the index

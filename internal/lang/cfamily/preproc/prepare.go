@@ -31,6 +31,7 @@ type Source struct {
 	Names map[int]string
 	// Statements are the macro calls that stand where declarations do. Text has them blanked.
 	Statements [][]Token
+	Module     Module
 }
 
 // A Directive is one of the marks below, and then a condition or a header's name.
@@ -47,6 +48,8 @@ const (
 	IncludeQuoted = '"'
 	IncludeAngled = '<'
 	IncludeMacro  = '%'
+	Import        = '@' // of a module
+	ExportImport  = '!'
 )
 
 // A Macro is a #define or an #undef.
@@ -110,6 +113,9 @@ func Prepare(source string, dialect Dialect) *Source {
 	}
 	if p.IsCPP || dialect == Either {
 		p.dropCUDA()
+	}
+	if p.IsCPP {
+		p.readModules()
 	}
 	p.unwrapBodies()
 	p.Names, p.Statements = mask(p.masked, p.Tokens, p.kept)

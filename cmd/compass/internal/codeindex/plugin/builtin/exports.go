@@ -90,8 +90,8 @@ func (w ownFiles) Unit(name string) *eval.Unit {
 	return w.World.Unit(name)
 }
 
-func (w ownFiles) Offering(q eval.Question) []*eval.Unit {
-	return slices.DeleteFunc(w.World.Offering(q), func(u *eval.Unit) bool { return !w.Has(u.Path) })
+func (w ownFiles) Offering(q eval.Question) []string {
+	return slices.DeleteFunc(slices.Clone(w.World.Offering(q)), func(name string) bool { return !w.Has(name) })
 }
 
 // exportedNames lists the names that a file or a namespace may offer, and whether it
