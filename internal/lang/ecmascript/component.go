@@ -165,7 +165,7 @@ func (c *checker) instanceMember(instance *eval.Type, name string) []eval.Meanin
 func (c *checker) inSection(instance *eval.Type, kind, name string) (found []eval.Meaning) {
 	c.inOptions(instance, func(options *eval.Type) []eval.Meaning {
 		section := c.MemberType(options, kind+"s")
-		for _, spelling := range [...]string{name, markup.Camel(name), pascal(name)} {
+		for _, spelling := range spellings(name) {
 			// An entry counts even if it leads outside the tree.
 			if found == nil && section.Kind == eval.Instance {
 				if member := c.Member(section, spelling, 0); isOwn(member) {
@@ -186,7 +186,7 @@ func (c *checker) registered(instance *eval.Type, kind string, wanted use) []eva
 		return found
 	}
 	from := instance.Args[0].Sym.Unit
-	return c.noted(from, wanted, convention{rule: ruleRegistered}, c.inApplication(from, kind, pascal(wanted.name)))
+	return c.noted(from, wanted, convention{rule: ruleRegistered}, c.registeredAs(from, kind, wanted.name))
 }
 
 // tag finds the component that a Vue tag stands for.
@@ -201,7 +201,7 @@ func (c *checker) tag(instance *eval.Type, wanted use) []eval.Meaning {
 	if found := c.autoComponent(from, wanted); found != nil {
 		return found
 	}
-	found := c.inApplication(from, lower.RegisteredComponent, name)
+	found := c.registeredAs(from, lower.RegisteredComponent, wanted.name)
 	for _, m := range c.inApplication(from, lower.RegisteredComponent, lower.OwnName) {
 		if c.hasName(c.TypeOf([]eval.Meaning{m}), name) {
 			found = append(found, m)
@@ -226,6 +226,24 @@ func (c *checker) hasName(options *eval.Type, name string) bool {
 
 // registeredSpace holds what applications register, by its name in lower.Notes.
 func registeredSpace() eval.Space { return eval.SpaceOf("ecmascript", "registered") }
+
+// spellings lists the names under which Vue looks for a tag, a directive or a filter.
+func spellings(name string) [3]string { return [3]string{name, markup.Camel(name), pascal(name)} }
+
+// registeredAs returns what an application registers under a name, alone or in a loop over an object.
+func (c *checker) registeredAs(from *eval.Unit, kind, name string) []eval.Meaning {
+	if found := c.inApplication(from, kind, pascal(name)); found != nil {
+		return found
+	}
+	for _, object := range c.TypeOf(c.inApplication(from, kind, lower.EveryKey)).Parts() {
+		for _, spelling := range spellings(name) {
+			if found := c.Member(object, spelling, 0); isOwn(found) {
+				return found
+			}
+		}
+	}
+	return nil
+}
 
 // inApplication returns what the code of a file's own program registers under a name, or nil.
 func (c *checker) inApplication(from *eval.Unit, kind, name string) (found []eval.Meaning) {

@@ -122,7 +122,9 @@ func (l *lowerer) valueName(n *node) (x exprID, isNamed bool) {
 	case c.inMarkup && name == markup.Unknown:
 		return facts.Unknown, false
 	case c.template != facts.None && isOuter && !l.isSetupName(name) && !strings.Contains(vueGlobals, " "+name+" "):
-		return l.b.Member(c.template, name, 0), true
+		x = l.b.Member(c.template, name, 0)
+		l.filter(n, x)
+		return x, true
 	case c.framework == markup.Astro && name == "Astro" && v == nil && l.lookUp(types, "Props") != nil:
 		own := l.b.Declare(facts.Decl{Kind: facts.Interface})
 		l.b.Declare(facts.Decl{Name: "props", Kind: facts.Field, Parent: own, Type: l.b.Instance(l.b.Name("Props", facts.AsType))})

@@ -48,6 +48,8 @@ const (
 	// A component may be registered under its own `name` option, or a name that only run time knows.
 	OwnName      = "<own>"
 	ComputedName = "<computed>"
+	// EveryKey names an object whose members a loop registers, as in app.component(key, all[key]).
+	EveryKey = "<keys>"
 )
 
 // These start a path in options that was computed from the config file's folder, or from the project's.

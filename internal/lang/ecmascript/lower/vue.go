@@ -187,12 +187,25 @@ func (l *lowerer) registration(function, name *node) {
 	if kind != RegisteredComponent && kind != RegisteredDirective && kind != RegisteredFilter {
 		return
 	}
-	if text, ok := l.stringValue(name); ok {
-		l.register(kind, markup.Capital(markup.Camel(text)), name.Next())
-	} else if kind == RegisteredComponent && name.Kind() == js.Member && l.text(name.Child(js.FieldObject)) == l.text(name.Next()) {
-		l.register(kind, OwnName, name.Next())
-	} else if kind == RegisteredComponent {
+	value := name.Next()
+	switch text, isLiteral := l.stringValue(name); {
+	case isLiteral:
+		l.register(kind, markup.Capital(markup.Camel(text)), value)
+	case value.Kind() == js.Subscript && l.text(value.Child(js.FieldValue)) == l.text(name):
+		l.note(kind+" "+EveryKey, facts.Alias, l.peekDeclared(value.Child(js.FieldObject)))
+	case kind != RegisteredComponent:
+	case name.Kind() == js.Member && l.text(name.Child(js.FieldObject)) == l.text(value) && l.namesDeclaration(value):
+		l.register(kind, OwnName, value)
+	default:
 		l.register(kind, ComputedName, nil)
+	}
+}
+
+// filter notes the call of a Vue 2 filter without arguments, as in {{ price | round }}.
+func (l *lowerer) filter(name *node, x exprID) {
+	before := strings.TrimRight(l.tree.Source[:name.Start()], " \n")
+	if strings.HasSuffix(before, "|") && !strings.HasSuffix(before, "||") && !strings.HasPrefix(l.tree.Source[name.End():], "(") {
+		l.refer(facts.Calls, l.b.Call(x, Renders|IfCallable), name)
 	}
 }
 
