@@ -56,7 +56,7 @@ func (w *walker) startRepository(f *folder, repository gitrepo.Repository) error
 	// Git does without a file in a home folder that is closed to this user, as in a container.
 	if _, err := os.Stat(config.ExcludesFile); config.ExcludesFile != "" && !errors.Is(err, fs.ErrPermission) {
 		w.addInputs(config.ExcludesFile)
-		if err := w.addRuleFile(&f.scope, config.ExcludesFile, rules.GitignoreName); err != nil {
+		if err := w.addNamedRuleFile(&f.scope, config.ExcludesFile, rules.GitignoreName, config.ExcludesFile); err != nil {
 			return err
 		}
 	}

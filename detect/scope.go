@@ -165,10 +165,14 @@ func isRuleFile(name string) bool { return slices.Contains(ruleFileNames[:], nam
 // one that exists and can't be read: going on without it would publish what the user
 // meant to keep out.
 func (w *walker) addRuleFile(scope *rules.Scope, file, role string) error {
+	return w.addNamedRuleFile(scope, file, role, slashFrom(w.root, file))
+}
+
+// addNamedRuleFile calls the file source in its messages.
+func (w *walker) addNamedRuleFile(scope *rules.Scope, file, role, source string) error {
 	if role == rules.GitignoreName && w.tree.options.NoGitignore {
 		return nil
 	}
-	source := slashFrom(w.root, file)
 	content, err := disk.Read(file, maxIgnoreBytes)
 	switch {
 	case err == nil:

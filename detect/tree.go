@@ -100,6 +100,9 @@ func (t *Tree) trust(known []File) {
 		for len(known) > 0 && known[0].Path < file.Path {
 			known = known[1:]
 		}
+		if len(known) > 0 && t.request.Sparse.Absent(file.Path) != nil && sameBlob(file.stat, known[0].stat) {
+			file.stat = known[0].stat // which has the blob's size
+		}
 		switch {
 		case !file.isRead():
 		case file.stat.Size > t.options.MaxSourceBytes:

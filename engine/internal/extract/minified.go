@@ -11,6 +11,8 @@ const (
 	longLine = 300
 	// minCrammed is how many functions and blocks the long lines of a bundle hold at least.
 	minCrammed = 10
+	// A bundle with so many may also hold long runs of short lines, such as embedded styles.
+	manyCrammed = 500
 )
 
 // isMinified reports whether a file is a minifier's output, whose names mean nothing.
@@ -36,7 +38,7 @@ func isMinified(file *detect.File, text []byte) bool {
 			otherBytes += len(line)
 		}
 	}
-	return crammed >= minCrammed && crammedBytes > 4*otherBytes
+	return crammed >= minCrammed && crammedBytes > 4*otherBytes || crammed >= manyCrammed && crammedBytes > otherBytes
 }
 
 // isComment recognises the lines of the licences that bundles keep.

@@ -74,18 +74,25 @@ func hidden(literal string) string {
 
 // isName reports whether a string is the declaration's own name, a name in backticks, or the "C" after extern.
 func isName(literal string, d *Decl, before, after string) bool {
+	if endsIn(before, "=:?") { // as in admin(password = "admin")
+		return false
+	}
 	content := strings.Trim(literal, quotes)
-	return d.Name != "" && content[strings.LastIndexByte(content, '\\')+1:] == d.Name || strings.HasSuffix(before, "extern") ||
-		literal[0] == '`' && strings.HasPrefix(after, ":") && !strings.HasSuffix(before, "?")
+	return content[strings.LastIndexByte(content, '\\')+1:] == d.Name && d.Name != "" ||
+		literal[0] == '`' && strings.HasPrefix(after, ":") || strings.HasSuffix(before, "extern")
 }
 
 func (q Quoting) isType(place position, before, after string) bool {
 	if q.InTypes == NoTypeStrings || place.top().inValue {
 		return false
 	}
-	// In "declare const key: 'abc'", the type is the value.
-	isValue := place.kind >= Variable && strings.HasSuffix(before, ":") && !strings.HasPrefix(after, "|")
-	return q.InTypes == QuotedTypes || !isValue
+	// In "declare const key: 'abc'" the type is the value, so a variable shows only a choice of strings.
+	isChoice := endsIn(before, "|") && !strings.HasSuffix(before, "||") || strings.HasPrefix(after, "|") && !strings.HasPrefix(after, "||")
+	return q.InTypes == QuotedTypes || place.kind < Variable || isChoice
+}
+
+func endsIn(code, anyOf string) bool {
+	return code != "" && strings.IndexByte(anyOf, code[len(code)-1]) >= 0
 }
 
 // A position follows a declaration's code, to tell its values from its types. A value
@@ -110,7 +117,7 @@ func (p *position) pass(c byte, before, after string) {
 	switch c {
 	case '(', '[', '{':
 		inValue := top.inValue
-		followsName := before != "" && !strings.ContainsRune(":|&,([{<=?", rune(before[len(before)-1])) && !strings.HasSuffix(before, "=>")
+		followsName := before != "" && !endsIn(before, ":|&,([{<=?") && !strings.HasSuffix(before, "=>")
 		if c == '(' && isOutermost && p.kind.IsCallable() && !p.hasParams && !endsInDecorator(before) {
 			p.hasParams, inValue = true, inValue && followsName && !strings.HasSuffix(before, "async")
 		} else if c == '(' && followsName {

@@ -4,7 +4,6 @@ package gitsource
 // history (shallow), some of its blobs (partial), or some of its files on disk (sparse).
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -96,14 +95,8 @@ func (r *Repository) fetch(ids []string) error {
 // SparseIndex returns the index, with the files marked that a sparse checkout leaves
 // out. Git counts those as part of the working tree. It returns nil if the checkout is whole.
 func (r *Repository) SparseIndex() (*Tree, error) {
-	if sparse, err := r.git("config", "--type=bool", "core.sparseCheckout"); strings.TrimSpace(sparse) != "true" {
-		if errors.Is(err, errNo) {
-			err = nil
-		}
-		return nil, err
-	}
 	listing, err := r.git("ls-files", "-t", "--stage", "-z")
-	if err != nil {
+	if err != nil || !strings.Contains("\x00"+listing, "\x00S ") {
 		return nil, err
 	}
 	t := r.Empty()

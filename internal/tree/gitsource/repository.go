@@ -196,12 +196,6 @@ func (r *Repository) Ignores(path string) bool {
 	return ignored
 }
 
-// IsSparse reports whether a sparse checkout leaves out the file at a slash path from the root.
-func (r *Repository) IsSparse(path string) bool {
-	listed, _ := r.git("ls-files", "-t", "-z", "--", ":(literal)"+r.Lead+path) // on a failure, it is not known to be
-	return strings.HasPrefix(listed, "S ")
-}
-
 // FromTop returns the slash path of an absolute folder, and whether it lies in the working tree.
 func (r *Repository) FromTop(folder string) (string, bool) {
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {

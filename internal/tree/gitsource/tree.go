@@ -128,9 +128,18 @@ func (r *Repository) submodule(name string) *Repository {
 			env := without(r.env, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 			submodule, _ = open(r.ctx, folder, env) // a broken one is as good as not checked out
 		}
+		if submodule != nil && r.hasWorktree(submodule) { // `git add` takes one for a submodule
+			submodule = nil
+		}
 		r.submodules[name] = submodule
 	}
 	return submodule
+}
+
+// hasWorktree reports whether other is a linked worktree of r.
+func (r *Repository) hasWorktree(other *Repository) bool {
+	worktrees := filepath.Dir(other.GitDir)
+	return worktrees == filepath.Join(r.GitDir, "worktrees") || filepath.Base(worktrees) == "worktrees" && worktrees == filepath.Dir(r.GitDir)
 }
 
 func (t *Tree) sorted() *Tree {

@@ -90,6 +90,8 @@ func (j *judge) text(file string) string {
 		data, _, _ = j.After.Stored.ReadFile(file, maxDoubtedBytes)
 	} else if info, err := os.Lstat(j.onDisk(file)); err == nil && info.Mode().IsRegular() && info.Size() <= maxDoubtedBytes {
 		data, _ = os.ReadFile(j.onDisk(file))
+	} else if j.After.Source(file) != nil { // a sparse checkout leaves it out
+		data, _, _ = j.Before.Stored.ReadFile(file, maxDoubtedBytes)
 	}
 	j.texts[file] = string(detect.Text(data))
 	return j.texts[file]
@@ -144,7 +146,7 @@ func (j *judge) isHidden(file string) bool {
 		inside := func(submodule string) bool { return strings.HasPrefix(stored.Lead+file, submodule+"/") }
 		return j.isStored(file) || slices.ContainsFunc(stored.Unavailable, inside) || j.mayBeGenerated(file)
 	}
-	return j.text(file) != "" || j.mayBeGenerated(file) || j.repository.IsSparse(file)
+	return j.text(file) != "" || j.mayBeGenerated(file)
 }
 
 // mayBeGenerated reports whether git ignores a removed file that is still on disk,
