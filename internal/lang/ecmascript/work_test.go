@@ -19,7 +19,7 @@ import (
 type world struct {
 	eval.World
 	units    map[string]*eval.Unit
-	offering map[eval.Question][]*eval.Unit
+	offering map[eval.Question][]string
 	tags     map[eval.Question][]string
 	// given counts the units that lookups have returned.
 	given int
@@ -31,14 +31,14 @@ func (w *world) Unit(path string) *eval.Unit                   { return w.units[
 func (w *world) Tags(q eval.Question) []string                 { return w.tags[q] }
 func (w *world) Setting(_ string, decode func([]byte) any) any { return decode(nil) }
 
-func (w *world) Offering(q eval.Question) []*eval.Unit {
+func (w *world) Offering(q eval.Question) []string {
 	w.given += len(w.offering[q])
 	return w.offering[q]
 }
 
 // resolveAll returns the steps, questions and units that resolving some files takes, and what became of their calls.
 func resolveAll(files map[string]string) (work, resolved, external int) {
-	w := &world{units: map[string]*eval.Unit{}, offering: map[eval.Question][]*eval.Unit{}, tags: map[eval.Question][]string{}}
+	w := &world{units: map[string]*eval.Unit{}, offering: map[eval.Question][]string{}, tags: map[eval.Question][]string{}}
 	languages := ecmascript.Languages()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		language := languages[0]
@@ -48,7 +48,7 @@ func resolveAll(files map[string]string) (work, resolved, external int) {
 		u := eval.NewUnit(name, language.Name, language.Extract([]byte(files[name])), language.Rules)
 		w.units[name] = u
 		for _, q := range slices.Compact(u.Offers().Questions()) {
-			w.offering[q] = append(w.offering[q], u)
+			w.offering[q] = append(w.offering[q], name)
 		}
 		for _, tag := range u.Offers().Tags {
 			w.tags[tag.Question] = []string{tag.Value}
