@@ -27,7 +27,7 @@ const version = "12"
 
 // Languages returns TypeScript, TSX, JavaScript, Vue, Svelte and Astro, which import each other.
 func Languages() []*lang.Language {
-	project := &lang.Project{Name: modules.ProjectName, IsManifest: modules.IsManifest, Load: modules.Load}
+	project := &lang.Project{Name: modules.ProjectName, IsManifest: modules.IsManifest, Load: func(m lang.Manifests) lang.Settings { return modules.Load(m) }}
 	language := func(name, dialectName string, dialect parse.Dialect) *lang.Language {
 		return &lang.Language{
 			Name: name, Dialect: dialectName, Version: version,

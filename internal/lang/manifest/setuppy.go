@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"strconv"
 	"strings"
 
 	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
@@ -43,13 +44,10 @@ func pythonValue(n tree.Node, names constants) *Value {
 	case "parenthesized_expression":
 		return pythonValue(n.First(), names)
 	case "string", "concatenated_string":
-		for part := range n.Descendants("string_content", "interpolation") {
-			if part.Kind() == "interpolation" {
-				return new(Value)
-			}
-			v.Literal += unescape(part.Text())
+		for range n.Descendants("interpolation") {
+			return v
 		}
-		v.Kind = String
+		return stringOf(PythonString(n))
 	case "list", "tuple":
 		v.Kind = List
 		for item := range n.Named() {
@@ -92,10 +90,42 @@ func (v *Value) bounded() *Value {
 	return v
 }
 
-// unescape knows the escapes that every script's language has.
-func unescape(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
+// PythonString returns the value of a string literal, or "" for anything else.
+func PythonString(n tree.Node) string {
+	var value strings.Builder
+	switch n.Kind() {
+	case "concatenated_string", "parenthesized_expression":
+		for part := range n.Named() {
+			value.WriteString(PythonString(part))
+		}
+	case "string":
+		isRaw := strings.ContainsAny(n.Find("string_start").Text(), "rR")
+		for content := range n.OfKind("string_content") {
+			if isRaw {
+				value.WriteString(content.Text())
+			} else {
+				value.WriteString(unescape(content.Text()))
+			}
+		}
 	}
-	return strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n", `\t`, "\t", "\\\n", "").Replace(text)
+	return value.String()
+}
+
+func unescape(text string) string {
+	var value strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, `\`)
+		if value.WriteString(before); !found || rest == "" {
+			return value.String()
+		}
+		if r, _, tail, err := strconv.UnquoteChar(`\`+rest, rest[0]); err == nil {
+			value.WriteRune(r)
+			text = tail
+		} else if rest[0] == '\n' {
+			text = rest[1:]
+		} else {
+			value.WriteByte('\\')
+			text = rest
+		}
+	}
 }

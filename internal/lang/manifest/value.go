@@ -8,8 +8,6 @@ package manifest
 import (
 	"errors"
 	"fmt"
-
-	"github.com/compass-graph/compass/internal/lang"
 )
 
 // A Fault is an error in a manifest. Line is 0 where it is unknown.
@@ -25,8 +23,15 @@ func (f Fault) Error() string {
 	return fmt.Sprintf("line %d: %s", f.Line, f.Message)
 }
 
+// Files is the part of lang.Manifests that reading needs.
+type Files interface {
+	Paths() []string
+	Read(path string) (text []byte, ok bool)
+	Report(path string, line int, message string)
+}
+
 // Load parses a manifest for the graph. A fault becomes a diagnostic.
-func Load[T any](source lang.Manifests, file string, parse func(text []byte) (T, error)) T {
+func Load[T any](source Files, file string, parse func(text []byte) (T, error)) T {
 	text, _ := source.Read(file)
 	parsed, err := parse(text)
 	Report(source, file, err)
@@ -34,7 +39,7 @@ func Load[T any](source lang.Manifests, file string, parse func(text []byte) (T,
 }
 
 // Report makes a diagnostic of an error, if there is one.
-func Report(source lang.Manifests, file string, err error) {
+func Report(source Files, file string, err error) {
 	if fault, ok := errors.AsType[Fault](err); ok {
 		source.Report(file, fault.Line, fault.Message)
 	} else if err != nil {

@@ -88,6 +88,21 @@ func (l *loader) addLibrary(dir string, config *manifest.ToolConfig) {
 	}
 }
 
+// Source returns the file that the package in dir names by a path, or its source if it is built.
+func (f *Finder) Source(dir, target string) string {
+	return (&search{Finder: f, config: new(config)}).entry(dir, target)
+}
+
+// Outputs returns the folders to which the compiler writes the package in dir, and that hold no sources.
+func (f *Finder) Outputs(dir string) (folders []string) {
+	for _, output := range f.folder(dir).outputs {
+		if !slices.ContainsFunc(output.targets, func(root string) bool { _, ok := below(output.pattern, root); return ok }) {
+			folders = append(folders, output.pattern)
+		}
+	}
+	return folders
+}
+
 // unbuilt returns the source of a missing file that a relative path names in a package's output,
 // as a launcher or a handwritten declaration file does. A folder such as lib/ may as well hold sources.
 func (s *search) unbuilt(target string) string {

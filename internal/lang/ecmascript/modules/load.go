@@ -18,7 +18,7 @@ func isConfig(base string) bool {
 }
 
 type loader struct {
-	manifests  lang.Manifests
+	manifests  manifest.Files
 	settings   lang.Settings
 	folders    map[string]*folder
 	packages   []*member
@@ -29,7 +29,7 @@ type loader struct {
 }
 
 // Load reads the manifests of a tree.
-func Load(manifests lang.Manifests) lang.Settings {
+func Load(manifests manifest.Files) lang.Settings {
 	l := &loader{manifests: manifests, settings: lang.Settings{}, folders: map[string]*folder{}, workspaces: map[string]*workspace{}}
 	l.configs = manifest.TSConfigs{Read: l.readConfig, Member: l.linked, Report: func(file string, err error) { manifest.Report(manifests, file, err) }}
 	paths := manifests.Paths()

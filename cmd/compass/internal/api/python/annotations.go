@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/api"
+	"github.com/compass-graph/compass/internal/lang/manifest"
 	pylang "github.com/compass-graph/compass/internal/lang/python"
 	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
@@ -61,7 +62,7 @@ func (sp *speller) alternatives(in *scope, n tree.Node) (texts []string) {
 		}
 		return texts
 	case "string", "concatenated_string":
-		return sp.alternatives(in, python.Parse([]byte("("+stringValue(n)+"\n)"), func(int, string) {}).First().First())
+		return sp.alternatives(in, python.Parse([]byte("("+manifest.PythonString(n)+"\n)"), func(int, string) {}).First().First())
 	case "none", "ellipsis":
 		return []string{n.Text()}
 	case "list", "tuple":

@@ -6,54 +6,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/lang/manifest"
 	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
-
-// stringValue returns the value of a string literal, or "" for anything else.
-func stringValue(n tree.Node) string {
-	var value strings.Builder
-	switch n.Kind() {
-	case "concatenated_string", "parenthesized_expression":
-		for part := range n.Named() {
-			value.WriteString(stringValue(part))
-		}
-	case "string":
-		isRaw := strings.ContainsAny(n.Find("string_start").Text(), "rR")
-		for content := range n.OfKind("string_content") {
-			if isRaw {
-				value.WriteString(content.Text())
-			} else {
-				value.WriteString(unescape(content.Text()))
-			}
-		}
-	}
-	return value.String()
-}
-
-func unescape(text string) string {
-	var value strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, `\`)
-		if value.WriteString(before); !found || rest == "" {
-			return value.String()
-		}
-		if r, _, tail, err := strconv.UnquoteChar(`\`+rest, rest[0]); err == nil {
-			value.WriteRune(r)
-			text = tail
-		} else if rest[0] == '\n' {
-			text = rest[1:]
-		} else {
-			value.WriteByte('\\')
-			text = rest
-		}
-	}
-}
 
 // stringValues returns the strings of a list or a tuple, or of a sum of those.
 func stringValues(n tree.Node) (values []string) {
 	switch n.Kind() {
 	case "string":
-		return []string{stringValue(n)}
+		return []string{manifest.PythonString(n)}
 	case "list", "tuple", "expression_list", "binary_operator", "parenthesized_expression", "argument_list":
 		for item := range n.Named() {
 			values = append(values, stringValues(item)...)
@@ -91,9 +52,9 @@ func literal(n tree.Node) (text, typ string) {
 		if strings.Contains(prefix, "f") {
 			return "", "str"
 		} else if strings.Contains(prefix, "b") {
-			return "b" + quote(stringValue(n)), "bytes"
+			return "b" + quote(manifest.PythonString(n)), "bytes"
 		}
-		return quote(stringValue(n)), "str"
+		return quote(manifest.PythonString(n)), "str"
 	case "list", "list_comprehension", "set", "set_comprehension", "tuple":
 		return "", strings.TrimSuffix(n.Kind(), "_comprehension")
 	case "dictionary", "dictionary_comprehension":
@@ -115,7 +76,7 @@ func docstring(body tree.Node) string {
 	if body.First().Kind() != "expression_statement" {
 		return ""
 	}
-	lines := strings.Split(strings.ReplaceAll(stringValue(body.First().First()), "\t", "        "), "\n")
+	lines := strings.Split(strings.ReplaceAll(manifest.PythonString(body.First().First()), "\t", "        "), "\n")
 	margin := math.MaxInt
 	for _, line := range lines[1:] {
 		if text := strings.TrimLeft(line, " "); text != "" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/lang/manifest"
 	pylang "github.com/compass-graph/compass/internal/lang/python"
 	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
@@ -110,7 +111,7 @@ func (ms modules) listed(s *scope, n tree.Node, seen search) (names []string) {
 		}
 		return ms.exports(ms[other], seen)
 	} else if n.Kind() == "string" {
-		return []string{stringValue(n)}
+		return []string{manifest.PythonString(n)}
 	}
 	for part := range n.Named() {
 		names = append(names, ms.listed(s, part, seen)...)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/tree/resolved"
 )
 
@@ -63,10 +64,8 @@ type Source struct {
 	// The rest is for built-in plugins.
 
 	Tree *resolved.Tree
-	// ReadSettings returns a manifest or a compiler's settings, by its path in the repository.
-	ReadSettings func(name string) ([]byte, bool)
-	// Member returns the folder of the npm package with a name that is nearest to a folder.
-	Member func(dir, name string) (string, bool)
+	// NodeSettings returns what the JavaScript manifests of the repository say.
+	NodeSettings func() lang.Settings
 	// Key changes with the content or the links of any of Files, and with any settings.
 	Key  string
 	Memo *Memo

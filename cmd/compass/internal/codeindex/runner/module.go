@@ -107,7 +107,7 @@ func NameOf(folder string) string {
 func (r *Repository) source(job Job, scope *Scope) *plugin.Source {
 	source := &plugin.Source{
 		Path: job.Path, Name: cmp.Or(job.Name, NameOf(job.Path)), Files: scope.Files, Tree: r.tree,
-		ReadSettings: r.readSettings, Member: r.member, Key: scope.Key, Memo: plugin.NewMemo(r.Cache.Get("module " + job.Path)),
+		NodeSettings: r.nodeSettings, Key: scope.Key, Memo: plugin.NewMemo(r.Cache.Get("module " + job.Path)),
 	}
 	source.Read = func(name string) (string, error) {
 		if source.File(name) == nil {

@@ -11,16 +11,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin/builtin"
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
-	"github.com/compass-graph/compass/internal/lang/manifest"
 	"github.com/compass-graph/compass/internal/tree/resolved"
 )
 
@@ -33,13 +34,13 @@ type Repository struct {
 	// Settings changes with any manifest, lock file or compiler's settings.
 	Settings string
 
-	tree     *resolved.Tree
-	maxBytes int64
-	isModule map[string]bool
-	members  map[string][]string // the folders of npm packages by name, once needed
-	digests  digests
-	scopes   map[scopeKey]*Scope
-	broken   error
+	tree         *resolved.Tree
+	maxBytes     int64
+	isModule     map[string]bool
+	nodeSettings func() lang.Settings
+	digests      digests
+	scopes       map[scopeKey]*Scope
+	broken       error
 }
 
 // Open runs use while the engine's cache is locked, and again if that proves damaged.
@@ -54,6 +55,7 @@ func Open(ctx context.Context, options engine.Options, use func(*Repository) err
 		r.loadDigests()
 		defer r.saveDigests()
 		r.findModules()
+		r.nodeSettings = sync.OnceValue(func() lang.Settings { return modules.Load(settingsFiles{r}) })
 		r.watchStore()
 		err := use(r)
 		return cmp.Or(r.broken, err)
@@ -163,30 +165,25 @@ func (r *Repository) Read(name string) (string, error) {
 	return string(detect.Text(content.Data)), nil
 }
 
-func (r *Repository) readSettings(name string) ([]byte, bool) {
-	at, found := r.tree.Snapshot.Find(name)
-	if !found || !isSettings(&r.tree.Snapshot.Files[at]) {
+// settingsFiles shows only the files that Repository.Settings covers. The graph reports their faults.
+type settingsFiles struct{ r *Repository }
+
+func (s settingsFiles) Paths() (paths []string) {
+	for _, file := range s.r.tree.Snapshot.Files {
+		if modules.IsManifest(path.Base(file.Path)) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+func (s settingsFiles) Read(name string) ([]byte, bool) {
+	at, found := s.r.tree.Snapshot.Find(name)
+	if !found || !isSettings(&s.r.tree.Snapshot.Files[at]) {
 		return nil, false
 	}
-	text, err := r.Read(name)
+	text, err := s.r.Read(name)
 	return []byte(text), err == nil
 }
 
-func (r *Repository) member(dir, name string) (string, bool) {
-	if r.members == nil {
-		r.members = map[string][]string{}
-		for _, folder := range r.Modules {
-			text, _ := r.readSettings(path.Join(folder, "package.json"))
-			p, _ := manifest.ParsePackage(text)
-			r.members[p.Text("name")] = append(r.members[p.Text("name")], folder)
-		}
-	}
-	for ; len(r.members[name]) > 0; dir = path.Dir(dir) {
-		for _, folder := range r.members[name] {
-			if dir == path.Dir(dir) || plugin.Within(dir, folder) {
-				return folder, true
-			}
-		}
-	}
-	return "", false
-}
+func (settingsFiles) Report(string, int, string) {}

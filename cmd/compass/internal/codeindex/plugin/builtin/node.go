@@ -8,35 +8,50 @@ import (
 	"strings"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/lang/ecmascript/modules"
 	"github.com/compass-graph/compass/internal/lang/manifest"
 )
 
-var (
-	builtExtensions  = []string{".d.ts", ".d.mts", ".d.cts", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".astro"}
-	sourceExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts"}
-)
+var builtExtensions = []string{".d.ts", ".d.mts", ".d.cts", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".astro"}
 
-// A compilation sends the sources in some of its roots to one folder.
-type compilation struct {
-	output string
-	roots  []string
+// nodeTree shows a module's code to the graph's own lookup. A path with a star exists if any file fits it.
+type nodeTree struct{ *instance }
+
+func (t nodeTree) Setting(key string) []byte { return t.source.NodeSettings()[key] }
+
+func (t nodeTree) Exists(name string) bool {
+	return len(t.fitting(plugin.Relative(t.source.Path, name))) > 0
 }
 
 // enterNode maps each entry of package.json to a source file.
 func enterNode(p *instance, e *plugin.Entries) {
 	text, _ := p.source.Read("package.json")
 	fields, _ := manifest.ParsePackage([]byte(text)) // readPackageJSON has reported any fault
-	compilations := p.compilations()
-	for _, c := range compilations {
-		if c.output != "." && !slices.ContainsFunc(c.roots, func(root string) bool { return plugin.Within(c.output, root) }) {
-			e.Output = append(e.Output, c.output)
+	finder := modules.NewFinder(nodeTree{p})
+	for _, output := range finder.Outputs(p.source.Path) {
+		e.Output = append(e.Output, plugin.Relative(p.source.Path, output))
+	}
+	var moves [][2]string // from a folder of output to that of its sources
+	sourcesOf := func(target string) []string {
+		if p.source.IsCode(target) && !slices.ContainsFunc(e.Output, func(output string) bool { return plugin.Within(output, target) }) {
+			return []string{target}
 		}
+		file := finder.Source(p.source.Path, target)
+		for _, move := range moves {
+			if file == "" && plugin.Within(move[0], target) {
+				file = finder.Source(p.source.Path, path.Join(move[1], plugin.Relative(move[0], withoutExtension(target))))
+			}
+		}
+		if file == "" {
+			return nil
+		}
+		return p.fitting(plugin.Relative(p.source.Path, file))
 	}
 	// The targets of one entry are alternatives, so it is enough that one has a source.
 	find := func(targets []string) (files []string) {
 		targets = slices.DeleteFunc(targets, isAsset)
 		for _, target := range targets {
-			files = append(files, p.sourcesOf(path.Clean(target), compilations)...)
+			files = append(files, sourcesOf(path.Clean(target))...)
 		}
 		if len(files) == 0 && len(targets) > 0 && !e.Scan {
 			e.Scan = true
@@ -45,7 +60,7 @@ func enterNode(p *instance, e *plugin.Entries) {
 		// An entry that names both its source and its output shows where a bundler puts the others.
 		for _, target := range targets {
 			if target = path.Clean(target); len(files) > 0 && !p.source.IsCode(target) && path.Base(withoutExtension(target)) == path.Base(withoutExtension(files[0])) {
-				compilations = append(compilations, compilation{path.Dir(target), []string{path.Dir(files[0])}})
+				moves = append(moves, [2]string{path.Dir(target), path.Dir(files[0])})
 			}
 		}
 		return files
@@ -78,7 +93,7 @@ func enterNode(p *instance, e *plugin.Entries) {
 	var found []string
 	for _, stem := range []string{"index", "src/index", "src/main", "main", "src/server", "server"} {
 		if len(found) == 0 {
-			found = p.withExtension(stem)
+			found = sourcesOf(stem)
 		}
 	}
 	isPage := p.source.File("index.html") != nil || p.source.File("public/index.html") != nil
@@ -95,16 +110,12 @@ func isAsset(target string) bool {
 	return extension != "" && !slices.Contains(builtExtensions, extension)
 }
 
-func (p *instance) withExtension(stem string) []string {
-	if !strings.Contains(stem, "*") {
-		for _, extension := range sourceExtensions {
-			if p.source.IsCode(stem + extension) {
-				return []string{stem + extension}
-			}
-		}
-		return nil
+// fitting returns the code at a path. A star stands for anything, and then the extension does not count.
+func (p *instance) fitting(name string) []string {
+	prefix, suffix, hasStar := strings.Cut(withoutExtension(name), "*")
+	if !hasStar {
+		return p.existing([]string{name})
 	}
-	prefix, suffix, _ := strings.Cut(stem, "*")
 	return slices.DeleteFunc(slices.Clone(p.own), func(name string) bool {
 		return !strings.HasPrefix(name, prefix) || !strings.HasSuffix(withoutExtension(name), suffix)
 	})
@@ -117,45 +128,4 @@ func withoutExtension(name string) string {
 		}
 	}
 	return name
-}
-
-func (p *instance) sourcesOf(target string, compilations []compilation) []string {
-	var stems []string
-	for _, c := range compilations {
-		for _, root := range c.roots {
-			if plugin.Within(c.output, target) {
-				stems = append(stems, path.Join(root, plugin.Relative(c.output, withoutExtension(target))))
-			}
-		}
-	}
-	if len(stems) == 0 && p.source.IsCode(target) {
-		return []string{target}
-	}
-	for _, stem := range append(stems, withoutExtension(target)) {
-		if files := p.withExtension(stem); len(files) > 0 {
-			return files
-		} else if files := p.withExtension(path.Join(stem, "index")); len(files) > 0 {
-			return files
-		}
-	}
-	return nil
-}
-
-// compilations reads the module's tsconfig files. The graph has reported their faults.
-func (p *instance) compilations() (all []compilation) {
-	configs := manifest.TSConfigs{Read: p.source.ReadSettings, Member: p.source.Member, Report: func(string, error) {}}
-	for _, file := range p.source.Files {
-		if matches, _ := path.Match("tsconfig*.json", file.Path); !matches {
-			continue
-		}
-		c := cmp.Or(configs.Load(path.Join(p.source.Path, file.Path)), new(manifest.TSConfig))
-		roots := c.SourceRoots()
-		for i := range roots {
-			roots[i] = plugin.Relative(p.source.Path, roots[i])
-		}
-		for _, output := range append(c.Paths("outDir"), c.Paths("declarationDir")...) {
-			all = append(all, compilation{plugin.Relative(p.source.Path, output), roots})
-		}
-	}
-	return all
 }
