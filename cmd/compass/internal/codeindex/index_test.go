@@ -369,3 +369,8 @@ class Shop
 		t.Error("the build's own code is in the contract")
 	}
 }
+
+func TestMain(m *testing.M) {
+	testkit.IsolateGit()
+	m.Run()
+}

@@ -22,7 +22,6 @@ import (
 // judged in the working tree and then in the index, over one cache.
 func TestCases(t *testing.T) {
 	testkit.Need(t, "git", "git", "--version")
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	if len(archives) == 0 {
 		t.Fatal("no cases")
@@ -118,4 +117,9 @@ func (p project) findings(t *testing.T, scope check.Scope) (lines string) {
 		lines += f.String() + "\n"
 	}
 	return lines
+}
+
+func TestMain(m *testing.M) {
+	testkit.IsolateGit()
+	m.Run()
 }

@@ -168,7 +168,7 @@ func (d *describer) symbol(id facts.DeclID) plugin.Symbol {
 	} else {
 		s.TypeAnnotation, s.UnionValues = style.annotation(s.Signature, decl), d.unionValues(decl)
 		s.Members = d.within(id, &s, true)
-		if s.Declaration = declaration(&s, text); !decl.Kind.IsType() {
+		if s.Declaration = declaration(&s, text); !decl.Kind.IsType() || decl.Kind == facts.Enum {
 			s.Declaration = all.Dialect(d.file.Language).Quoting.Hide(s.Declaration, decl)
 		}
 		recogniseWrapped(&s, text)
