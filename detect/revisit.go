@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/compass-graph/compass/detect/internal/gitrepo"
 	"github.com/compass-graph/compass/detect/internal/rules"
@@ -116,16 +115,21 @@ func (s *Snapshot) Since(earlier *Snapshot) rescan.Changes {
 	return compare(earlier.files(), s.files())
 }
 
-// Counterparts returns where an absolute path lies in each other worktree of the
-// repository around root. It is for the engine alone.
-func Counterparts(root, name string) (paths []string) {
+// Counterparts returns where each of the request's generated folders, which are absolute,
+// lies in each other worktree of the repository around root. It is for the engine alone.
+func Counterparts(root string, request rescan.Request) (folders []string) {
 	repository, ok := gitrepo.Enclosing(root)
-	relative := filepath.FromSlash(slashFrom(repository.Top, name))
-	if !ok || filepath.IsAbs(relative) || strings.HasPrefix(relative, "..") {
+	if !ok {
 		return nil
 	}
-	for _, top := range repository.OtherWorktrees() {
-		paths = append(paths, filepath.Join(top, relative))
+	tops := repository.OtherWorktrees()
+	for _, generated := range request.Generated {
+		relative := filepath.FromSlash(slashFrom(repository.Top, generated))
+		for _, top := range tops {
+			if filepath.IsLocal(relative) {
+				folders = append(folders, filepath.Join(top, relative))
+			}
+		}
 	}
-	return paths
+	return folders
 }

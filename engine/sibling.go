@@ -3,12 +3,12 @@ package engine
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 // adoptSibling gives an empty cache the contents of the best one in another worktree of the
@@ -19,9 +19,7 @@ func (h host) adoptSibling(options Options) (adopted bool) {
 	if _, err := os.Lstat(cache.values()); err == nil || h.isolated {
 		return false
 	}
-	outs := slices.Concat(
-		detect.Counterparts(options.Root, options.Out),
-		detect.Counterparts(options.Root, filepath.Join(options.Root, DefaultOut)))
+	outs := detect.Counterparts(options.Root, rescan.Request{Generated: []string{options.Out, filepath.Join(options.Root, DefaultOut)}})
 	var best *state.State
 	var from cacheFolder
 	for _, out := range outs {
