@@ -22,9 +22,31 @@ func (b *bench) corpus(name string) (string, error) {
 	if _, err := os.Stat(folder); err == nil {
 		return folder, nil
 	}
+	partial := folder + ".partial"
+	err := os.RemoveAll(partial)
+	if err != nil {
+		return "", err
+	}
+	switch name {
+	case "openjdk":
+		err = b.fetchOpenJDK(partial)
+	case "linux-5m":
+		err = b.fetchLinux(partial, strings.Fields(linuxCore)...)
+	case "linux":
+		err = b.fetchLinux(partial)
+	default:
+		err = b.copyCorpus(name, partial)
+	}
+	if err != nil {
+		return "", err
+	}
+	return folder, os.Rename(partial, folder)
+}
+
+// copyCorpus makes one that is a part of some folder.
+func (b *bench) copyCorpus(name, to string) (err error) {
 	var source string
 	var leftOut func(path string) bool
-	var err error
 	switch name {
 	case "go-std":
 		source, err = b.output("", "go", "env", "GOROOT")
@@ -48,16 +70,9 @@ func (b *bench) corpus(name string) (string, error) {
 		err = errors.New("no such corpus")
 	}
 	if err != nil {
-		return "", err
+		return err
 	}
-	partial := folder + ".partial"
-	if err := os.RemoveAll(partial); err != nil {
-		return "", err
-	}
-	if err := copyExcept(trial.Tree(partial), os.DirFS(source), leftOut); err != nil {
-		return "", err
-	}
-	return folder, os.Rename(partial, folder)
+	return copyExcept(trial.Tree(to), os.DirFS(source), leftOut)
 }
 
 func copyExcept(to trial.Tree, from fs.FS, leftOut func(folder string) bool) error {
@@ -92,16 +107,19 @@ func (b *bench) checkOut(corpus string, prefixes ...string) (trial.Tree, error) 
 			return "", err
 		}
 	}
-	for _, args := range [][]string{
-		{"init", "--quiet"}, {"add", "--all"},
-		{"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "--quiet", "--no-gpg-sign", "-m", corpus},
-	} {
-		if _, err := b.output(folder, "git", args...); err != nil {
+	for _, args := range [][]string{{"init", "--quiet"}, {"add", "--all"}, {"commit", "--quiet", "--no-gpg-sign", "-m", corpus}} {
+		if err := b.git(tree, args...); err != nil {
 			return "", err
 		}
 	}
 	time.Sleep(3 * time.Second)
 	return tree, nil
+}
+
+func (b *bench) git(tree trial.Tree, args ...string) error {
+	settings := []string{"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"}
+	_, err := b.output(string(tree), "git", append(settings, args...)...)
+	return err
 }
 
 func (b *bench) output(dir, program string, args ...string) (string, error) {

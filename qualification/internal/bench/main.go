@@ -1,7 +1,8 @@
-// Bench measures Compass beside its fastest peer, on three real corpora, and
+// Bench measures Compass beside its fastest peer, and against its own bounds, on real corpora, and
 // prints Markdown tables. `just bench` runs it; docs/performance.md has the method.
 //
-// It exits 3 when a figure misses its bound. It needs go, python3, npm, tar and git.
+// It exits 3 when a figure misses its bound. It needs go, python3, npm, tar and git, and for
+// the large corpora Debian's apt.
 package main
 
 import (
@@ -27,6 +28,8 @@ type bench struct {
 	runs     int
 	peerRuns int
 	edits    int
+	updates  int
+	large    []string
 	switched int
 	missed   []string
 }
@@ -37,11 +40,14 @@ func main() {
 	flag.StringVar(&b.cache, "cache", "", "where to keep the corpora and the peer (default: the user's cache folder)")
 	flag.IntVar(&b.runs, "runs", 5, "runs of Compass a scenario")
 	flag.IntVar(&b.peerRuns, "peer-runs", 1, "runs of the peer a scenario")
-	flag.IntVar(&b.edits, "edits", 1000, "edits in the parts `churn` and `watch`")
+	flag.IntVar(&b.edits, "edits", 1000, "edits in the parts `churn`, `watch` and `fresh`")
+	flag.IntVar(&b.updates, "updates", 20, "edits that the part `fresh` publishes")
 	flag.IntVar(&b.switched, "checkout-files", 2000, "files that the checkout changes in the part `watch`")
 	corpora := flag.String("corpora", "go-std,py-std,effect", "the corpora of the parts `peer`, `watch` and `baselines`")
-	parts := flag.String("parts", "peer,scale,churn,commit,watch", "what to run: any of peer, scale, churn, commit, watch, baselines and save-baselines")
+	large := flag.String("large", "openjdk,go-std,linux-5m", "the corpora of the parts `fresh`, `memory` and `worktree`; there is also linux")
+	parts := flag.String("parts", "peer,scale,churn,commit,watch,fresh,memory,worktree", "what to run: any of those, baselines and save-baselines")
 	flag.Parse()
+	b.large = strings.Split(*large, ",")
 
 	if err := b.run(strings.Split(*parts, ","), strings.Split(*corpora, ",")); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -85,6 +91,14 @@ func (b *bench) run(parts, corpora []string) (err error) {
 			err = b.commit()
 		case "watch":
 			err = b.watch(corpora)
+		case "fresh":
+			err = eachOf(b.large, b.fresh)
+		case "memory":
+			err = b.memory(b.large)
+		case "worktree":
+			table(fmt.Sprintf("**The first build of a worktree**, %d commits from a built sibling", commitsAhead),
+				"", "Cold", "From the sibling", "Ratio", "Must", "Goal", "Files unlike a clean build's")
+			err = eachOf(b.large, b.worktree)
 		case "churn":
 			err = b.churn()
 		default:

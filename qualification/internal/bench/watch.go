@@ -89,9 +89,9 @@ func (w *watcher) next() error {
 	}
 }
 
-// usage returns the processor time so far, and the resident size now.
-func (w *watcher) usage() (cpu time.Duration, resident int64, err error) {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", w.command.Process.Pid))
+// usageOf returns the processor time of a running command so far, and its resident size now.
+func usageOf(command *exec.Cmd) (cpu time.Duration, resident int64, err error) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", command.Process.Pid))
 	if err != nil {
 		return 0, 0, err
 	}
@@ -136,12 +136,12 @@ func (b *bench) watchLatency(corpus string) error {
 			saves = append(saves, trial.Sample{Wall: time.Since(saved)})
 		}
 		time.Sleep(restTime)
-		before, _, err := w.usage()
+		before, _, err := usageOf(w.command)
 		if err != nil {
 			return err
 		}
 		time.Sleep(idleTime)
-		after, resident, err := w.usage()
+		after, resident, err := usageOf(w.command)
 		latency := saves.Median().Wall - engine.DefaultDebounce
 		share, idle := ratio(latency, updates.Median().Wall), 100*ratio(after-before, idleTime)
 		row(corpus, timing(updates.Samples), timing(saves), fmt.Sprintf("%d ms", latency.Milliseconds()),
@@ -178,7 +178,7 @@ func (b *bench) watchMemory() error {
 			if n+1 == early || n+1 == b.edits {
 				time.Sleep(restTime)
 			}
-			if _, last, err = w.usage(); err != nil {
+			if _, last, err = usageOf(w.command); err != nil {
 				return err
 			}
 			if n+1 == early {
@@ -201,10 +201,7 @@ func (b *bench) watchCheckout() error {
 	if err != nil {
 		return err
 	}
-	git := func(arguments ...string) error {
-		_, err := b.output(string(tree), "git", append([]string{"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"}, arguments...)...)
-		return err
-	}
+	git := func(arguments ...string) error { return b.git(tree, arguments...) }
 	clean := filepath.Join(b.scratch, "watch-clean")
 	if err := errors.Join(git("checkout", "--quiet", "-b", "other"), b.scatterChanges(tree),
 		git("add", "--all"), git("commit", "--quiet", "--no-gpg-sign", "-m", "other")); err != nil {

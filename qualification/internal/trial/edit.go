@@ -53,6 +53,9 @@ type Target struct {
 	language, callee string
 }
 
+// NewTarget returns a file in a language, whose probes call callee where they call another function.
+func NewTarget(path, language, callee string) Target { return Target{path, language, callee} }
+
 // ChooseTarget returns the file that most others use, among those with a
 // function for a probe to call. Tests and generated files come last.
 func ChooseTarget(graph *graphdoc.Graph) (Target, error) {

@@ -45,6 +45,12 @@ func (s Samples) Median() Sample {
 	}
 }
 
+// Percentile returns the wall time that so many percent of the samples don't exceed.
+func (s Samples) Percentile(percent int) time.Duration {
+	sorted := slices.SortedFunc(slices.Values(s), func(a, b Sample) int { return int(a.Wall - b.Wall) })
+	return sorted[(len(s)*percent+99)/100-1].Wall
+}
+
 // Spread returns the slowest wall time less the fastest.
 func (s Samples) Spread() time.Duration {
 	byWall := func(a, b Sample) int { return int(a.Wall - b.Wall) }
