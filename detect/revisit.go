@@ -19,7 +19,7 @@ import (
 // caller must scan. It is for the engine alone.
 func (t *Tree) Revisit(paths []string, previous *Snapshot) *Tree {
 	next := *t
-	next.previous, next.pending, next.Warnings = previous, nil, nil
+	next.previous, next.pending, next.Warnings, next.revisits = previous, nil, nil, true
 	w := &walker{tree: &next, root: t.options.Root, links: map[string]foundLink{}}
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	var found folder

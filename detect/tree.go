@@ -52,6 +52,7 @@ type Tree struct {
 	classes  *classifier
 	previous *Snapshot
 	pending  []int
+	revisits bool // it comes from Revisit
 	scopes   map[string]*rules.Scope
 	targets  map[string]string // the file that each symbolic link leads to
 	tracked  gitrepo.Memo
@@ -175,7 +176,11 @@ func (t *Tree) read(file *File, path string) ([]byte, error) {
 // the previous snapshot. The new one leaves out files that vanished, so its
 // indices may differ from the tree's. After more reads, call Finish again.
 func (t *Tree) Finish() (*Snapshot, rescan.Changes) {
-	files := slices.DeleteFunc(slices.Clone(t.Files), func(f File) bool { return f.Skip == Vanished })
+	files := t.Files
+	// A revisit reads only its pending files, and is finished once, so it can hand its own over.
+	if !t.revisits || slices.ContainsFunc(t.pending, func(i int) bool { return files[i].Skip == Vanished }) {
+		files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Skip == Vanished })
+	}
 	changes := compare(t.previous.Files, files)
 	changes.Settled = changes.Settled || t.tracked.Improves(t.previous.tracked)
 	if t.previous.FolderLinks != nil { // a snapshot that was made from a manifest has none

@@ -29,5 +29,5 @@ func (h host) budget() budget {
 		total = min(memoryLimit.bytes, usualMemory)
 	}
 	// Facts lie on the collected heap, where they take twice their size.
-	return budget{parsing: max(total/4, 1), facts: max(total/16, 1)}
+	return budget{parsing: max(total/4, 1), facts: max(total/20, 1)}
 }

@@ -93,7 +93,7 @@ func (r *run) extract(ctx context.Context) error {
 		return err
 	}
 
-	r.next.Sources, r.sources = make([]state.Source, 0, len(files)), make([]source, 0, len(files))
+	r.next.Sources, r.sources = sized(&r.lists.states, len(files))[:0], sized(&r.lists.sources, len(files))[:0]
 	before := state.Cursor(r.previous.Sources)
 	for i, result := range results {
 		if result == nil {
@@ -113,7 +113,8 @@ func (r *run) extract(ctx context.Context) error {
 // carrySources returns the previous result of each source of the tree, by its
 // index there, and the files that must be read to know whether it still holds.
 func (r *run) carrySources() (results []*state.Source, toRead []int) {
-	results, toRead = make([]*state.Source, len(r.tree.Files)), slices.Clone(r.tree.Pending())
+	results, toRead = sized(&r.lists.results, len(r.tree.Files)), slices.Clone(r.tree.Pending())
+	clear(results)
 	before, sameExtractors := state.Cursor(r.previous.Sources), r.next.Extractors == r.previous.Extractors
 	for i := range r.tree.Files {
 		file := &r.tree.Files[i]

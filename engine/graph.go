@@ -52,7 +52,7 @@ func (r *run) loadProjects(context.Context) error {
 
 func (r *run) resolveInput() resolve.Input {
 	in := resolve.Input{
-		Sources: make([]resolve.Source, len(r.sources)), Settings: lang.Settings{}, Languages: r.languages,
+		Sources: sized(&r.lists.resolved, len(r.sources)), Settings: lang.Settings{}, Languages: r.languages,
 		Facts: r.facts.Load, Blobs: r.store, Workers: r.options.MaxWorkers, Memory: r.budget().facts,
 		Planned: func(files int) { r.log.begin(StageResolve, files) },
 	}
@@ -125,19 +125,40 @@ func (r *run) analysisFiles() []analysis.File {
 }
 
 // mergeShared ends a commit.
-func (r *run) mergeShared(ctx context.Context) error {
-	files := r.analysisFiles()
-	shared, next, err := analysis.MergeShared(ctx, r.previous.Shared, files, r.store)
-	if err != nil {
+func (r *run) mergeShared(ctx context.Context) (err error) {
+	if r.keepsSharedRecords() {
+		r.next.Shared, r.next.SharedFragment = r.previous.Shared, r.previous.SharedFragment
+	} else if r.next.SharedFragment, r.next.Shared, err = analysis.MergeShared(ctx, r.previous.Shared, r.analysisFiles(), r.store); err != nil {
 		return err
 	}
-	r.parts = make([]fingerprint.Digest, len(files)+1)
-	for i := range files {
-		r.parts[i] = files[i].Fragment
+	r.parts = make([]fingerprint.Digest, 0, len(r.layered.Parts)+1)
+	for i := range r.layered.Parts {
+		r.parts = append(r.parts, r.layered.Parts[i].Fragment)
 	}
-	r.parts[len(files)] = shared
-	r.next.Shared, r.next.Languages = next, model.CountLanguages(r.layered.Parts)
+	r.parts = append(r.parts, r.next.SharedFragment)
+	r.next.Languages = model.CountLanguages(r.layered.Parts)
 	return nil
+}
+
+// keepsSharedRecords recognises the usual edit: of a few files, and of nothing that they say about packages.
+func (r *run) keepsSharedRecords() bool {
+	before, after := r.previous.Sources, r.next.Sources
+	if r.previous.Shared == nil || len(before) != len(after) || len(r.previous.Layers.Layers)+len(r.next.Layers.Layers) > 0 {
+		return false
+	}
+	const fewFiles = 16
+	edited := 0
+	for i := range after {
+		if before[i].Topology == after[i].Topology { // which holds the hash of the path
+			continue
+		}
+		edited++
+		if edited > fewFiles || before[i].Path != after[i].Path || before[i].Binary || after[i].Binary ||
+			!analysis.SameShared(r.store, before[i].Topology, after[i].Topology) {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *run) analyse(ctx context.Context) (err error) {

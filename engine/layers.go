@@ -50,7 +50,7 @@ func (r *run) checkLayers(context.Context) error {
 }
 
 func (r *run) mergeLayers(ctx context.Context) (err error) {
-	sources := make([]model.Source, len(r.sources))
+	sources := sized(&r.lists.merged, len(r.sources))
 	for i, s := range r.sources {
 		sources[i] = model.Source{Path: s.Path, Language: s.language.Name, Fragment: s.Fragment, Topology: s.Topology, Calls: s.Calls}
 	}

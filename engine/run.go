@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/compass-graph/compass/detect"
@@ -15,6 +16,7 @@ import (
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/model"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/tree/gitsource"
 	"github.com/compass-graph/compass/resolve"
@@ -38,6 +40,7 @@ type run struct {
 	// resolver is kept in place of next.Resolve, if keepsResolver is set.
 	resolver      *resolve.Resolver
 	keepsResolver bool
+	lists         *lists
 
 	previous, next *state.State
 	tree           *detect.Tree
@@ -53,6 +56,22 @@ type run struct {
 	stale, unsettled bool
 }
 
+// lists are a run's lists of all the sources. A session hands them from one run to the next,
+// since making them anew would cost an edit more than filling them does.
+type lists struct {
+	results  []*state.Source
+	states   []state.Source // not those of the state that the run starts from
+	sources  []source
+	resolved []resolve.Source
+	merged   []model.Source
+}
+
+// sized gives a list a length, and returns it. Its items are left over from its last use.
+func sized[T any](list *[]T, length int) []T {
+	*list = slices.Grow((*list)[:0], length)[:length]
+	return *list
+}
+
 type source struct {
 	*state.Source
 	language *lang.Language
@@ -61,7 +80,7 @@ type source struct {
 func newRun(h host, options Options, cache cacheFolder) *run {
 	values := store.New(cache.values())
 	return &run{
-		host: h, options: options, cache: cache, log: newRunLog(options),
+		host: h, options: options, cache: cache, log: newRunLog(options), lists: new(lists),
 		store: values, facts: &extract.Cache{Store: values}, dialects: lang.ByDialect(h.languages),
 	}
 }

@@ -43,6 +43,7 @@ type held struct {
 	// unsaved says that state differs from its file, and parts, if set, that the index on disk lags too.
 	unsaved bool
 	parts   []fingerprint.Digest
+	lists   lists
 }
 
 func (s *session) cache() cacheFolder { return cacheOf(s.options.Out) }
@@ -86,6 +87,7 @@ func (s *session) closeIndex() {
 
 // shrink lets go of what the next run can load again.
 func (s *session) shrink() {
+	s.lists = lists{}
 	if s.resolver != nil {
 		s.resolver.Shrink()
 	}
@@ -103,7 +105,7 @@ func (s *session) newRun() *run {
 	}
 	r := newRun(s.host, s.options, s.cache())
 	r.store, r.facts = s.store, &extract.Cache{Store: s.store}
-	r.resolver, r.keepsResolver = s.resolver, true
+	r.resolver, r.keepsResolver, r.lists = s.resolver, true, &s.lists
 	return r
 }
 
@@ -128,6 +130,7 @@ func (s *session) take(r *run) {
 	} else {
 		r.next.Commit, r.next.Retired = r.previous.Commit, r.previous.Retired
 	}
+	s.lists.states = r.previous.Sources // no later run reads those
 	s.state, s.tree, s.unsaved = r.next, r.tree, s.unsaved || r.stale || r.unsettled
 }
 

@@ -2,71 +2,13 @@ package resolve
 
 import (
 	"context"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sync"
 
 	"github.com/compass-graph/compass/fingerprint"
-	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/lang/eval"
 )
-
-// A posting ties the top 40 bits of a question to a file's id. Two questions
-// that share those bits cost a needless load or resolve, and never a wrong answer.
-type posting uint64
-
-const (
-	idBits   = 24
-	maxFiles = 1 << idBits
-)
-
-func postingOf(q eval.Question, id uint32) posting { return posting(q)>>idBits<<idBits | posting(id) }
-
-func (p posting) id() uint32 { return uint32(p % maxFiles) }
-
-// postingsOf returns a file's distinct postings, sorted.
-func postingsOf(questions []eval.Question, id uint32) []posting {
-	postings := make([]posting, len(questions))
-	for i, q := range questions {
-		postings[i] = postingOf(q, id)
-	}
-	slices.Sort(postings)
-	return slices.Compact(postings)
-}
-
-func encodePostings(postings []posting) []byte {
-	data := make([]byte, 0, 8*len(postings))
-	for _, p := range postings {
-		data = binary.LittleEndian.AppendUint64(data, uint64(p))
-	}
-	return data
-}
-
-func loadPostings(blobs Blobs, digest fingerprint.Digest) ([]posting, error) {
-	if digest == (fingerprint.Digest{}) {
-		return nil, nil
-	}
-	data, err := blobs.Get(digest)
-	if err != nil {
-		return nil, err
-	}
-	if len(data)%8 != 0 {
-		return nil, wire.ErrMalformed
-	}
-	postings := make([]posting, len(data)/8)
-	for i := range postings {
-		postings[i] = posting(binary.LittleEndian.Uint64(data[8*i:]))
-	}
-	return postings, nil
-}
-
-func storePostings(blobs Blobs, postings []posting) (fingerprint.Digest, error) {
-	if len(postings) == 0 {
-		return fingerprint.Digest{}, nil
-	}
-	return blobs.Put(encodePostings(postings))
-}
 
 // An index maps questions to files. It is sharded by the top bits of the
 // question, so an edit reads and rewrites only the shards that it touches.
@@ -76,17 +18,22 @@ type index struct {
 
 	longLists sync.Map // the paths of the files that answer a question, as of the last apply
 
-	mu      sync.Mutex // guards touched, and each shard's added and removed
-	touched []*shard   // those that have any
+	mu      sync.Mutex
+	touched []*shard // those with changes to apply
 }
 
 type shard struct {
-	digest         fingerprint.Digest
-	once           sync.Once
-	postings       []posting
-	err            error
-	added, removed []posting
-	dirty          bool // postings differ from what digest names
+	digest fingerprint.Digest
+	// encoded takes the place of what digest names, if dirty is set.
+	encoded []byte
+	dirty   bool
+
+	once     sync.Once
+	postings []posting // decoded for the first lookUp
+	err      error
+
+	mu             sync.Mutex
+	added, removed pile
 }
 
 func newIndex(blobs Blobs, digests []fingerprint.Digest) *index {
@@ -97,13 +44,13 @@ func newIndex(blobs Blobs, digests []fingerprint.Digest) *index {
 	return x
 }
 
-func (x *index) shardOf(p posting) *shard {
-	return &x.shards[uint64(p)>>(64-bits.TrailingZeros(uint(len(x.shards))))]
-}
+func (x *index) shardOf(p posting) *shard { return &x.shards[p.shardAmong(len(x.shards))] }
 
-func (x *index) load(s *shard) error {
-	s.once.Do(func() { s.postings, s.err = loadPostings(x.blobs, s.digest) })
-	return s.err
+func (x *index) decode(s *shard) ([]posting, error) {
+	if s.dirty {
+		return appendPostings(nil, s.encoded)
+	}
+	return loadPostings(x.blobs, s.digest)
 }
 
 // grow reshards the index where it has far fewer shards than wanted.
@@ -114,10 +61,11 @@ func (x *index) grow(wanted int) error {
 	old := x.shards
 	x.shards = make([]shard, 1<<bits.Len(uint(wanted-1)))
 	for i := range old {
-		if err := x.load(&old[i]); err != nil {
+		postings, err := x.decode(&old[i])
+		if err != nil {
 			return err
 		}
-		x.change(nil, old[i].postings)
+		x.change(nil, postings)
 	}
 	return nil
 }
@@ -126,8 +74,9 @@ func (x *index) grow(wanted int) error {
 func (x *index) lookUp(q eval.Question) ([]posting, error) {
 	first := postingOf(q, 0)
 	s := x.shardOf(first)
-	if err := x.load(s); err != nil {
-		return nil, err
+	s.once.Do(func() { s.postings, s.err = x.decode(s) })
+	if s.err != nil {
+		return nil, s.err
 	}
 	start, _ := slices.BinarySearch(s.postings, first)
 	end := start
@@ -137,49 +86,69 @@ func (x *index) lookUp(q eval.Question) ([]posting, error) {
 	return s.postings[start:end], nil
 }
 
+// forgetDecoded lets go of what lookUp has decoded. Nothing may use the index meanwhile.
+func (x *index) forgetDecoded() {
+	x.longLists.Clear()
+	for i := range x.shards {
+		if s := &x.shards[i]; s.postings != nil {
+			s.once, s.postings = sync.Once{}, nil
+		}
+	}
+}
+
 // change notes that one sorted list of postings has become another.
 func (x *index) change(from, to []posting) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
 	for len(from) > 0 || len(to) > 0 {
 		switch {
 		case len(to) == 0 || len(from) > 0 && from[0] < to[0]:
-			s := x.touch(from[0])
-			s.removed, from = append(s.removed, from[0]), from[1:]
+			s := x.shardOf(from[0])
+			x.note(s, &s.removed, from[0])
+			from = from[1:]
 		case len(from) == 0 || to[0] < from[0]:
-			s := x.touch(to[0])
-			s.added, to = append(s.added, to[0]), to[1:]
+			s := x.shardOf(to[0])
+			x.note(s, &s.added, to[0])
+			to = to[1:]
 		default:
 			from, to = from[1:], to[1:]
 		}
 	}
 }
 
-func (x *index) touch(p posting) *shard {
-	s := x.shardOf(p)
-	if len(s.added)+len(s.removed) == 0 {
+func (x *index) note(s *shard, on *pile, p posting) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.added.isEmpty() && s.removed.isEmpty() {
+		x.mu.Lock()
 		x.touched = append(x.touched, s)
+		x.mu.Unlock()
 	}
-	return s
+	on.add(p)
 }
 
 // apply makes the noted changes visible. Nothing may use the index meanwhile.
 func (x *index) apply(ctx context.Context, workers int) error {
-	x.longLists.Clear()
+	if len(x.touched) > 0 {
+		x.longLists.Clear()
+	}
 	touched := x.touched
 	x.touched = nil
 	return inParallel(ctx, workers, len(touched), func(i int) error {
 		s := touched[i]
-		if err := x.load(s); err != nil {
+		postings, err := x.decode(s)
+		if err != nil {
 			return err
 		}
-		slices.Sort(s.removed)
-		s.postings = append(s.added, slices.DeleteFunc(s.postings, func(p posting) bool {
-			_, removed := slices.BinarySearch(s.removed, p)
-			return removed
-		})...)
-		slices.Sort(s.postings)
-		s.added, s.removed, s.dirty = nil, nil, true
+		removed := s.removed.appendTo(nil)
+		slices.Sort(removed)
+		postings = s.added.appendTo(slices.DeleteFunc(postings, func(p posting) bool {
+			_, found := slices.BinarySearch(removed, p)
+			return found
+		}))
+		slices.Sort(postings)
+		*s = shard{dirty: true}
+		if len(postings) > 0 {
+			s.encoded = slices.Clone(encodePostings(postings)) // without its spare room
+		}
 		return nil
 	})
 }
@@ -188,8 +157,8 @@ func (x *index) apply(ctx context.Context, workers int) error {
 func (x *index) flush() (err error) {
 	for i := range x.shards {
 		s := &x.shards[i]
-		if s.dirty {
-			if s.digest, err = storePostings(x.blobs, s.postings); err != nil {
+		if s.encoded != nil {
+			if s.digest, err = x.blobs.Put(s.encoded); err != nil {
 				return err
 			}
 		}

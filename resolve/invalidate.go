@@ -50,6 +50,9 @@ func (t *tree) invalidate(ctx context.Context, changes []change) ([]*file, error
 	if err := t.markAskers(changes); err != nil {
 		return nil, err
 	}
+	if len(changes) > fewFiles {
+		t.askers.forgetDecoded() // that may be most of it
+	}
 	var stale []*file
 	for _, f := range t.files {
 		if f.cause != "" {

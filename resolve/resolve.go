@@ -112,8 +112,12 @@ func (r *Resolver) State() ([]byte, error) {
 	return r.tree.state().encode(), nil
 }
 
-// Shrink lets go of the loaded facts.
-func (r *Resolver) Shrink() { r.tree.units.dropAll() }
+// Shrink lets go of what can be loaded again.
+func (r *Resolver) Shrink() {
+	r.tree.units.dropAll()
+	r.tree.offers.forgetDecoded()
+	r.tree.askers.forgetDecoded()
+}
 
 // Update takes a state through one [Resolver.Update], and returns the next.
 func Update(ctx context.Context, previous []byte, in Input) (next []byte, err error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -214,6 +215,20 @@ func FuzzDecodeState(f *testing.F) {
 			if _, err := decodeState(s.encode()); err != nil {
 				t.Errorf("what was decoded doesn't decode again: %v", err)
 			}
+		}
+	})
+}
+
+func FuzzPostings(f *testing.F) {
+	f.Add(encodePostings([]posting{0, 1, 1 << idBits, 2<<idBits | 7, 3<<idBits | 7, 3<<idBits | 900, math.MaxUint64}))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		postings, err := appendPostings(nil, data)
+		if err != nil {
+			return
+		}
+		slices.Sort(postings)
+		if again, err := appendPostings(nil, encodePostings(postings)); err != nil || !slices.Equal(again, postings) {
+			t.Errorf("%x came back as %x, with the error %v", postings, again, err)
 		}
 	})
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // format changes with the encoding of a State.
-const format = "compass state 3"
+const format = "compass state 4"
 
 var errOtherVersion = errors.New("it is from another version")
 
@@ -64,6 +64,7 @@ func (s *State) encode() []byte {
 func (c *Commit) encode(w *wire.Writer) {
 	w.Bytes(c.Resolve)
 	w.Bytes(c.Shared)
+	w.Hash(c.SharedFragment)
 	w.Text(c.Generation)
 	w.Int(len(c.Languages))
 	for _, name := range slices.Sorted(maps.Keys(c.Languages)) {
@@ -74,7 +75,8 @@ func (c *Commit) encode(w *wire.Writer) {
 }
 
 func decodeCommit(r *wire.Reader) Commit {
-	c := Commit{Resolve: orNil(r.Bytes()), Shared: orNil(r.Bytes()), Generation: r.Text(), Languages: map[string]graphdoc.LanguageCounts{}}
+	c := Commit{Resolve: orNil(r.Bytes()), Shared: orNil(r.Bytes()), SharedFragment: r.Hash(), Generation: r.Text()}
+	c.Languages = map[string]graphdoc.LanguageCounts{}
 	for range r.Count() {
 		name := r.Text()
 		c.Languages[name] = graphdoc.LanguageCounts{Files: r.Int(), Calls: decodeCalls(r)}

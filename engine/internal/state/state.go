@@ -51,6 +51,7 @@ type State struct {
 type Commit struct {
 	// Resolve and Shared belong to resolve and to analysis.MergeShared.
 	Resolve, Shared []byte
+	SharedFragment  fingerprint.Digest
 	// Generation names the query index; it is empty where that was not written.
 	Generation string
 	Languages  map[string]graphdoc.LanguageCounts

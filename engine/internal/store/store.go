@@ -42,6 +42,8 @@ const (
 	batchTime  = 5 * time.Second
 	// mappedBytes is how much of the tables may stay in the process's memory after it is read.
 	mappedBytes = 48 << 20
+	// faultBytes is how much the system maps around each page that is touched.
+	faultBytes = 64 << 10
 )
 
 // A Store is safe for concurrent use. It touches the disk only when asked for a
@@ -171,8 +173,6 @@ func (s *Store) read(address Address) (value []byte, found bool, err error) {
 			break
 		}
 	}
-	// The system maps this much around each page that is touched.
-	const faultBytes = 64 << 10
 	if found && s.mapped.Add(int64(len(value)+faultBytes)) > mappedBytes {
 		s.dropPages()
 	}
@@ -268,6 +268,7 @@ func (s *Store) writeNew(values map[Address][]byte) (*table, error) {
 		_, found, _ := s.read(address) // one that can't be read is written again
 		return found
 	})
+	s.dropPages() // or else every table's filter would stay in memory
 	s.mutex.RUnlock()
 	if len(values) == 0 {
 		return nil, nil

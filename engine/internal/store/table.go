@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -62,7 +63,7 @@ func writeTable(dir string, values map[Address][]byte) (*table, error) {
 
 	t := &table{name: rand.Text()[:16] + tableSuffix, checksum: checksum(data), tail: tailOf(data)}
 	path := filepath.Join(dir, t.name)
-	err := os.WriteFile(path, data, 0o666)
+	err := writeInChunks(path, data)
 	if err == nil {
 		disk.Backdate(path)
 		t.stamp, err = disk.Stamp(path)
@@ -75,6 +76,21 @@ func writeTable(dir string, values map[Address][]byte) (*table, error) {
 		return nil, err
 	}
 	return t, nil
+}
+
+// writeInChunks keeps Linux's page cache in pieces of faultBytes. One large write
+// leaves pieces of 2 MiB, and a process that reads a byte of one is charged for all of it.
+func writeInChunks(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	for chunk := range slices.Chunk(data, faultBytes) {
+		if err == nil {
+			_, err = file.Write(chunk)
+		}
+	}
+	return cmp.Or(err, file.Close())
 }
 
 func (t *table) open(dir string) error {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -37,6 +38,17 @@ func MergeShared(ctx context.Context, previous []byte, files []File, blobs Blobs
 	}
 	r.next.result = summary
 	return r.next.shared, r.next.encode(), nil
+}
+
+// SameShared reports whether two topologies are known to have the same shared records.
+func SameShared(blobs Blobs, a, b fingerprint.Digest) bool {
+	r := run{Input: Input{Blobs: blobs}}
+	first, err := r.loadTopology(a)
+	if err != nil {
+		return false
+	}
+	second, err := r.loadTopology(b)
+	return err == nil && bytes.Equal(first.shared, second.shared)
 }
 
 // runLength is how many files are merged in one step, on average. A run ends where a

@@ -15,7 +15,7 @@ import (
 
 const (
 	// format changes whenever the bytes of a fragment's piece, of the pack or of the directory do.
-	format        = "compass.index/3"
+	format        = "compass.index/4"
 	directoryName = "index"
 	packName      = "index.pack"
 )
@@ -45,12 +45,12 @@ type base struct {
 const idSize = 8
 
 type entry struct {
-	key          uint64 // from the fragment's digest; zero where that is unknown
-	offset, size int
-	checksum     uint32
-	nodes        int32
-	slot         int32  // its place among the base's pieces, counting from 1; zero in the delta
-	held         []byte // the piece itself, if it is not in the pack
+	key               uint64 // from the fragment's digest; zero where that is unknown
+	offset, size      int
+	checksum          uint32
+	nodes, unresolved int32  // as the piece has them
+	slot              int32  // its place among the base's pieces, counting from 1; zero in the delta
+	held              []byte // the piece itself, if it is not in the pack
 }
 
 func checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }
@@ -83,7 +83,7 @@ func readDirectory(dir string) (*directory, error) {
 		e := &d.entries[i]
 		e.key, e.offset = r.Fixed(), r.Below(size+1)
 		e.size, e.checksum = r.Below(size-e.offset+1), uint32(r.Fixed())
-		e.nodes, e.slot = int32(r.Below(size)), int32(r.Below(b.slots+1))
+		e.nodes, e.unresolved, e.slot = int32(r.Below(size)), int32(r.Int()), int32(r.Below(b.slots+1))
 	}
 	if r.Err() != nil || b.end > size || b.tablesAt < idSize {
 		return nil, ErrUnusable
@@ -112,6 +112,7 @@ func (d *directory) write(dir string) error {
 		w.Int(e.size)
 		w.Fixed(uint64(e.checksum))
 		w.Int(int(e.nodes))
+		w.Int(int(e.unresolved))
 		w.Int(int(e.slot))
 	}
 	sum := wire.Writer{Data: w.Data[:0]}

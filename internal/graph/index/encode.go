@@ -76,7 +76,9 @@ func (e *encoder) encode(dst []byte, digest fingerprint.Digest, nodes []graphdoc
 	e.linkTraits.reset()
 	e.texts.reset()
 
+	unresolved := 0
 	for i := range nodes {
+		unresolved += nodes[i].UnresolvedCalls
 		e.endOf[nodes[i].ID] = int32(i)
 		e.ends = append(e.ends, end{hash: hashID(nodes[i].ID), isSource: true})
 		e.writeNode(&nodes[i], &nodes[0])
@@ -91,7 +93,7 @@ func (e *encoder) encode(dst []byte, digest fingerprint.Digest, nodes []graphdoc
 	}
 	e.writeTraits()
 
-	for _, count := range [...]int{len(nodes), sources, len(order), len(e.terms), len(e.labels.Data)} {
+	for _, count := range [...]int{len(nodes), sources, len(order), len(e.terms), len(e.labels.Data), unresolved} {
 		dst = binary.LittleEndian.AppendUint32(dst, uint32(count))
 	}
 	dst = append(dst, digest[:]...)

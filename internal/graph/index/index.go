@@ -164,9 +164,12 @@ func (x *Index) Brief(n Node) Brief {
 // Siblings returns the range of nodes that come from the same fragment as n: its
 // file and that file's symbols, or else all packages and placeholders.
 func (x *Index) Siblings(n Node) (first, end Node) {
-	p, _ := x.locate(n)
-	return p.first, p.first + Node(p.nodes)
+	part := x.PartOf(n)
+	return x.firsts[part], x.firsts[part] + Node(x.entries[part].nodes)
 }
+
+// UnresolvedCalls sums those of a node's siblings.
+func (x *Index) UnresolvedCalls(n Node) int { return int(x.entries[x.PartOf(n)].unresolved) }
 
 // Named yields the nodes that have a name, whatever its case, and rarely another.
 func (x *Index) Named(name string) iter.Seq[Node] {

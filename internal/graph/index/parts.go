@@ -83,7 +83,7 @@ func (c encoding) missing(entries []entry, add func(at int, data []byte) error) 
 func (e *entry) describe(data []byte) {
 	var p piece
 	p.split(data)
-	e.size, e.nodes = len(data), int32(p.nodes)
+	e.size, e.nodes, e.unresolved = len(data), int32(p.nodes), int32(p.unresolved)
 }
 
 // carry returns an entry for each fragment: the one that x has, or else one without a piece.

@@ -9,7 +9,7 @@ import (
 	"github.com/compass-graph/compass/internal/base/wire"
 )
 
-// A piece is one fragment. After five counts and the fragment's digest it has these
+// A piece is one fragment. After six counts and the fragment's digest it has these
 // columns, all little-endian:
 //
 //	ends     8 bytes each: the hash of the ID of each own node, then of each other
@@ -22,11 +22,12 @@ import (
 type piece struct {
 	first                                        Node // the number of its first node
 	nodes, sources                               int  // sources counts the ends that can start a link
+	unresolved                                   int  // the calls of its nodes whose targets are unknown
 	ends, names, terms, labels, offsets, records []byte
 	traits                                       *traits // decoded on first use
 }
 
-const countsSize, headerSize = 20, 52
+const countsSize, headerSize = 24, 56
 
 // traits are the values that a piece's records share.
 type traits struct {
@@ -52,7 +53,7 @@ func hashName(name string) uint32 { return uint32(xxhash.Sum64String(strings.ToL
 // split finds the columns of a piece whose checksum has been checked.
 func (p *piece) split(data []byte) {
 	count := func(i int) int { return int(binary.LittleEndian.Uint32(data[4*i:])) }
-	p.nodes, p.sources = count(0), count(1)
+	p.nodes, p.sources, p.unresolved = count(0), count(1), count(5)
 	ends, rest := count(2), data[headerSize:]
 	p.ends, rest = rest[:8*ends], rest[8*ends:]
 	p.names, rest = rest[:4*p.nodes], rest[4*p.nodes:]

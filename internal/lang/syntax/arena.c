@@ -22,8 +22,9 @@ enum {
   TAKEN_PER_COUNT = 32,
 };
 
-// No parse may take more memory, whatever work its size allows.
-static const uint64_t MAX_TAKEN = (uint64_t)2 << 30;
+// No parse may take more memory, whatever work its size allows. With the flat copy of
+// its tree, the largest parse then stays under 2 GB.
+static const uint64_t MAX_TAKEN = (uint64_t)1600 << 20;
 
 typedef struct chunk {
   struct chunk *next;

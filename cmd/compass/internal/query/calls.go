@@ -151,10 +151,8 @@ func (g *Graph) unresolvedAround(n Node) (u Unresolved) {
 	})
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
-		if first, end := g.index.Siblings(file); first == file {
-			for member := first; member < end; member++ {
-				u.Nearby += g.index.Brief(member).UnresolvedCalls
-			}
+		if first, _ := g.index.Siblings(file); first == file {
+			u.Nearby += g.index.UnresolvedCalls(file)
 		}
 	}
 	return u
