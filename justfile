@@ -22,6 +22,10 @@ lint:
 bench *flags: build
     go run ./qualification/internal/bench {{ flags }}
 
+# Count the files in some folders that get a syntax error; with -plant N, what a half-typed line costs.
+reading *arguments:
+    go run ./qualification/internal/reading {{ arguments }}
+
 # Run the Go benchmarks whose names match a pattern.
 microbench pattern=".":
     go test -run '^$' -bench {{ quote(pattern) }} -benchmem ./...

@@ -1,19 +1,14 @@
 package bash
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 
-	grammar "github.com/tree-sitter/tree-sitter-bash/bindings/go"
+	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
 )
-
-type node = lowering.Node
-
-var bashGrammar = &lowering.Grammar{Language: grammar.Language, Mending: &mending}
 
 // sourceField names the top-level fields that hold the modules that a file sources.
 const sourceField = "<source>"
@@ -31,13 +26,19 @@ const (
 	beforeSourced
 )
 
+// maxNesting bounds the extractor's recursion.
+const maxNesting = 2000
+
 type extractor struct {
-	lowering.File
+	*facts.Builder
+	script
 	function  facts.DeclID
 	variables variables
 	unsourced []facts.DeclID // the functions defined since the last "source"
-	sourced   bool           // some "source" has been met
-	loops     int            // around the code being lowered
+	nesting   int
+	tooDeep   bool
+	sourced   bool // some "source" has been met
+	loops     int  // around the code being lowered
 	defined   map[string][]facts.DeclID
 	early     []earlyCommand
 }
@@ -50,110 +51,130 @@ type earlyCommand struct {
 	sourced bool
 }
 
-// loneBracket matches up to the bracket in ${x%%]*}, for which the grammar gives up on the rest of the file.
-var loneBracket = lazy.Regexp(`(\$\{\w+[#%][^][{}\n]{0,16})\]`)
-
 func extract(text []byte) *facts.File {
-	// The grammar joins a line that starts with a backslash, as in "\. lib.sh", to the one before.
-	text = bytes.ReplaceAll(text, []byte("\n\\"), []byte("\n \\"))
-	text = loneBracket().ReplaceAll(text, []byte("$1?"))
-	return bashGrammar.Extract(text, func(f lowering.File, root *node) {
-		e := &extractor{File: f, variables: variables{values: map[string]string{}}, defined: map[string][]facts.DeclID{}}
-		e.walk(root)
-		e.settleEarlyCommands()
-	})
+	e := &extractor{Builder: facts.NewBuilder(), script: parse(string(text)), variables: variables{values: map[string]string{}}, defined: map[string][]facts.DeclID{}}
+	e.Quoting = facts.Quoting{Mask: mending.Mask}
+	e.File.Lines, e.File.Generated = strings.Count(strings.TrimSuffix(e.Written, "\n"), "\n")+1, lowering.IsGenerated(e.Written)
+	if e.ErrorLine != 0 {
+		e.Report(e.ErrorLine, e.Message())
+	}
+	for _, statement := range e.statements {
+		e.walk(statement)
+	}
+	e.settleEarlyCommands()
+	return e.Finish()
 }
 
-func (e *extractor) walk(n *node) {
-	switch e.Kind(n) {
-	case "function_definition":
-		e.variables.maybe(true, func() { e.define(n) })
-	case "if_statement", "elif_clause", "else_clause", "case_item":
+func (e *extractor) walk(n syntax.Node) {
+	if e.nesting == maxNesting {
+		if !e.tooDeep {
+			e.tooDeep = true
+			e.Report(e.line(n.Pos()), "nested more than 2,000 levels deep; the inner part is left out")
+		}
+		return
+	}
+	e.nesting++
+	defer func() { e.nesting-- }()
+	switch n := n.(type) {
+	case *syntax.FuncDecl:
+		e.definition(n)
+	case *syntax.IfClause, *syntax.CaseItem:
 		e.variables.maybe(false, func() { e.children(n) })
-	case "list":
-		e.walk(n.First())
-		e.variables.maybe(false, func() { e.walkFrom(n.First().Next()) })
-	case "command":
+	case *syntax.BinaryCmd:
+		e.walk(n.X)
+		if n.Op == syntax.AndStmt || n.Op == syntax.OrStmt {
+			e.variables.maybe(false, func() { e.walk(n.Y) })
+		} else {
+			e.walk(n.Y)
+		}
+	case *syntax.CallExpr:
 		e.children(n)
 		e.command(n)
-	case "variable_assignment":
+	case *syntax.Assign:
 		e.children(n)
 		e.assignment(n, false)
-	case "declaration_command":
+	case *syntax.DeclClause:
 		e.declaration(n)
-	case "for_statement", "c_style_for_statement", "while_statement":
-		if variable := e.Child(n, "variable"); variable != nil {
-			e.variables.set(e.Text(variable), unknownText, false)
-		}
+	case *syntax.ForClause, *syntax.WhileClause:
 		e.loops++
 		e.children(n)
 		e.loops--
+	case *syntax.WordIter:
+		e.variables.set(n.Name.Value, unknownText, false)
+		e.children(n)
 	default:
 		e.children(n)
 	}
 }
 
-func (e *extractor) children(n *node) { e.walkFrom(n.First()) }
+func (e *extractor) children(parent syntax.Node) {
+	syntax.Walk(parent, func(n syntax.Node) bool {
+		if n != parent && n != nil {
+			e.walk(n)
+		}
+		return n == parent
+	})
+}
 
-func (e *extractor) walkFrom(first *node) {
-	for n := first; n != nil; n = n.Next() {
-		e.walk(n)
+// definition lowers a function. In "f() { a; } && b", the parser gives the whole list as its body.
+func (e *extractor) definition(n *syntax.FuncDecl) {
+	body := n.Body
+	var rest []*syntax.Stmt
+	for list, ok := body.Cmd.(*syntax.BinaryCmd); ok; list, ok = body.Cmd.(*syntax.BinaryCmd) {
+		body, rest = list.X, append(rest, list.Y)
+	}
+	e.variables.maybe(true, func() { e.define(n, body) })
+	for _, statement := range slices.Backward(rest) {
+		e.variables.maybe(false, func() { e.walk(statement) })
 	}
 }
 
-func (e *extractor) define(n *node) {
-	outer, body := e.function, e.Child(n, "body")
-	d := facts.Decl{Name: e.Text(e.Child(n, "name")), Kind: facts.Function, Parent: outer}
+func (e *extractor) define(n *syntax.FuncDecl, body *syntax.Stmt) {
+	if n.Name == nil {
+		return
+	}
+	outer := e.function
+	d := facts.Decl{Name: n.Name.Value, Kind: facts.Function, Parent: outer, Line: int32(e.line(n.Pos())), EndLine: int32(e.line(body.End()))}
 	if strings.HasPrefix(d.Name, "_") {
 		d.Visibility = facts.Private
 	}
-	e.function = e.Define(d, n, body)
+	e.function = e.Declare(d)
+	e.Describe(e.function, e.between(n.Pos(), body.Pos()), e.docAbove(n))
 	e.defined[d.Name] = append(e.defined[d.Name], e.function)
 	e.unsourced = append(e.unsourced, e.function)
-	e.walkFrom(body)
+	e.walk(body)
 	e.function = outer
 }
 
-// words returns a command's name and arguments.
-func (e *extractor) words(command *node) (name *node, args []*node) {
-	for c := range command.Children() {
-		if e.Role(c) == "argument" {
-			args = append(args, c)
-		}
+func (e *extractor) command(n *syntax.CallExpr) {
+	if len(n.Args) == 0 {
+		return
 	}
-	return e.Child(command, "name").First(), args
-}
-
-func (e *extractor) command(n *node) {
-	word, args := e.words(n)
+	word, args := n.Args[0], n.Args[1:]
 	name := e.pattern(word)
-	for e.Text(word) == "time" && len(args) > 0 || name == "-p" && len(args) > 0 {
-		word, args = args[0], args[1:]
-		name = e.pattern(word)
-	}
 	if len(args) > 0 && (name == "builtin" || name == "command") && isSource(e.pattern(args[0])) {
 		name, args = "source", args[1:]
 	}
-	if len(args) > 0 && e.Text(args[0]) == "--" {
+	if len(args) > 0 && e.text(args[0]) == "--" {
 		args = args[1:]
 	}
 	callee := facts.Unknown
 	switch {
-	case word == nil || name == "" || name == ":" || name == "[" || isControl(name):
+	case name == "" || name == ":" || name == "[" || isControl(name):
 		return
 	case isSource(name):
 		e.source(n, args)
 		return
 	case strings.Contains(name, "/"):
 		callee = e.Name("/", 0) // a path is never a function
-	case !strings.Contains(e.Text(word), "$") && isLiteral(name):
+	case !strings.Contains(e.text(word), "$") && isLiteral(name):
 		callee = e.callee(name)
 	}
-	e.Refer(facts.Calls, e.function, e.Call(callee, 0), word.Line())
+	e.Refer(facts.Calls, e.function, e.Call(callee, 0), e.line(word.Pos()))
 	switch name {
 	case "read":
 		for _, variable := range args {
-			e.variables.set(e.Text(variable), unknownText, false)
+			e.variables.set(e.text(variable), unknownText, false)
 		}
 	case "trap":
 		if len(args) > 1 {
@@ -161,7 +182,7 @@ func (e *extractor) command(n *node) {
 		}
 	case "complete", "compgen":
 		for i := 1; i < len(args); i++ {
-			if e.Text(args[i-1]) == "-F" {
+			if e.text(args[i-1]) == "-F" {
 				e.handler(args[i])
 			}
 		}
@@ -206,23 +227,23 @@ func (e *extractor) settleEarlyCommands() {
 func isSource(name string) bool { return name == "source" || name == "." }
 
 func isControl(name string) bool {
-	return name == "return" || name == "break" || name == "continue" || name == "shift"
+	return name == "return" || name == "break" || name == "continue" || name == "shift" || name == "unset"
 }
 
 // handler refers to the functions that a word tells the shell to run later.
-func (e *extractor) handler(word *node) {
+func (e *extractor) handler(word *syntax.Word) {
 	code := e.pattern(word)
 	if quote := strings.IndexAny(code, `"'`); quote >= 0 {
 		code = code[:quote] + unknownText // past which a semicolon may be mere text
 	}
 	for command := range strings.FieldsFuncSeq(code, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
 		if name, _, _ := strings.Cut(strings.TrimSpace(command), " "); name != "" && isLiteral(name) {
-			e.Refer(facts.UsesValue, e.function, e.Name(name, 0), word.Line())
+			e.Refer(facts.UsesValue, e.function, e.Name(name, 0), e.line(word.Pos()))
 		}
 	}
 }
 
-func (e *extractor) source(command *node, args []*node) {
+func (e *extractor) source(command *syntax.CallExpr, args []*syntax.Word) {
 	if len(args) == 0 {
 		return
 	}
@@ -235,9 +256,9 @@ func (e *extractor) source(command *node, args []*node) {
 	}
 	e.sourced = true
 	module := e.Module(specifier, mode)
-	e.Declare(facts.Decl{Name: sourceField, Kind: facts.Field, Type: module, Line: int32(command.Line())})
+	e.Declare(facts.Decl{Name: sourceField, Kind: facts.Field, Type: module, Line: int32(e.line(command.Pos()))})
 	if mode != searched {
-		e.Refer(e.importKind(), e.function, module, command.Line())
+		e.Refer(e.importKind(), e.function, module, e.line(command.Pos()))
 	}
 	if e.function == facts.Root {
 		for _, id := range e.unsourced {
@@ -255,8 +276,8 @@ func (e *extractor) importKind() facts.RefKind {
 }
 
 // directedPath returns the path that a ShellCheck directive above a command names.
-func (e *extractor) directedPath(command *node) string {
-	for line := range strings.Lines(e.DocAbove(command)) {
+func (e *extractor) directedPath(command *syntax.CallExpr) string {
+	for line := range strings.Lines(e.docAbove(command)) {
 		_, file, ok := strings.Cut(strings.TrimSpace(line), " source=")
 		if !ok || file == "" || !strings.HasPrefix(line, "shellcheck ") {
 			continue

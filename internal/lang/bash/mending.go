@@ -1,6 +1,6 @@
 package bash
 
-// This file says how to read a text that the grammar rejects.
+// This file says how to read a text that the parser rejects.
 
 import (
 	"strings"
@@ -16,24 +16,27 @@ var mending = mend.Language{
 		{Open: "$'", Close: "'", Is: mend.Escaped | mend.Multiline},
 		{Open: "'", Close: "'", Is: mend.Multiline},
 	},
-	Heredoc: "<<", Indented: true, Filler: ":", Continuers: "then fi do done esac",
-	Rewrites: []mend.Rewrite{
-		{Pattern: `for\s+\w+() +do\b`, With: ";"},
-		{Pattern: `<(>)`},
-		{Pattern: `(;;?&)\s*esac`, With: ";;"},
-		{Pattern: `for\s*\(\([^\n]*\)\)()\s*\{`, With: ";"},
-	},
-	// The grammar rejects much that the shell allows in these places, where little makes a link.
+	Heredoc: "<<", Indented: true, Filler: ":", FillsBraces: true, Continuers: "then fi do done esac",
+	// The shell reads these only when it runs them, so they may hold anything, such as another shell's syntax.
 	Guesses: []mend.Rewrite{
-		{Pattern: `\$\{[#!]?\w+((?:[^{}]|\{[^{}]*\})+)\}`, InStrings: true, With: "#"},
+		{Pattern: `\$\{((?:[^{}]|\{[^{}]*\})+)\}`, InStrings: true, Edit: plainName},
+		{Pattern: `\[([^][$\n]+)\]\+?=`, Edit: plainName}, // a key, which the parser takes for arithmetic
+		{Pattern: "`([^`]+)`", InStrings: true, Edit: plainName},
 		{Pattern: `\(\(((?:[^()]|\([^()]*\))+)\)\)`, InStrings: true, With: "0"},
-		{Pattern: `\[\[ ((?s:.+?)) \]\]|\[ (.+?) \]`, With: "a"},
-		{Pattern: `(\d*(?:<<<|[<>]&?|>>|&>) *[^\s<>;|&()]+)`},
-		{Pattern: `\$(\{\|?)\s[^{}]*(\})`, InStrings: true, Edit: func(e *mend.Editor, match []int) {
-			e.Replace(match[2], match[3], "(")
-			e.Replace(match[4], match[5], ")")
+		// Two subshells that open together, and not arithmetic.
+		{Pattern: `(\()\(`, InStrings: true, Edit: func(e *mend.Editor, match []int) {
+			if end := e.Partner(match[0] + 1); end > 0 {
+				e.Replace(match[0]+1, match[0]+2, "")
+				e.Replace(end, end+1, "")
+			}
 		}},
 	},
+}
+
+func plainName(e *mend.Editor, match []int) {
+	if !strings.Contains(e.Source[match[2]:match[3]], "\n") {
+		e.Replace(match[2], match[3], strings.Repeat("_", match[3]-match[2]))
+	}
 }
 
 // comment starts only where a word could.

@@ -7,6 +7,8 @@ import (
 	"path"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -19,49 +21,63 @@ const (
 
 func isLiteral(pattern string) bool { return !strings.ContainsAny(pattern, unknownText+thisScript) }
 
-func (e *extractor) pattern(n *node) string {
-	if n.End()-n.Start() > maxPattern {
+func (e *extractor) pattern(word *syntax.Word) string {
+	if word == nil {
+		return ""
+	}
+	if len(e.text(word)) > maxPattern {
 		return unknownText
 	}
-	switch e.Kind(n) {
-	case "":
-		return ""
-	case "word", "number":
-		return strings.ReplaceAll(e.Text(n), `\`, "")
-	case "string_content":
-		return e.Text(n)
-	case "raw_string":
-		return strings.Trim(e.Text(n), "'")
-	case "string", "concatenation":
-		var whole strings.Builder
-		for part := range n.Children() {
-			if whole.WriteString(e.pattern(part)); whole.Len() > maxPattern {
-				return unknownText
-			}
+	return e.joined(word.Parts, false)
+}
+
+func (e *extractor) joined(parts []syntax.WordPart, isQuoted bool) string {
+	var whole strings.Builder
+	for _, part := range parts {
+		if whole.WriteString(e.part(part, isQuoted)); whole.Len() > maxPattern {
+			return unknownText
 		}
-		return whole.String()
-	case "simple_expansion", "expansion":
+	}
+	return whole.String()
+}
+
+func (e *extractor) part(n syntax.WordPart, isQuoted bool) string {
+	switch n := n.(type) {
+	case *syntax.Lit:
+		if isQuoted {
+			return n.Value
+		}
+		return strings.ReplaceAll(n.Value, `\`, "")
+	case *syntax.SglQuoted:
+		if !n.Dollar {
+			return n.Value
+		}
+	case *syntax.DblQuoted:
+		return e.joined(n.Parts, true)
+	case *syntax.ParamExp:
 		return e.expansion(n)
-	case "command_substitution":
+	case *syntax.CmdSubst:
 		return e.output(n)
 	}
 	return unknownText
 }
 
-func (e *extractor) expansion(n *node) string {
-	variable := n.First()
-	if variable == nil || strings.Trim(e.Tree.Source[n.Start():variable.Start()], "${ \t\n") != "" {
+func (e *extractor) expansion(n *syntax.ParamExp) string {
+	if n.Param == nil || n.Excl || n.Length {
 		return unknownText
 	}
-	name := e.Text(variable)
+	name, operation := n.Param.Value, strings.TrimSuffix(e.between(n.Param.End(), n.End()), "}")
+	if name == "BASH_SOURCE" {
+		operation = strings.TrimPrefix(operation, "[0]")
+	}
 	value := e.variables.get(name)
 	switch name {
-	case "0", "BASH_SOURCE", "BASH_SOURCE[0]":
+	case "0", "BASH_SOURCE":
 		value = thisScript
 	case "HOME":
 		value = "~"
 	}
-	switch operation := strings.TrimSuffix(e.Tree.Source[variable.End():n.End()], "}"); {
+	switch {
 	case operation == "" || strings.HasPrefix(operation, ":?"):
 		return value
 	case operation == "%/*":
@@ -73,37 +89,37 @@ func (e *extractor) expansion(n *node) string {
 }
 
 // output follows the commands with which scripts find their own folder.
-func (e *extractor) output(substitution *node) string {
+func (e *extractor) output(substitution *syntax.CmdSubst) string {
 	folder, printed := unknownText, unknownText
-	var run func(n *node)
-	run = func(n *node) {
-		for c := range n.Children() {
-			switch e.Kind(c) {
-			case "list", "redirected_statement":
-				run(c)
-			case "command":
-				name, args := e.words(c)
-				last := unknownText
-				if len(args) > 0 {
-					last = e.pattern(args[len(args)-1])
-				}
-				switch printed = unknownText; e.Text(name) {
-				case "cd", "pushd":
-					folder = last
-				case "pwd":
-					printed = folder
-				case "dirname":
-					printed = last + "/.."
-				case "readlink", "greadlink", "realpath":
-					printed = last
-				}
-			case "file_redirect":
-			default:
-				printed = unknownText
-			}
+	var run func(statement *syntax.Stmt)
+	run = func(statement *syntax.Stmt) {
+		printed = unknownText
+		if list, ok := statement.Cmd.(*syntax.BinaryCmd); ok && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
+			run(list.X)
+			run(list.Y)
+		}
+		command, ok := statement.Cmd.(*syntax.CallExpr)
+		if !ok || len(command.Args) == 0 {
+			return
+		}
+		last := unknownText
+		if len(command.Args) > 1 {
+			last = e.pattern(command.Args[len(command.Args)-1])
+		}
+		switch e.text(command.Args[0]) {
+		case "cd", "pushd":
+			folder = last
+		case "pwd":
+			printed = folder
+		case "dirname":
+			printed = last + "/.."
+		case "readlink", "greadlink", "realpath":
+			printed = last
 		}
 	}
-	run(substitution)
+	for _, statement := range substitution.Stmts {
+		run(statement)
+	}
 	return printed
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -76,33 +78,35 @@ func either(a, b string) string {
 	return unknownText
 }
 
-func (e *extractor) assignment(n *node, local bool) {
-	name := e.Child(n, "name")
-	value := e.pattern(e.Child(n, "value"))
-	if name != nil && strings.HasPrefix(e.Tree.Source[name.End():], "+=") {
-		value = e.variables.get(e.Text(name)) + value
+func (e *extractor) assignment(n *syntax.Assign, local bool) {
+	if n.Name == nil || n.Index != nil {
+		return
 	}
-	e.variables.set(e.Text(name), value, local)
+	value := e.pattern(n.Value)
+	if n.Array != nil {
+		value = unknownText
+	}
+	if n.Append {
+		value = e.variables.get(n.Name.Value) + value
+	}
+	e.variables.set(n.Name.Value, value, local)
 }
 
 // declaration lowers "local", "export" and their like.
-func (e *extractor) declaration(n *node) {
-	keyword, _, _ := strings.Cut(e.Text(n), " ")
+func (e *extractor) declaration(n *syntax.DeclClause) {
+	keyword := n.Variant.Value
 	local := keyword == "local" || keyword == "declare" || keyword == "typeset"
-	for c := range n.Children() {
-		switch e.Kind(c) {
-		case "variable_assignment":
-			e.children(c)
-			e.assignment(c, local)
-		case "variable_name":
-			if local && e.function != facts.Root {
-				e.variables.set(e.Text(c), "", true)
-			}
-		default:
-			if option := e.Text(c); strings.HasPrefix(option, "-") && strings.Contains(option, "g") {
+	for _, argument := range n.Args {
+		e.children(argument)
+		switch {
+		case !argument.Naked:
+			e.assignment(argument, local)
+		case argument.Name == nil:
+			if option := e.text(argument); strings.HasPrefix(option, "-") && strings.Contains(option, "g") {
 				local = false
 			}
-			e.walk(c)
+		case local && e.function != facts.Root:
+			e.variables.set(argument.Name.Value, "", true)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/compass-graph/compass/internal/lang/cfamily/preproc"
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/lowering"
+	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
 var (
@@ -81,7 +82,16 @@ func extract(text []byte, dialect preproc.Dialect, isHeader bool) *facts.File {
 		}
 		return string(source.Text)
 	}
-	return grammar.ExtractWith(original, mending.Parse, prepare, func(f lowering.File, root *node) {
+	var unguessed string
+	read := func(text string, parser mend.Parser) mend.Result {
+		result := mending.Parse(text, parser)
+		unguessed, result.Written = result.Written, result.Text // the tree fits only the text that was masked for it
+		return result
+	}
+	return grammar.ExtractWith(original, read, prepare, func(f lowering.File, root *node) {
+		if unguessed != prepared { // a macro that a guess hid from the grammar may still call something
+			source.Tokens = preproc.Prepare(unguessed, dialect).Tokens
+		}
 		x := extractor{
 			File: f, source: source, original: original, isHeader: isHeader, typed: isHeader || source.IsCPP,
 			namespaces: map[memberKey]facts.DeclID{}, namespaceNames: map[string]bool{"std": true},

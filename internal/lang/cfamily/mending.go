@@ -13,6 +13,66 @@ var mending = mend.Language{
 	Literals:  []mend.Literal{{Open: `R"`, Is: mend.Multiline, Closer: rawString}, mend.String, mend.Character},
 	Decorator: "template",
 	Visible:   preproc.Code,
+	Guesses: []mend.Rewrite{
+		// Valid C++ that the grammar lacks.
+		{Pattern: `(typename)\s`},
+		{Pattern: `[^\w\s]\s*(operator)\b[^(;]*(?:\(\))?\(|return\s+(operator)\b[^(;]*(?:\(\))?\(|^\s*(operator)\b[^(;]*(?:\(\))?\(`, Edit: plainOperator},
+		{Pattern: `(=\s*(?:delete(?:\("+\))?|default))\s*;`},
+		{Pattern: `explicit\s*(` + brackets + `)`},
+		{Pattern: `[\])]\s*((?:(?:static|constexpr|consteval|mutable|noexcept)\s*)+)[{-]|\]\s*(->[^{;]*)\{`}, // in a lambda
+		{Pattern: `[?:]\s*(throw)\s|[{,]\s*(\.\w+)\{`},
+		{Pattern: `enum\s+\w+\s*(:[\w\s]+)\{`},
+		{Pattern: `(auto)\s*(?:\w+\s*=|[({])`, Edit: mend.AsName},
+		{Pattern: `operator\s*(,)|operator(?:<<|>>)\s*(<[^()]*>)`, Edit: func(e *mend.Editor, match []int) {
+			if match[2] >= 0 {
+				e.Replace(match[2], match[3], "+")
+			} else {
+				e.Replace(match[4], match[5], "")
+			}
+		}},
+		{Pattern: `(decltype` + brackets + `)`, With: "T"},
+		{Pattern: `(size_t|ssize_t|unsigned|signed|short|long|bool|char|u?int\d+_t)\s*[({]`, Edit: mend.AsName},
+		{Pattern: `(?:typeid|new|sizeof|alignof)\s*(` + brackets + `)`, With: "(a)"},
+		{Pattern: `([*&])\s*\w+\s*\(`}, // a variable with its value in brackets
+		{Pattern: `(?:typename|class)\s+\w*\s*=[^,>]*?([*&]+|\(\))\s*[,>]`},
+		{Pattern: `~\w+(<[^()]*>)\(`},
+		{Pattern: `((?:\w+::)+)[*~]`},
+		{Pattern: `^\s*\w+\s*(:\s*\d+)\s*;`, With: " _"}, // a bit field with no name
+		{Pattern: `for\s*\([^;]*;([^;=]*\w\s*=)[^=]`},
+		{Pattern: `if\s+(!?\s*consteval)`, With: "(true)"},
+		{Pattern: `[(,]\s*(this)\s+\w`}, // an explicit object parameter
+		{Pattern: `\b(\.\.\.\[[^\[\]]*\])|\[[\w\s,]*(\.\.\.)\w`},
+		// Macros, by their spelling.
+		{Pattern: `(` + macro + `)\s*(\(?)`, Edit: func(e *mend.Editor, match []int) {
+			if match[4] == match[5] {
+				e.Replace(match[2], match[3], "")
+			}
+		}},
+		{Pattern: `(` + macro + `\s*` + brackets + `)`},
+		{Pattern: `if\s+(` + macro + `)`},
+		{Pattern: `((?:static\s+)?` + macro + `\s*` + brackets + `)\s*\z`, With: ";"}, // it brings its own semicolon
+		// Macros, by where a word stands.
+		{Pattern: `[*&]\s*(\w+)\s+[*\w]`},
+		{Pattern: `[*&]\s*(\w+)\s*[>;)]`},
+		{Pattern: `(\w+)\s+\w+(?:::\w+)*(?:\s*[*&]+\s*|\s+)\w`},
+		{Pattern: `\b\s+(\w+)\s+\w`},
+		{Pattern: `(\w+)\s+\w+\s*[*>]`},
+		// A macro's arguments may be empty, and need not be expressions.
+		{Pattern: `\(\s*(,)|(,[,\s]*)\)|,(\s*,)`},
+		{Pattern: `(?:` + macro + `|[A-Z])\s*(` + brackets + `)`, With: "()"},
+		{Pattern: `(?:[A-Z]\w*)(` + brackets + `)\s*[*{:,\w]`},
+		{Pattern: `(=)\s*\n\s*;`}, // the value is in an included file
+	},
+}
+
+const (
+	macro    = `(?:[A-Z][A-Z\d_]+|_[A-Z_]\w*)\b`
+	brackets = `\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)`
+)
+
+// plainOperator turns the call of an operator by its name into the call of a plain function.
+func plainOperator(e *mend.Editor, match []int) {
+	e.Replace(max(match[2], match[4], match[6]), match[1]-1, "_perator")
 }
 
 // rawString reads R"tag(text)tag".

@@ -21,8 +21,13 @@ func (f File) DocAbove(n *Node) string {
 	if first == last {
 		return ""
 	}
+	return DocIn(source[start:extras[last-1].End()])
+}
+
+// DocIn returns the first paragraph of some comments, without their markers, up to the first tag.
+func DocIn(comments string) string {
 	var doc strings.Builder
-	for line := range strings.Lines(source[start:extras[last-1].End()]) {
+	for line := range strings.Lines(comments) {
 		line = strings.TrimSpace(strings.TrimLeft(strings.TrimSuffix(strings.TrimSpace(line), "*/"), "/*#!"))
 		if strings.HasPrefix(line, "@") || line == "" && doc.Len() > 0 {
 			break

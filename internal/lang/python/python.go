@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "9",
+		Version: "10",
 		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,

@@ -51,17 +51,7 @@ func closesAll(from, to int, is func(int, string) bool) bool {
 // dropCUDA hides CUDA's additions from the grammar. The calls in a launch's configuration stay among the Tokens.
 func (p *preparer) dropCUDA() {
 	token := func(i int) *Token { return &p.Tokens[p.kept[i]] }
-	kept := make([]int32, 0, len(p.kept))
-	for i := 0; i < len(p.kept); {
-		length := cudaLength(i, len(p.kept), token)
-		if length == 0 {
-			kept, i = append(kept, p.kept[i]), i+1
-		}
-		for ; length > 0; length, i = length-1, i+1 {
-			blank(p.masked[token(i).Start:token(i).End()])
-		}
-	}
-	p.kept = kept
+	p.drop(func(at int) int { return cudaLength(at, len(p.kept), token) })
 }
 
 // withoutLaunches drops the configuration of each launch in a macro's body.

@@ -28,6 +28,7 @@ func (m *masker) head(from, end int, class string) (stop int, opens bool, opened
 			}
 		}
 	}
+	items = m.withoutLeadingMacros(items)
 	if m.unpack(items) {
 		return stop, false, ""
 	}
@@ -69,6 +70,25 @@ func (m *masker) head(from, end int, class string) (stop int, opens bool, opened
 	}
 	m.declaration(items, stop, class, true)
 	return stop, false, ""
+}
+
+// withoutLeadingMacros blanks those that their place shows to be no part of the declaration below them.
+func (m *masker) withoutLeadingMacros(items []item) []item {
+	for len(items) > 1 {
+		at := 0
+		if m.is(items[0].from, "static") && len(items) > 2 && items[1].args != 0 { // it defines a function
+			at++
+		}
+		macro, next := items[at], items[at+1]
+		gap := m.tokens[next.from].Line - m.tokens[macro.to-1].Line
+		if !macro.isMacro || at == 0 && macro.args != 0 || gap == 0 || next.kind == Punctuation ||
+			gap == 1 && next.kind != Tag && (at == 0 || !m.is(next.from, "static")) {
+			break
+		}
+		m.blank(items[0].from, macro.to)
+		items = items[at+1:]
+	}
+	return items
 }
 
 func (m *masker) statement(call item) {
@@ -396,7 +416,7 @@ func (m *masker) rename(call item, standIn string, offset int) {
 func (m *masker) parameters(open int) {
 	for i, end := open+1, m.after(open)-1; i < end; i++ {
 		items, stop := m.split(i, end)
-		if len(items) > 2 {
+		if len(items) > 2 && !slices.ContainsFunc(items, func(it item) bool { return m.is(it.from, "<") }) { // outside a name's brackets, that is an operator in an argument
 			m.declaration(items, stop, "", false)
 		}
 		if m.is(stop, "=") && m.is(stop+1, "{") {

@@ -11,6 +11,7 @@ type masker struct {
 	names      map[int]string
 	items      []item
 	statements [][]Token
+	depth      int // of local classes
 }
 
 // lookahead is how many empty tokens follow the last, so that no rule checks its bounds.
@@ -41,7 +42,8 @@ func mask(text []byte, all []Token, kept []int32) (names map[int]string, stateme
 	}
 	m.operators(len(kept))
 	m.longNames(len(kept))
-	m.declarations(len(kept))
+	m.declarations(0, len(kept), "")
+	m.gaps(len(kept))
 	return m.names, m.statements
 }
 
@@ -97,7 +99,7 @@ func (m *masker) operators(end int) {
 		switch before, t := &m.tokens[i-1], &m.tokens[i]; {
 		case t.Kind == Word && before.Kind == Number && before.Line == t.Line && !m.is(i+1, "("), // 64 KB
 			t.Kind == Word && before.Text == "if" && strings.Contains(t.Text, "CONSTEXPR"),
-			t.Kind == Word && before.Text == "(" && m.is(i+1, "*") && m.is(i+3, ")") && m.is(i+4, "("), // a calling convention
+			t.Kind == Word && before.Text == "(" && m.is(i+1, "*") && !m.is(i+2, "*") && m.is(i+3, ")") && m.is(i+4, "("), // a calling convention
 			t.Text == "__try" || t.Text == "__finally":
 			m.blank(i, i+1)
 		case t.Text == "{" && (before.Text == "=" || before.Text == "," || before.Text == "{"):
@@ -159,9 +161,9 @@ func (m *masker) enumerators(open int) {
 }
 
 // declarations walks all that is outside function bodies and initialisers.
-func (m *masker) declarations(end int) {
-	classes := []string{""} // a name for each open brace; empty for a namespace
-	for i := 0; i < end; {
+func (m *masker) declarations(from, end int, class string) {
+	classes := []string{class} // a name for each open brace; empty for a namespace
+	for i := from; i < end; {
 		if m.is(i, "}") {
 			classes = classes[:max(len(classes)-1, 1)]
 			i++
@@ -173,13 +175,15 @@ func (m *masker) declarations(end int) {
 			continue
 		}
 		stop, opens, class := m.head(i, end, classes[len(classes)-1])
+		isAlias := m.holds(i, stop, "using")
 		if class == "enum" {
 			m.enumerators(stop)
 		} else if opens {
 			classes, i = append(classes, class), stop+1
 			continue
 		}
-		if m.is(stop, ":") && stop > i && m.tokens[stop-1].Kind != Punctuation && m.tokens[stop+1].Kind != Number && !m.holds(i, stop, "(") {
+		if m.is(stop, ":") && stop > i && m.tokens[stop-1].Kind != Punctuation && m.tokens[stop+1].Kind != Number &&
+			(!m.holds(i, stop, "(") || m.holds(i, stop, "public") || m.holds(i, stop, "protected") || m.holds(i, stop, "private")) {
 			i = stop + 1
 			continue
 		}
@@ -189,7 +193,7 @@ func (m *masker) declarations(end int) {
 					i = m.after(i) - 1
 					break
 				}
-			} else if m.tokens[i].Kind == Word && m.is(i+1, "(") && m.is(stop, "=") {
+			} else if m.tokens[i].Kind == Word && m.is(i+1, "(") && m.is(stop, "=") && !isAlias {
 				m.arguments(i + 1)
 			}
 		}
@@ -215,6 +219,9 @@ func (m *masker) body(from, to int) {
 			}
 			m.blank(i, end)
 			i = end - 1
+		}
+		if t.Kind == Tag {
+			i = m.localClass(i, to)
 		}
 		if t.Kind != Word {
 			continue
@@ -254,11 +261,19 @@ func (m *masker) body(from, to int) {
 // arguments replaces those that are no expressions, and so must be a macro's, by 0.
 func (m *masker) arguments(open int) {
 	end := m.after(open) - 1
+	if m.is(end-1, "*") && (m.is(end+1, "(") || m.is(end+1, "[")) { // the type of a pointer to a function or an array
+		return
+	}
 	for from, i := open+1, open+1; i <= end; i = m.after(i) {
 		if i < end && !m.is(i, ",") {
 			continue
 		}
-		if first, last := &m.tokens[from], &m.tokens[i-1]; from < i &&
+		if m.is(from, ".") && m.holds(from, i, "=") { // it designates a field of what the macro makes
+			m.blank(from, m.nextOf(from, i, "=")+1)
+			if m.is(i-1, "}") {
+				m.overwrite(m.nextOf(from, i, "="), i, "0")
+			}
+		} else if first, last := &m.tokens[from], &m.tokens[i-1]; from < i &&
 			(first.Kind >= Primitive && first.Kind <= Tag && !m.is(from+1, "(") && first.Text != "typename" || first.Text == "{" && m.is(i-2, ";") ||
 				first.Text == "throw" || first.Text == "return" || first.Text == "goto" || first.Text == "break" || first.Text == "continue" ||
 				last.Kind == Punctuation && !strings.Contains(")]}>+-...", last.Text) || from+2 >= i && first.Kind == Punctuation && last.Kind == Punctuation && first.Text != "{") && !m.closesAngle(from, i) {

@@ -117,6 +117,7 @@ func Prepare(source string, dialect Dialect) *Source {
 	if p.IsCPP {
 		p.readModules()
 	}
+	p.dropMarks()
 	p.unwrapBodies()
 	p.Names, p.Statements = mask(p.masked, p.Tokens, p.kept)
 	p.Text = p.masked

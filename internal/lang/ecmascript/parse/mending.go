@@ -4,6 +4,7 @@ package parse
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/compass-graph/compass/internal/lang/facts"
@@ -33,6 +34,15 @@ var moduleRewrites = []mend.Rewrite{
 	{Pattern: `import(\.(?:source|defer))\s*\(`},
 	{Pattern: `from\s*"+[ \t]*((?:with|assert)\s*\{[^{}]*\})`},
 	{Pattern: `@()\(`, With: "_"},
+	{Pattern: `=>\s*\{`, Edit: endArrow},
+}
+
+// endArrow adds the semicolon that is implied between an arrow function and a line that starts with a bracket.
+func endArrow(e *mend.Editor, match []int) {
+	end := e.Partner(match[1]-1) + 1
+	if next := e.After(end); end > 0 && strings.HasPrefix(e.Code[end:], "\n") && (strings.HasPrefix(next, "[") || strings.HasPrefix(next, "(")) {
+		e.Replace(end, end, ";")
+	}
 }
 
 var typeRewrites = []mend.Rewrite{

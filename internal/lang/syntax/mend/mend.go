@@ -43,6 +43,8 @@ type Language struct {
 	Indented bool
 	// Filler is a statement that does nothing, where an indented block may not be empty.
 	Filler string
+	// FillsBraces says that a block in braces may not be empty either.
+	FillsBraces bool
 	// Continuers are the words, beyond the usual ones such as "else", by which a line continues
 	// the statement above it. They are separated by spaces.
 	Continuers string
@@ -188,57 +190,70 @@ func (m *mender) blankBroken() {
 	o := m.outline()
 	if hole, ok := o.onlySuspect(); ok && m.passes(o.blanked(m.Text, hole)) {
 		m.blank(o, hole)
-		m.blame(o.span(hole).First)
 		return
 	}
 	holes, guesses := (&search{mender: m, outline: o}).run()
 	m.Text = apply(m.Text, guesses, true)
 
 	// The parser's own recovery keeps more of a piece than blanking does, such as a function whose
-	// header it can't read. So such a piece stays, unless its errors spread to the code around it.
-	var kept []hole
+	// header it can't read. So only a line that leaves something open goes at once. Any other piece
+	// stays, unless its errors spread to the code around it.
+	var open, kept []hole
 	var spans []Span
 	for _, h := range holes {
-		if !o.isOpenLine(h) {
+		if o.isOpenLine(h) {
+			open = append(open, h)
+		} else {
 			kept, spans = append(kept, h), append(spans, o.span(h))
 		}
 	}
-	m.blank(o, slices.DeleteFunc(slices.Clone(holes), func(h hole) bool { return !o.isOpenLine(h) })...)
-	if len(holes) > 0 {
-		m.blame(o.span(holes[0]).First)
+	m.blank(o, open...)
+	m.reserve = min(m.reserve, m.left) / 3 // for a second try, since recovery may take all that it is given
+	if len(kept) == 0 {
+		m.reserve = 0
 	}
-	kept = slices.DeleteFunc(kept, o.isMostOfFile)
-	if len(kept) > 0 && !m.isSpent() {
-		if outcome := m.parse(m.Text, true); !outcome.Stopped && areWithin(outcome.Faults, spans) {
-			m.pinpoint(outcome.Faults, o.span(holes[0]))
-			return
-		}
-		m.blank(o, kept...)
-	}
-	m.reserve = 0
 	outcome := m.parse(m.Text, true)
-	if len(holes) > 0 {
-		m.pinpoint(outcome.Faults, o.span(holes[0]))
-	} else if len(outcome.Faults) > 0 {
+	m.reserve = 0
+	if kept = slices.DeleteFunc(kept, o.isMostOfFile); len(kept) > 0 && (outcome.Stopped || !areWithin(outcome.Faults, spans)) {
+		outcome = m.blankIfBetter(o, kept, outcome)
+	}
+	if len(outcome.Faults) > 0 {
 		m.blame(outcome.Faults[0].First)
 	}
 }
 
+// blankIfBetter blanks some holes if that leaves fewer faults than the last parse had.
+func (m *mender) blankIfBetter(o *outline, holes []hole, last Outcome) Outcome {
+	if m.left < 2*last.Work && !last.Stopped {
+		return last // there would be no way back
+	}
+	blanked := m.parse(o.blanked(m.Text, holes...), true)
+	if last.Stopped || !blanked.Stopped && faultyLines(blanked) < faultyLines(last) {
+		m.blank(o, holes...)
+		return blanked
+	}
+	return m.parse(m.Text, true)
+}
+
+func faultyLines(o Outcome) (count int) {
+	for _, fault := range o.Faults {
+		count += fault.Last - fault.First + 1
+	}
+	return count
+}
+
+// blank takes holes that are in order.
 func (m *mender) blank(o *outline, holes ...hole) {
-	m.Text, m.Written = o.blanked(m.Text, holes...), o.blanked(m.Written, holes...)
+	if len(holes) > 0 {
+		m.Text, m.Written = o.blanked(m.Text, holes...), o.blanked(m.Written, holes...)
+		m.blame(o.span(holes[0]).First)
+	}
 }
 
 // blame records the line of an error, unless an earlier one is known.
 func (m *mender) blame(line int) {
 	if m.ErrorLine == 0 || line < m.ErrorLine {
 		m.ErrorLine, m.IsConflict = line, false
-	}
-}
-
-// pinpoint moves the error from the start of a broken piece to the parser's first fault in it.
-func (m *mender) pinpoint(faults []Span, piece Span) {
-	if len(faults) > 0 && m.ErrorLine == piece.First && faults[0].First >= piece.First && faults[0].Last <= piece.Last {
-		m.ErrorLine = faults[0].First
 	}
 }
 

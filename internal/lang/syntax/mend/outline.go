@@ -142,8 +142,8 @@ func (o *outline) partner(open []opener, l *line, at, surplus int) (nearest int)
 			}
 		case at > 0 || b.bracket != '{':
 			return i
-		case l.indent > o.lines[b.line].indent && (surplus < 0 || strings.HasSuffix(l.code, "{") && l.indent == o.lines[b.line+1].indent):
-			return 0
+		case l.indent > b.indent && l.indent >= o.lines[b.line+1].indent && (surplus < 0 || strings.HasSuffix(l.code, "{")):
+			return 0 // it is indented as a statement of the block
 		case surplus > 0 && l.indent < b.indent:
 			nearest = i
 		default:
@@ -224,7 +224,9 @@ func (o *outline) continues(s statement) bool {
 	}
 	isDecorator := o.Decorator != "" && len(s.blocks) == 0 && strings.HasPrefix(o.lines[s.from].code, o.Decorator) &&
 		(strings.HasPrefix(o.lines[s.to-1].code, o.Decorator) || o.endsIn(s.to-1, ")]")) && !o.endsIn(s.to-1, ";}")
-	return isDecorator || !o.endsIn(s.to-1, ";},") && !o.lines[s.to-1].isOpen && (next[0] == '{' || next[0] == '.')
+	// A body's brace may follow a header that ends in one, as the initialisers of a C++ constructor do.
+	endsHeader := !o.endsIn(s.to-1, ";},") || o.endsIn(s.to-1, "}") && o.lines[s.to-1].indent > o.lines[s.to].indent
+	return isDecorator || next[0] == ',' || next == ";" || endsHeader && !o.lines[s.to-1].isOpen && (next[0] == '{' || next[0] == '.')
 }
 
 func firstWord(code string) string {

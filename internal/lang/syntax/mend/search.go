@@ -83,7 +83,7 @@ func (s *search) descend(st statement, c context) bool {
 	for i, b := range st.blocks {
 		skeleton.WriteString(s.text(run{from, b.from}))
 		gaps[i].from = skeleton.Len()
-		if b.isIndented {
+		if b.isIndented || s.FillsBraces {
 			skeleton.WriteString(s.filler(b.from))
 		}
 		gaps[i].to, from = skeleton.Len(), b.to
