@@ -14,6 +14,7 @@ import (
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/tree/parse"
 	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
@@ -147,7 +148,7 @@ func (r *run) extractFile(ctx context.Context, index int, old *state.Source) (*s
 	}
 	diagnostics, parsed, err := r.facts.Ensure(ctx, key, r.languageOf(file), file, data)
 	switch {
-	case errors.Is(err, extract.ErrBinary):
+	case errors.Is(err, parse.ErrBinary):
 		return &state.Source{Path: file.Path, Facts: key, Binary: true}, nil
 	case err != nil:
 		return nil, err

@@ -2,19 +2,17 @@ package engine
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/graph/model"
 	"github.com/compass-graph/compass/internal/lang"
-	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/tree/project"
 	"github.com/compass-graph/compass/resolve"
 )
 
@@ -22,9 +20,7 @@ import (
 func (r *run) loadProjects(context.Context) error {
 	var needed []*lang.Project
 	for _, s := range r.sources {
-		if p := s.language.Project; p != nil && p.Load != nil && !slices.Contains(needed, p) {
-			needed = append(needed, p)
-		}
+		needed = project.Need(needed, s.language)
 	}
 	tree := project.Tree{Root: r.options.Root, Stored: r.stored, Sparse: r.sparse, Snapshot: r.next.Snapshot, MaxBytes: r.options.MaxSourceBytes}
 	loaded := 0
@@ -52,25 +48,14 @@ func (r *run) loadProjects(context.Context) error {
 
 func (r *run) resolveInput() resolve.Input {
 	in := resolve.Input{
-		Sources: sized(&r.lists.resolved, len(r.sources)), Settings: lang.Settings{}, Languages: r.languages,
+		Sources: sized(&r.lists.resolved, len(r.sources)), Languages: r.languages,
 		Facts: r.facts.Load, Blobs: r.store, Workers: r.options.MaxWorkers, Memory: r.budget().facts,
 		Planned: func(files int) { r.log.begin(StageResolve, files) },
 	}
 	for i, s := range r.sources {
 		in.Sources[i] = resolve.Source{Path: s.Path, Language: s.language, Facts: s.Facts}
 	}
-	rest := r.sources
-	for i := range r.next.Snapshot.Files {
-		if path := r.next.Snapshot.Files[i].Path; len(rest) > 0 && rest[0].Path == path {
-			rest = rest[1:]
-		} else {
-			in.Others = append(in.Others, path)
-		}
-	}
-	in.Settings[eval.FolderLinksKey] = eval.EncodeFolderLinks(r.next.Snapshot.FolderLinks)
-	for _, record := range r.next.Projects {
-		maps.Copy(in.Settings, record.Settings)
-	}
+	in.Describe(r.next.Snapshot, r.next.Projects)
 	return in
 }
 

@@ -5,10 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/engine/internal/watch"
 	"github.com/compass-graph/compass/internal/graph/model"
+	"github.com/compass-graph/compass/internal/tree/project"
 )
 
 // restAfter is the pause in calls after which a Resident does what it has put off.

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/compass-graph/compass/detect"
-	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/watch"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/export"
+	"github.com/compass-graph/compass/internal/tree/project"
 )
 
 // The usual timings of a watch.

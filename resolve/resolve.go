@@ -1,27 +1,30 @@
-// Package resolve is the stage that turns facts into links, and decides which
-// files need that again.
+// Package resolve is the stage that turns each file's references into links.
 //
-// Each file is evaluated with every question that it asks of the tree recorded,
-// also those with an empty answer. When files or settings change, the stage
-// works out which answers differ, and a reverse index gives the files that
-// asked. Nothing else is resolved, and no facts are loaded but those that the
-// resolved files ask about.
+// Other programs call [Folder], which resolves a tree in memory. The rest takes internal types,
+// and serves the engine alone.
 //
-// The stage never touches the disk. Its state refers to immutable blobs, so an
-// earlier state stays valid whatever becomes of this run.
+// While a file is resolved, every question that it asks about other files is recorded, even one
+// with an empty answer. When files or settings change, [Update] works out which answers differ,
+// and resolves only the files that asked those questions.
+//
+// Update never touches the disk. Its state refers to values that never change, so an earlier
+// state stays valid whatever becomes of a later run.
 package resolve
 
 import (
 	"context"
+	"maps"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/tree/project"
 )
 
 // A Source is a file with facts.
@@ -57,6 +60,22 @@ type Input struct {
 	// Resolved receives each new result, on the worker that computed it. Other
 	// sources keep the result that they had.
 	Resolved func(Result) error
+}
+
+// Describe sets Others and Settings, once Sources is set.
+func (in *Input) Describe(snapshot *detect.Snapshot, projects []*project.Record) {
+	rest := in.Sources
+	for i := range snapshot.Files {
+		if path := snapshot.Files[i].Path; len(rest) > 0 && rest[0].Path == path {
+			rest = rest[1:]
+		} else {
+			in.Others = append(in.Others, path)
+		}
+	}
+	in.Settings = lang.Settings{eval.FolderLinksKey: eval.EncodeFolderLinks(snapshot.FolderLinks)}
+	for _, record := range projects {
+		maps.Copy(in.Settings, record.Settings)
+	}
 }
 
 // A Result is one resolved file.

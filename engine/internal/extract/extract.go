@@ -5,25 +5,22 @@
 package extract
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
-	"github.com/compass-graph/compass/internal/base/charset"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/tree/parse"
 )
 
 // Key names the facts of a file's content in its language.
@@ -41,24 +38,8 @@ func Versions(languages []*lang.Language, associations []string) fingerprint.Key
 	return recipe.Key()
 }
 
-// textVersion changes whenever the same bytes give an extractor another text.
-const textVersion = 2
-
 func describe(recipe *fingerprint.Recipe, language *lang.Language) *fingerprint.Recipe {
-	return recipe.Text("dialect", language.Dialect).Text("extractor", language.Version).Int("encoding", facts.Version).Int("text", textVersion)
-}
-
-// ErrBinary says that a file has a source's name, but is not text.
-var ErrBinary = errors.New("binary file")
-
-// isBinary lets a stray NUL pass, which a string literal may hold.
-func isBinary(text []byte) bool {
-	if bytes.IndexByte(text, 0) < 0 {
-		return false
-	}
-	text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
-	odd := bytes.Count(text, []byte{0}) + bytes.Count(text, []byte("\uFFFD"))
-	return odd > 1+len(text)/100
+	return recipe.Text("dialect", language.Dialect).Text("extractor", language.Version).Int("encoding", facts.Version).Int("text", parse.Version)
 }
 
 // A Cache gives one run the facts of contents. It keeps none in memory, since those of
@@ -113,9 +94,9 @@ func (c *Cache) Ensure(ctx context.Context, key fingerprint.Key, language *lang.
 }
 
 func (c *Cache) extract(ctx context.Context, key fingerprint.Key, language *lang.Language, file *detect.File, data []byte) (*facts.File, error) {
-	text := charset.Decode(data)
-	if isBinary(text) {
-		return nil, ErrBinary
+	text, err := parse.Text(data)
+	if err != nil {
+		return nil, err
 	}
 	if c.room != nil {
 		need := min(int64(len(text))*bytesPerByte, c.capacity)
@@ -127,7 +108,7 @@ func (c *Cache) extract(ctx context.Context, key fingerprint.Key, language *lang
 			defer freeMemory()
 		}
 	}
-	encoded, decoded := parse(language, file, text)
+	encoded, decoded := parse.Facts(language, file, text)
 	c.Store.Set(key, encoded)
 	c.count.Add(1)
 	return decoded, nil
@@ -146,46 +127,4 @@ func (c *Cache) Load(key fingerprint.Key) (*facts.File, error) {
 		return nil, err
 	}
 	return facts.Decode(encoded)
-}
-
-// parse confines a bug in an extractor to the file that shows it.
-func parse(language *lang.Language, file *detect.File, text []byte) (encoded []byte, decoded *facts.File) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			empty := facts.NewBuilder()
-			empty.Report(0, fmt.Sprintf("not parsed, because of a bug in Compass: %v", fault))
-			encoded, decoded = roundTrip(empty.Finish())
-		}
-	}()
-	return roundTrip(read(language, file, text))
-}
-
-// read takes text from charset.Decode, which may not be valid UTF-8.
-func read(language *lang.Language, file *detect.File, text []byte) (found *facts.File) {
-	// Several grammars need the last line ended, and no graph may depend on it.
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		text = append(text, '\n')
-	}
-	switch {
-	case isMinified(file, text):
-		found = facts.NewBuilder().Finish()
-		found.Generated, found.Lines = true, bytes.Count(text, []byte("\n"))
-	case utf8.Valid(text):
-		found = language.Extract(text)
-	default:
-		found = readUndeclared(language, text)
-	}
-	if file.Origin != detect.Unstated {
-		found.Generated = file.Origin != detect.HandWritten
-	}
-	return found
-}
-
-func roundTrip(f *facts.File) ([]byte, *facts.File) {
-	encoded := f.Encode()
-	decoded, err := facts.Decode(encoded)
-	if err != nil {
-		panic(err)
-	}
-	return encoded, decoded
 }

@@ -7,13 +7,13 @@ import (
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/overlay"
-	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/base/wire"
 	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/tree/project"
 )
 
 // format changes with the encoding of a State.

@@ -15,7 +15,6 @@ import (
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/overlay"
-	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
@@ -24,6 +23,7 @@ import (
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/tree/project"
 	"github.com/compass-graph/compass/resolve"
 )
 

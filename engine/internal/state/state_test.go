@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"github.com/compass-graph/compass/detect"
-	"github.com/compass-graph/compass/engine/internal/project"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/facts"
+	"github.com/compass-graph/compass/internal/tree/project"
 )
 
 func sample() *State {

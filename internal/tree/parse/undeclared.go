@@ -1,4 +1,4 @@
-package extract
+package parse
 
 // This file reads a source that is not UTF-8 and declares no encoding.
 //

@@ -82,6 +82,14 @@ func (q question) change() string {
 	}[q.kind]
 }
 
+// Need adds the project of a language to those that must be loaded, unless it is among them.
+func Need(needed []*lang.Project, language *lang.Language) []*lang.Project {
+	if p := language.Project; p != nil && p.Load != nil && !slices.Contains(needed, p) {
+		return append(needed, p)
+	}
+	return needed
+}
+
 // Load runs a project's loader.
 func Load(p *lang.Project, tree Tree) (*Record, error) {
 	r := &recorder{Tree: tree, project: p, record: &Record{Name: p.Name}, asked: map[answer]bool{}}

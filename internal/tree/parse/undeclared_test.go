@@ -1,4 +1,4 @@
-package extract
+package parse
 
 import (
 	"testing"
