@@ -61,7 +61,7 @@ func (e *Evaluator) lookUpExpr(u *Unit, x facts.Expr) []Meaning {
 		if !u.prelude {
 			return u.Rules.Name(e, u, text, x.Mode)
 		}
-		return e.Follow(e.Named(u.Root(), text), nil, x.Mode)
+		return e.preludeName(u, text, x.Mode)
 	case facts.OpBuiltin:
 		return e.Follow(e.Named(u.Rules.Prelude().Root(), text), nil, x.Mode)
 	case facts.OpMember:

@@ -20,6 +20,7 @@ type Unit struct {
 	pathHash uint64
 	serial   uint64 // for memo keys only: it is handed out in order of arrival
 	prelude  bool
+	library  string // the name of the library that a prelude describes
 
 	offersOnce, idsOnce, derivedOnce sync.Once
 	offers                           Offers
