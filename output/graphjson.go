@@ -12,7 +12,8 @@ import (
 
 // The text of graph.json around its records.
 const (
-	beforeNodes = `{"directed":true,"multigraph":true,"graph":{"schema":"` + graphdoc.Schema + "\"},\n\"nodes\":["
+	opening     = `{"directed":true,"multigraph":true,"graph":{"schema":"` + graphdoc.Schema + "\"},\n"
+	beforeNodes = opening + `"nodes":[`
 	beforeLinks = "\n],\"links\":["
 )
 
@@ -24,11 +25,16 @@ func afterLinks(list []graphdoc.Hyperedge) string {
 // Links hold no community, so a file that only changes community keeps that piece.
 func graphJSON(g *model.Graph) publish.Artifact {
 	pieces := make([]publish.Piece, 0, 2*g.Parts()+3)
-	pieces = append(pieces, publish.Literal(beforeNodes))
+	head, middle, foot := beforeNodes, beforeLinks, afterLinks(g.Hyperedges)
+	if g.Options.CommitOutputs { // a list must end where the nodes start; see startRecord
+		head = opening + `"hyperedges":[` + hyperedges(g.Hyperedges) + "\n],\"nodes\":["
+		middle, foot = "\n"+beforeLinks, "\n]}\n"
+	}
+	pieces = append(pieces, publish.Literal(head))
 	for part := range g.Parts() {
 		pieces = append(pieces, nodesPiece(g, part))
 	}
-	pieces = append(pieces, publish.Literal(beforeLinks))
+	pieces = append(pieces, publish.Literal(middle))
 	first := true
 	for part := range g.Parts() {
 		if part == len(g.Sources) || g.Analysis.Files[part].Links > 0 {
@@ -36,7 +42,7 @@ func graphJSON(g *model.Graph) publish.Artifact {
 			first = false
 		}
 	}
-	pieces = append(pieces, publish.Literal(afterLinks(g.Hyperedges)))
+	pieces = append(pieces, publish.Literal(foot))
 	return publish.Artifact{Name: graphdoc.GraphName, Pieces: pieces}
 }
 
@@ -102,12 +108,19 @@ func pieceKey(g *model.Graph, key fingerprint.Key, role byte, first bool) finger
 }
 
 // startRecord begins the line of a node or a link. A graph that is committed is laid out for
-// git's merges. An empty line parts one file's records from the next's, since git takes changes
-// to adjacent lines for a conflict. Commas lead, since both branches often add a last record.
+// git's merges, which keep both versions of a line that both branches changed:
+//
+//   - An empty line parts one file's records from the next's, since git takes changes to
+//     adjacent lines for changes to one.
+//   - Commas lead, so records can be added or repeated anywhere after the first.
+//   - The first record shares its line with the end of the list before and the start of its own.
+//     Two such lines in a row start the list again, which is still JSON. Two bare records would not be.
 func startRecord(dst []byte, g *model.Graph, first, opensPart bool) []byte {
 	switch {
-	case !g.Options.CommitOutputs || first:
+	case !g.Options.CommitOutputs:
 		return separate(dst, first)
+	case first:
+		return dst
 	case opensPart:
 		return append(dst, "\n\n,"...)
 	}

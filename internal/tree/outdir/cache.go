@@ -206,8 +206,20 @@ func (c Cache) Clean(ctx context.Context, notice func(string)) (freed int64, kep
 		// The lock goes last, while it is held. Windows removes no open file, so there it stays.
 		_ = os.Remove(c.path(lockName))
 	}
+	if len(kept) > 0 && !tagged {
+		err = errors.Join(err, unhide(filepath.Dir(string(c))))
+	}
 	_ = os.Remove(string(c)) // unless a build that waited has begun, or the user has files here
 	return freed, kept, err
+}
+
+// unhide removes the .gitignore with which the first release hid all of a folder that it shared.
+func unhide(out string) error {
+	name := filepath.Join(out, ".gitignore")
+	if text, _ := os.ReadFile(name); string(text) != Header+"*\n" { // unread, it is not known to be that
+		return nil
+	}
+	return os.Remove(name)
 }
 
 func sizeOf(path string) (size int64) {
