@@ -30,6 +30,7 @@ func addAccuracyMode(command *cobra.Command, asJSON *bool) {
 	set.StringSliceVar(&flags.options.Languages, "language", nil, "with --accuracy, score only the language `NAME` (repeats)")
 	set.StringArrayVar(&flags.exclude, "exclude", nil, "with --accuracy, leave out the paths that match `GLOB` (repeats)")
 	set.StringVar(&flags.options.Answers, "answers", "", "with --accuracy, save the compilers' answers in `DIR`, or reuse those there")
+	set.StringVar(&flags.options.Trace, "trace", "", "with --accuracy, score against the calls that the Python tests in shell `COMMAND` make")
 	set.IntVar(&flags.options.Examples, "examples", 3, "with --accuracy, show `N` examples of each cause")
 	command.Flags().AddFlagSet(set)
 	command.Long += `

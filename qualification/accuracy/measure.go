@@ -23,6 +23,9 @@ type Options struct {
 	// Answers is a folder of saved oracle output. An oracle whose file is there is
 	// not run; any other's output is saved there. It must be emptied when the tree changes.
 	Answers string
+	// Trace is a shell command that runs the project's Python tests. If it is set, the calls
+	// that they make are the only oracle.
+	Trace string
 	// Examples is how many examples each cause keeps.
 	Examples int
 }
@@ -39,14 +42,18 @@ func Measure(ctx context.Context, nodes []graphdoc.Node, links []graphdoc.Link, 
 	if err != nil {
 		return nil, fmt.Errorf("accuracy: %w", err)
 	}
+	chosen := oracles()
+	if options.Trace != "" {
+		chosen = []oracle{traceOracle(options.Trace)}
+	}
 	for _, language := range options.Languages {
-		if !slices.ContainsFunc(oracles(), func(o oracle) bool { return slices.Contains(o.languages, language) }) {
+		if !slices.ContainsFunc(chosen, func(o oracle) bool { return slices.Contains(o.languages, language) }) {
 			return nil, fmt.Errorf("accuracy: %q: %w", language, ErrNoOracle)
 		}
 	}
 	index := indexNodes(nodes)
 	report := new(Report)
-	for _, o := range oracles() {
+	for _, o := range chosen {
 		wanted := func(language string) bool { return slices.Contains(options.Languages, language) }
 		if len(options.Languages) > 0 && !slices.ContainsFunc(o.languages, wanted) {
 			continue
@@ -62,7 +69,10 @@ func Measure(ctx context.Context, nodes []graphdoc.Node, links []graphdoc.Link, 
 		if !slices.ContainsFunc(records, func(r record) bool { return r.Kind == compiled }) {
 			return nil, fmt.Errorf("accuracy: %s oracle: compiled none of the %d files in %s", o.name, len(files), options.Root)
 		}
-		report.Scores = append(report.Scores, score(index, links, o.languages, records, options.Examples)...)
+		if o.score == nil {
+			o.score = score
+		}
+		report.Scores = append(report.Scores, o.score(index, links, o.languages, records, options.Examples)...)
 	}
 	if len(report.Scores) == 0 {
 		return nil, fmt.Errorf("accuracy: %s has nothing that an oracle can score", options.Root)

@@ -19,6 +19,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/compass-graph/compass/graphdoc"
 )
 
 // An oracle asks one toolchain what the files of a tree mean.
@@ -27,6 +29,8 @@ type oracle struct {
 	languages []string // as the graph names them
 	needs     string   // if set, how the name of some file must end for the oracle to run
 	run       func(context.Context, tree) ([]record, error)
+	// score, if set, takes the place of the usual comparison.
+	score func(nodes *nodeIndex, links []graphdoc.Link, languages []string, records []record, examples int) []Score
 }
 
 func oracles() []oracle {
@@ -125,10 +129,10 @@ func writeRecords(w io.Writer, records []record) error {
 	return buffer.Flush()
 }
 
-// runScript runs `INTERPRETER SCRIPT ROOT` in the tree's root, with the tree's
+// runScript runs `INTERPRETER SCRIPT ROOT ARGUMENTS` in the tree's root, with the tree's
 // files as a JSON array on stdin, and reads records from its stdout. The script
 // is written to a scratch folder under the given file name.
-func runScript(ctx context.Context, t tree, interpreter, name string, source []byte) (records []record, err error) {
+func runScript(ctx context.Context, t tree, interpreter, name string, source []byte, arguments ...string) (records []record, err error) {
 	scratch, err := os.MkdirTemp("", "compass-oracle-")
 	if err != nil {
 		return nil, err
@@ -143,7 +147,7 @@ func runScript(ctx context.Context, t tree, interpreter, name string, source []b
 		return nil, err
 	}
 	var stderr strings.Builder
-	command := exec.CommandContext(ctx, interpreter, script, t.root)
+	command := exec.CommandContext(ctx, interpreter, append([]string{script, t.root}, arguments...)...)
 	command.Dir, command.Stdin, command.Stderr = t.root, bytes.NewReader(files), &stderr
 	output, err := command.Output()
 	if err != nil {
