@@ -8,7 +8,6 @@ import (
 
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/fingerprint"
-	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/graph/model"
 	"github.com/compass-graph/compass/internal/lang"
@@ -71,7 +70,7 @@ func (r *run) resolve(ctx context.Context) (err error) {
 			return &Error{StageMerge, s.Path, err}
 		}
 		s.Fragment, s.Topology = stored.Fragment, stored.Topology
-		s.Calls, s.Limits = graphdoc.CallCounts(result.Calls), result.Diagnostics
+		s.Calls, s.Limits = result.Calls, result.Diagnostics
 		resolved.Add(1)
 		merging.Add(int64(time.Since(started)))
 		r.log.explain(StageResolve, s.Path, result.Cause)

@@ -35,6 +35,18 @@ func PackageID(folder string) string { return "package:" + FileID(folder) }
 // ExternalID returns the ID of the placeholder for an outside package.
 func ExternalID(ecosystem, name string) string { return "external:" + ecosystem + "/" + FileID(name) }
 
+// External is the kind of an outside package's placeholder, and of that package's symbols.
+const External = "external"
+
+// UnknownPackage is the name of the placeholder, in each ecosystem, that contains
+// the outside symbols of which the code doesn't say the package.
+const UnknownPackage = "_"
+
+// IsOutsideSymbol reports whether an ID is that of a symbol of an outside package.
+func IsOutsideSymbol(id string) bool {
+	return strings.HasPrefix(id, "external:") && strings.Contains(id, "#")
+}
+
 // OwnerID returns what stands before "#" in an ID: its file, table or other outermost node.
 func OwnerID(id string) string {
 	owner, _, _ := strings.Cut(id, "#")

@@ -49,6 +49,9 @@ type CallCounts struct {
 	External   int `json:"external"` // into a builtin or an outside package
 	Ambiguous  int `json:"ambiguous"`
 	Unresolved int `json:"unresolved"`
+	// OutsideValues are calls on what an outside package returned or passed in. Their targets are
+	// unknown too, but nearly always outside, so they don't count as Unresolved.
+	OutsideValues int `json:"outside_values"`
 }
 
 // An Artifact is a published file.

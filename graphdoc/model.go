@@ -8,7 +8,7 @@ package graphdoc
 // Schema names the format of graph.json.
 const Schema = "compass.nodelink/1"
 
-// A Node is a file, a symbol, a package or a placeholder for an outside package.
+// A Node is a file, a symbol, a package, or a placeholder for an outside package or one of its symbols.
 type Node struct {
 	ID         string `json:"id,omitempty"`
 	Label      string `json:"label,omitempty"` // the qualified name; for a file, its base name
@@ -25,7 +25,7 @@ type Node struct {
 	// Test and Generated mark the file nodes of tests and of generated code.
 	Test      bool `json:"test,omitempty"`
 	Generated bool `json:"generated,omitempty"`
-	// UnresolvedCalls counts the calls in this node whose target is unknown.
+	// UnresolvedCalls counts the calls in this node whose target is unknown, those on outside values too.
 	UnresolvedCalls int    `json:"unresolved_calls,omitempty"`
 	Community       uint32 `json:"community,omitempty"` // zero where there is none
 }

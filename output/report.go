@@ -92,16 +92,16 @@ func (r *report) size() {
 	}
 	r.line("%s, %s and %s.\n", files, count(r.Analysis.Nodes, "node"), count(r.Analysis.Links, "link"))
 
-	r.line("| Language | Files | Calls | Resolved | External | Ambiguous | Unresolved |")
-	r.line("|---|--:|--:|--:|--:|--:|--:|")
+	r.line("| Language | Files | Calls | Resolved | External | On outside values | Ambiguous | Unresolved |")
+	r.line("|---|--:|--:|--:|--:|--:|--:|--:|")
 	languages := model.CountLanguages(r.Sources)
 	for _, name := range slices.SortedFunc(maps.Keys(languages), func(a, b string) int {
 		return cmp.Or(languages[b].Files-languages[a].Files, strings.Compare(a, b))
 	}) {
 		c := languages[name].Calls
-		all := c.Resolved + c.External + c.Ambiguous + c.Unresolved
-		r.line("| %s | %s | %s | %s | %s | %s | %s |", name, number(languages[name].Files), number(all),
-			share(c.Resolved, all), share(c.External, all), share(c.Ambiguous, all), share(c.Unresolved, all))
+		all := c.Resolved + c.External + c.OutsideValues + c.Ambiguous + c.Unresolved
+		r.line("| %s | %s | %s | %s | %s | %s | %s | %s |", name, number(languages[name].Files), number(all),
+			share(c.Resolved, all), share(c.External, all), share(c.OutsideValues, all), share(c.Ambiguous, all), share(c.Unresolved, all))
 	}
 }
 

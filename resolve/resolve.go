@@ -91,7 +91,7 @@ type Result struct {
 }
 
 // CallCounts sorts a file's call sites by what became of them.
-type CallCounts struct{ Resolved, External, Ambiguous, Unresolved int }
+type CallCounts = graphdoc.CallCounts
 
 // A Resolver is the stage's state, decoded, with the facts that it has loaded. A process
 // that keeps it pays for an edit without paying for the whole state. It is for the engine alone.
@@ -192,7 +192,7 @@ func (t *tree) resolve(f *file) error {
 	resolution.Fragment.Nodes[0].Test = f.language.IsTest != nil && f.language.IsTest(f.path)
 	return t.in.Resolved(Result{
 		Source: f.source, Cause: cause, Fragment: resolution.Fragment,
-		Calls: CallCounts(resolution.Calls), Diagnostics: resolution.Diagnostics,
+		Calls: resolution.Calls, Diagnostics: resolution.Diagnostics,
 	})
 }
 

@@ -144,7 +144,7 @@ func (s *scorer) claims(links []graphdoc.Link) map[pair][]*graphdoc.Link {
 	claims := map[pair][]*graphdoc.Link{}
 	relations := scoredRelations()
 	for i := range links {
-		if link := &links[i]; slices.Contains(relations, link.Relation) {
+		if link := &links[i]; slices.Contains(relations, link.Relation) && !graphdoc.IsOutsideSymbol(link.Target) {
 			p := pair{link.Relation, link.Source, link.Target}
 			claims[p] = append(claims[p], link)
 		}

@@ -40,7 +40,7 @@ func settle(part *graphdoc.Fragment, links []graphdoc.Link) graphdoc.CallCounts 
 	}
 	for i := range part.Links {
 		l := &part.Links[i]
-		if s.byKey[keyOf(l)] = i; l.Relation != graphdoc.Contains {
+		if s.byKey[keyOf(l)] = i; l.Relation != graphdoc.Contains && !graphdoc.IsOutsideSymbol(l.Target) {
 			for _, line := range l.Lines {
 				at := site{line, lastName(l.Target)}
 				if s.named[at] = append(s.named[at], i); l.Relation == graphdoc.Imports {
@@ -149,5 +149,7 @@ func lastName(id string) string {
 func settledCalls(calls, settled graphdoc.CallCounts) graphdoc.CallCounts {
 	ambiguous, unresolved := min(calls.Ambiguous, settled.Ambiguous), min(calls.Unresolved, settled.Unresolved)
 	calls.Resolved, calls.Ambiguous, calls.Unresolved = calls.Resolved+ambiguous+unresolved, calls.Ambiguous-ambiguous, calls.Unresolved-unresolved
+	onOutside := min(calls.OutsideValues, settled.Unresolved-unresolved)
+	calls.Resolved, calls.OutsideValues = calls.Resolved+onOutside, calls.OutsideValues-onOutside
 	return calls
 }

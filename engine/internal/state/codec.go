@@ -17,7 +17,7 @@ import (
 )
 
 // format changes with the encoding of a State.
-const format = "compass state 4"
+const format = "compass state 5"
 
 var errOtherVersion = errors.New("it is from another version")
 
@@ -85,13 +85,13 @@ func decodeCommit(r *wire.Reader) Commit {
 }
 
 func encodeCalls(w *wire.Writer, calls graphdoc.CallCounts) {
-	for _, count := range [...]int{calls.Resolved, calls.External, calls.Ambiguous, calls.Unresolved} {
+	for _, count := range [...]int{calls.Resolved, calls.External, calls.Ambiguous, calls.Unresolved, calls.OutsideValues} {
 		w.Int(count)
 	}
 }
 
 func decodeCalls(r *wire.Reader) graphdoc.CallCounts {
-	return graphdoc.CallCounts{Resolved: r.Int(), External: r.Int(), Ambiguous: r.Int(), Unresolved: r.Int()}
+	return graphdoc.CallCounts{Resolved: r.Int(), External: r.Int(), Ambiguous: r.Int(), Unresolved: r.Int(), OutsideValues: r.Int()}
 }
 
 func (s *Source) encode(w *wire.Writer) {

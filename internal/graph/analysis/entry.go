@@ -118,7 +118,7 @@ func decodeEntry(r *wire.Reader) entry {
 // summarise sets all that depends on the file's topology alone.
 func (e *entry) summarise(t *topology) {
 	e.share = share{}
-	e.links, e.flags = len(t.links), t.flags
+	e.links, e.flags = len(t.links)+t.outsideLinks, t.flags
 	for _, hash := range t.nodes {
 		e.addNode(hash)
 	}

@@ -77,7 +77,7 @@ func checkOwnership(fileID string, f *graphdoc.Fragment) error {
 		}
 	}
 	for i := range f.SharedNodes {
-		if id := f.SharedNodes[i].ID; !strings.Contains(id, ":") && f.SharedNodes[i].Kind != "file" || graphdoc.OwnerID(id) != id {
+		if id := f.SharedNodes[i].ID; !strings.Contains(id, ":") && f.SharedNodes[i].Kind != "file" || graphdoc.OwnerID(id) != id && !graphdoc.IsOutsideSymbol(id) {
 			return fmt.Errorf("the shared ID %q belongs to a file: %w", id, &fragment.ConflictError{ID: id})
 		}
 	}
@@ -169,11 +169,15 @@ func (t *topology) setLinks(links []graphdoc.Link) error {
 		}
 		return n
 	}
-	t.links = make([]link, len(links))
+	t.links = make([]link, 0, len(links))
 	var source memoHash
 	for i := range links {
 		l := &links[i]
-		t.links[i] = newLink(number(l, l.Source, source.of(l.Source)), number(l, l.Target, hashID(l.Target)), roleOf(l))
+		if graphdoc.IsOutsideSymbol(l.Target) {
+			t.outsideLinks++
+			continue
+		}
+		t.links = append(t.links, newLink(number(l, l.Source, source.of(l.Source)), number(l, l.Target, hashID(l.Target)), roleOf(l)))
 	}
 	if missing != nil {
 		return missing

@@ -21,6 +21,9 @@ type topology struct {
 	links   []link   // ascending
 	names   []byte   // one name for each node
 	shared  []byte   // an encoded fragment with the shared records
+	// outsideLinks counts the links to outside symbols. They say nothing of how the project
+	// is divided, so they are not among the others.
+	outsideLinks int
 }
 
 // An end is a node of another file. A file or a shared node owns itself.
@@ -150,6 +153,7 @@ func (t *topology) encode() []byte {
 	}
 	w.Bytes(t.names)
 	w.Bytes(t.shared)
+	w.Int(t.outsideLinks)
 	return w.Data
 }
 
@@ -174,7 +178,7 @@ func decodeTopology(data []byte) (*topology, error) {
 		source += r.Below(ends - source)
 		t.links[i] = newLink(source, r.Below(ends), role(r.Below(2*int(doubtful))))
 	}
-	t.names, t.shared = r.Bytes(), r.Bytes()
+	t.names, t.shared, t.outsideLinks = r.Bytes(), r.Bytes(), r.Int()
 	return t, r.Err()
 }
 

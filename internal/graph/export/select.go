@@ -103,6 +103,10 @@ func (level Level) holder(n *graphdoc.Node) graphdoc.Node {
 	switch {
 	case !isSymbol && n.Kind != "file":
 		return *n
+	case n.Kind == graphdoc.External:
+		_, name, _ := strings.Cut(owner, "/")
+		holder.ID, holder.Kind, holder.Label, holder.Name = owner, n.Kind, name, name
+		return holder
 	case level == Packages:
 		folder := path.Dir(n.SourceFile)
 		holder.ID, holder.Kind, holder.Label, holder.Name = graphdoc.PackageID(folder), "package", folder, path.Base(folder)

@@ -29,6 +29,7 @@ func CountLanguages(sources []Source) map[string]graphdoc.LanguageCounts {
 			counts.Calls.External += calls.External
 			counts.Calls.Ambiguous += calls.Ambiguous
 			counts.Calls.Unresolved += calls.Unresolved
+			counts.Calls.OutsideValues += calls.OutsideValues
 		}
 		languages[name] = counts
 	}

@@ -70,7 +70,7 @@ func standardFit(e *eval.Evaluator, from, to *eval.Type) eval.Fit {
 	switch {
 	case to.Kind == eval.Param:
 		return deduced
-	case from.Kind == eval.Param, from.Kind == eval.KindUnknown, from == eval.Outside:
+	case from.Kind == eval.Param, from.Kind == eval.KindUnknown, from.IsAnyOutside():
 		return eval.Unsure
 	case isArithmetic(to) && isArithmetic(from):
 		return numberFit(from.Text, to.Text)

@@ -150,7 +150,7 @@ func (l *lookup) inClass(class eval.Symbol, isConstant bool) []eval.Meaning {
 	}
 	t := selfOf(l.e, class, isConstant)
 	found := l.e.Member(t, l.name, l.mode)
-	if len(found) == 1 && len(found[0].Syms) == 0 && (found[0].Type == eval.Outside || found[0].Type == eval.Unknown) {
+	if len(found) == 1 && len(found[0].Syms) == 0 && (found[0].Type.IsAnyOutside() || found[0].Type == eval.Unknown) {
 		l.opaque = found[0].Type
 		return nil
 	}

@@ -205,6 +205,9 @@ func linkCall(e *eval.Evaluator, ref facts.Ref) {
 	}
 	to.InVariant = outcome == inVariant
 	linkCallees(e, ref, to)
+	if to.Outside && !to.Unknown && !to.InVariant && len(to.Symbols) == 0 {
+		linkOutside(e, ref, call.X)
+	}
 }
 
 // linkCallees takes the call of a type for a cast, unless it makes an object of a class.

@@ -31,7 +31,7 @@ var grammar = &lowering.Grammar{
 
 var platform = sync.OnceValue(func() *nominal.Platform {
 	wider := func(names string) []string { return strings.Fields(names + " _float _double _decimal") }
-	return &nominal.Platform{Name: "dotnet", CLR: true, Widens: map[string][]string{
+	return &nominal.Platform{Name: "dotnet", Builtins: " Object String ", CLR: true, Widens: map[string][]string{
 		"_sbyte": wider("_short _int _long"), "_byte": wider("_short _ushort _int _uint _long _ulong"),
 		"_short": wider("_int _long"), "_ushort": wider("_int _uint _long _ulong"), "_char": wider("_ushort _int _uint _long _ulong"),
 		"_int": wider("_long"), "_uint": wider("_long _ulong"), "_long": wider(""), "_ulong": wider(""),

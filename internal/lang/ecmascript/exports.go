@@ -40,12 +40,19 @@ func (r rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode
 	}
 	module := eval.Unknown
 	if ecosystem, name, ok := strings.Cut(target.External, "/"); ok {
-		module = eval.ExternalPackage(ecosystem, name)
+		module = eval.ExternalPackage(ecosystem, name).At(pathWithin(specifier, name))
 	}
 	if specifier != "" && specifier[0] != '.' && len(c.ambient(specifier)) > 0 {
-		return eval.NamedModule(specifier, module.Node)
+		return eval.NamedModule(specifier, module.Node).Named(module.Outside)
 	}
 	return module
+}
+
+// pathWithin returns what a specifier has after its package's name, without the endings that Node allows.
+func pathWithin(specifier, name string) string {
+	_, within, _ := strings.Cut(specifier, name+"/")
+	within, _, _ = strings.Cut(within, "?")
+	return strings.TrimSuffix(strings.TrimSuffix(within, ".js"), "/index")
 }
 
 // ambient returns the `declare module` blocks for a specifier, the prelude's last.

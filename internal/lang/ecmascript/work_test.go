@@ -106,14 +106,15 @@ func TestWorkGrowsInStepWithTheFiles(t *testing.T) {
 	}
 }
 
-// linksOutside lists the links of a project that don't start in a declaration file.
+// linksOutside lists the links of a project that don't start in a declaration file. It leaves out outside
+// symbols, since only such a file says which package an auto-imported one is from.
 func linksOutside(t *testing.T, result *engine.Result) (links []string) {
 	graph, _, err := graphdoc.Read(result.Out)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, link := range graph.Links {
-		if !strings.HasSuffix(link.SourceFile, ".d.ts") {
+		if !strings.HasSuffix(link.SourceFile, ".d.ts") && !graphdoc.IsOutsideSymbol(link.Target) {
 			links = append(links, fmt.Sprintf("%+v", link))
 		}
 	}

@@ -26,6 +26,7 @@ type Evaluator struct {
 	typeParams  *memo[[]Symbol]
 	parts       *memo[[]Symbol]
 	ancestors   *memo[[]*Type]
+	origins     *memo[*OutsideName]
 	provisional []provisional
 	depth       int32
 	reliesOn    int32
@@ -36,18 +37,15 @@ type Evaluator struct {
 	diagnostics  []facts.Diagnostic
 
 	fragment fragmentBuilder
-	calls    CallCounts
+	calls    graphdoc.CallCounts
 
 	folderLinks symlink.Folders // nil until it is needed
 }
 
-// CallCounts sorts a file's call sites by what became of them.
-type CallCounts struct{ Resolved, External, Ambiguous, Unresolved int }
-
 // A Resolution is all that comes of resolving one file.
 type Resolution struct {
 	Fragment    graphdoc.Fragment
-	Calls       CallCounts
+	Calls       graphdoc.CallCounts
 	Diagnostics []facts.Diagnostic
 	// Questions lists, sorted, what the result depends on besides the file itself.
 	Questions []Question
@@ -63,6 +61,7 @@ func newEvaluator(u *Unit, world World) *Evaluator {
 		typeParams: newMemo[[]Symbol](u, 0, nil, nil),
 		parts:      newMemo[[]Symbol](u, 0, nil, nil),
 		ancestors:  newMemo[[]*Type](u, 0, nil, []*Type{Unknown}),
+		origins:    newMemo[*OutsideName](u, 0, nil, nil),
 		reliesOn:   settled,
 		fragment:   newFragmentBuilder(u),
 	}
@@ -73,12 +72,12 @@ func Resolve(u *Unit, world World) Resolution {
 	e := newEvaluator(u, world)
 	for _, ref := range u.Facts.Refs {
 		if ref.Kind != facts.UsesValue {
-			e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
+			e.Budgeted(int(ref.Line), func() { e.visit(ref) })
 		}
 	}
 	for _, ref := range u.Facts.Refs { // last, to find their receivers already typed
 		if ref.Kind == facts.UsesValue {
-			e.Budgeted(int(ref.Line), func() { e.linkReference(ref) })
+			e.Budgeted(int(ref.Line), func() { e.visit(ref) })
 		}
 	}
 	e.linkOverrides()

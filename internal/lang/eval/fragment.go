@@ -16,7 +16,9 @@ type fragmentBuilder struct {
 	graphdoc.Fragment
 	unit       *Unit
 	linkAt     map[linkKey]int
+	isShared   map[string]bool
 	unresolved []int // by declaration
+	sites      int   // counts those that were added to links since visit last asked
 }
 
 type linkKey struct{ source, target, relation, context string }
@@ -30,7 +32,7 @@ func newFragmentBuilder(u *Unit) fragmentBuilder {
 	}
 	return fragmentBuilder{
 		Fragment: graphdoc.Fragment{Nodes: make([]graphdoc.Node, 0, nodes), Links: make([]graphdoc.Link, 0, size+nodes)},
-		unit:     u, linkAt: make(map[linkKey]int, size), unresolved: make([]int, len(u.Facts.Decls)),
+		unit:     u, linkAt: make(map[linkKey]int, size), isShared: map[string]bool{}, unresolved: make([]int, len(u.Facts.Decls)),
 	}
 }
 
@@ -41,7 +43,8 @@ func (e *Evaluator) Link(link graphdoc.Link, line int) { e.fragment.link(link, l
 // Share adds a package or a placeholder, which other files may add too.
 func (e *Evaluator) Share(node graphdoc.Node) {
 	f := &e.fragment
-	if !slices.ContainsFunc(f.SharedNodes, func(n graphdoc.Node) bool { return n.ID == node.ID }) {
+	if !f.isShared[node.ID] {
+		f.isShared[node.ID] = true
 		f.SharedNodes = append(f.SharedNodes, node)
 	}
 }
@@ -69,6 +72,7 @@ func (f *fragmentBuilder) link(link graphdoc.Link, line int) {
 		known.Confidence, known.Rule = link.Confidence, link.Rule
 	}
 	known.Weight++
+	f.sites++
 	if line > 0 {
 		known.Lines = append(known.Lines, line)
 	}

@@ -17,6 +17,8 @@ type Meaning struct {
 	// Type is set instead where no declaration is named: a module, or a plain value.
 	// Beside Syms, it overrides the type that they declare.
 	Type *Type
+	// Outside is its name, if it lies outside the tree and the code says where.
+	Outside *OutsideName
 }
 
 // Just is the meaning of a value that names no declaration.
@@ -153,6 +155,8 @@ func (e *Evaluator) TypeOf(meanings []Meaning) *Type {
 
 func (e *Evaluator) typeOfMeaning(m Meaning) *Type {
 	switch {
+	case m.Outside != nil:
+		return m.withName(e.typeOfMeaning(Meaning{Syms: m.Syms, Env: m.Env, Type: m.Type}))
 	case m.Type != nil:
 		return m.Type
 	case len(m.Syms) == 1:

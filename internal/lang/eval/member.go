@@ -8,7 +8,7 @@ import (
 
 // Member looks up a name in a value of type t.
 func (e *Evaluator) Member(t *Type, name string, mode facts.Mode) []Meaning {
-	return e.memberOf(t, t, name, mode)
+	return e.NameMembers(e.memberOf(t, t, name, mode), t, name)
 }
 
 // MemberType returns the type of a member of t.

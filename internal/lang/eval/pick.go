@@ -503,7 +503,7 @@ func (e *Evaluator) addEveryOverload(used *targets, m Meaning) {
 func (e *Evaluator) overridden(method Symbol, inherited []Meaning) (to targets) {
 	own := Signature{Sym: method}
 	maySame := func(a, b *Type) bool {
-		return e.sameErasure(a, b) || a.Kind == KindUnknown || b.Kind == KindUnknown || a == Outside || b == Outside
+		return e.sameErasure(a, b) || a.Kind == KindUnknown || b.Kind == KindUnknown || a.IsAnyOutside() || b.IsAnyOutside()
 	}
 	for _, m := range inherited {
 		if !m.isFunction() {

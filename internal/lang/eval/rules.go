@@ -61,6 +61,10 @@ type Traits struct {
 	// CallMember and NewMember name the members that make an instance callable
 	// and constructible.
 	CallMember, NewMember string
+	// DefaultMember names the member of an outside module that stands for the module itself.
+	DefaultMember string
+	// CallsConstruct says that an object is made by a call of its type's "new".
+	CallsConstruct bool
 	// Converts says that calling a type is a conversion: a use, and not a call.
 	Converts bool
 	// Merges says that declarations of one name add up, rather than being alternatives.

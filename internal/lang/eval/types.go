@@ -18,6 +18,8 @@ type Type struct {
 	Text string
 	// Node is the package or placeholder that importing this links to.
 	Node *graphdoc.Node
+	// Outside is its name, if it lies outside the tree and the code says where.
+	Outside *OutsideName
 }
 
 // Kind says which fields of a Type hold.
@@ -121,9 +123,8 @@ func NamedModule(name string, node *graphdoc.Node) *Type {
 
 // ExternalPackage is a package outside the tree.
 func ExternalPackage(ecosystem, name string) *Type {
-	return &Type{Kind: External, Text: name, Node: &graphdoc.Node{
-		ID: graphdoc.ExternalID(ecosystem, name), Label: name, Name: name, Kind: "external", FileType: "code",
-	}}
+	node := &graphdoc.Node{ID: graphdoc.ExternalID(ecosystem, name), Label: name, Name: name, Kind: graphdoc.External, FileType: "code"}
+	return &Type{Kind: External, Text: name, Node: node, Outside: &OutsideName{Package: node}}
 }
 
 // OutsideType is a type from outside the tree, and any value of it. Its name, which
@@ -138,9 +139,9 @@ func OutsideTypeIn(qualifier, name string) *Type {
 // outsideValue returns a value of the outside type t.
 func outsideValue(t *Type) *Type {
 	if t.Node == nil {
-		return t
+		return t.Named(t.Outside.value())
 	}
-	return Outside
+	return Outside.Named(t.Outside.value())
 }
 
 // maxUnion is the most alternatives that a union tells apart; the rest are unknown.
@@ -166,8 +167,10 @@ func combine(kind Kind, types []*Type) *Type {
 			if len(parts) >= maxUnion {
 				part = Unknown
 			}
-			if !slices.ContainsFunc(parts, part.Same) {
+			if at := slices.IndexFunc(parts, part.Same); at < 0 {
 				parts = append(parts, part)
+			} else if !part.Outside.equals(parts[at].Outside) {
+				parts[at] = parts[at].Named(nil)
 			}
 		}
 	}

@@ -149,11 +149,21 @@ func outsidePackage(importPath, module string) *eval.Type {
 	if module == "" {
 		module = importPath
 	}
-	placeholder := eval.ExternalPackage("go", module).Node
+	name := eval.NameIn("go", module, strings.TrimPrefix(importPath[len(module):], "/"))
 	if IsStandard(importPath) {
-		return eval.NamedModule(importPath, placeholder)
+		return eval.NamedModule(importPath, name.Package).Named(name)
 	}
-	return &eval.Type{Kind: eval.External, Text: importPath, Node: placeholder}
+	return &eval.Type{Kind: eval.External, Text: importPath, Node: name.Package, Outside: name}
+}
+
+// NameOfType implements eval.TypeNamer, by undoing outsideName.
+func (rules) NameOfType(declared eval.Symbol) *eval.OutsideName {
+	name := declared.Decl().Name
+	at := strings.LastIndexByte(name, '_')
+	if at <= 0 || !exported(name[at+1:]) {
+		return nil
+	}
+	return eval.NameIn("go", strings.ReplaceAll(name[:at], "_", "/"), name[at+1:])
 }
 
 // linkPackage adds the file's package, and what it depends on. Tests and

@@ -149,7 +149,9 @@ func (r rules) imported(e *eval.Evaluator, from *eval.Unit, name string, mode fa
 		if len(found) > 0 && len(found[0].Syms) > 0 {
 			return found
 		} else if len(found) > 0 && outside == nil {
-			outside = eval.Just(e.Type(from, imported.Decl().Type))
+			outside = found
+		} else if len(found) > 0 { // either package may have it
+			outside = eval.NameOutside(eval.Just(eval.Outside), eval.NameIn("go", graphdoc.UnknownPackage, name))
 		}
 	}
 	if mode&facts.AsQualifier == 0 {

@@ -14,10 +14,16 @@ import (
 	"github.com/compass-graph/compass/internal/lang/nominal"
 )
 
+const builtins = " Any Array AssertionError AutoCloseable Boolean Byte Char CharSequence Character Class ClassLoader Cloneable Comparable " +
+	"Deprecated Double Enum Error Exception Float FunctionalInterface IllegalArgumentException IllegalStateException Int Integer " +
+	"InterruptedException Iterable Long Math NullPointerException Number NumberFormatException Object Override Record Runnable " +
+	"RuntimeException SafeVarargs Short String StringBuffer StringBuilder SuppressWarnings System Thread ThreadLocal Throwable Unit " +
+	"UnsupportedOperationException Void "
+
 // Platform returns the one that the languages share.
 var Platform = sync.OnceValue(func() *nominal.Platform {
 	return &nominal.Platform{
-		Name: "jvm",
+		Name: "jvm", Builtins: builtins,
 		Widens: map[string][]string{
 			"_byte": {"_short", "_int", "_long", "_float", "_double"}, "_short": {"_int", "_long", "_float", "_double"},
 			"_char": {"_int", "_long", "_float", "_double"}, "_int": {"_long", "_float", "_double"},

@@ -191,7 +191,7 @@ func (r *Rules) common(e *eval.Evaluator, choice *eval.Type) *eval.Type {
 func innermostReceiver(scope *eval.Type) *eval.Type {
 	for ; scope.Kind == eval.Module && len(scope.Args) > 0; scope = scope.Args[0] {
 		if receiver := scope.Args[1]; scope.Text == frameWithin && receiver != eval.Nothing {
-			if receiver == eval.Outside {
+			if receiver.IsAnyOutside() {
 				return eval.Unknown // a lambda that may have a receiver, or may not
 			}
 			return receiver

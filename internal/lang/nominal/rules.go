@@ -17,6 +17,8 @@ type Platform struct {
 	Widens map[string][]string
 	// Boxes names the class of each primitive type, where the two differ.
 	Boxes map[string]string
+	// Builtins lists, each between spaces, the common types that need no import.
+	Builtins string
 	// CLR says that types differ by their number of type parameters and can be
 	// partial, that only delegates take lambdas, and that a class doesn't inherit
 	// from its interfaces.

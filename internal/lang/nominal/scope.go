@@ -190,6 +190,9 @@ func (s *search) inNamedImports(holder eval.Symbol) {
 		inner := &search{Evaluator: s.Evaluator, rules: s.rules, name: u.Facts.Text(target), mode: s.mode, want: s.want, isImport: true}
 		inner.in(container)
 		s.found(slices.Concat(inner.tiers...))
+		if len(inner.tiers) > 0 && len(inner.tiers[0][0].Syms) > 0 && inner.tiers[0][0].Syms[0].Unit.IsPrelude() {
+			s.outside = s.nameIn(container, inner.name, true)
+		}
 		if len(s.tiers) == 0 && !slices.ContainsFunc(s.Meanings(u, id), func(m eval.Meaning) bool { return len(m.Syms) > 0 }) {
 			s.imported, s.importedName = container, inner.name
 		}
@@ -249,6 +252,7 @@ func (s *search) inStarred(container *eval.Type) {
 	} else if inner.in(container); inner.opaque != nil && s.want != wantTypes && s.want&wantExtensions == 0 {
 		s.cannotSee(inner.opaque, false)
 	}
+	s.noteWildcard(container, inner)
 	s.found(slices.Concat(inner.tiers...))
 }
 

@@ -48,6 +48,13 @@ type search struct {
 	// imported is what an import takes the name from, where the tree lacks it there.
 	imported     *eval.Type
 	importedName string
+
+	// outside is the name under which an import found a declaration of a prelude.
+	outside *eval.OutsideName
+	// passedWildcard says that all of some outside package is imported, and
+	// wildcardClasses lists the outside classes whose members all are.
+	passedWildcard  bool
+	wildcardClasses []*eval.Type
 }
 
 func (r *Rules) newSearch(e *eval.Evaluator, name string, mode facts.Mode) *search {
@@ -62,13 +69,16 @@ func (r *Rules) newSearch(e *eval.Evaluator, name string, mode facts.Mode) *sear
 func (r *Rules) lookUp(e *eval.Evaluator, in *eval.Type, name string, mode facts.Mode) []eval.Meaning {
 	s := r.newSearch(e, name, mode)
 	if s.run(in) {
-		return s.result()
+		return s.nameOutside(in, s.result())
 	}
 	if s.imported != nil {
 		s.name, s.opaque, in = s.importedName, nil, s.imported
 		s.in(in)
 	}
-	return s.absent(in)
+	if in.Text == frameReceiver && s.isOutsidePackage(in.Args[1]) {
+		in = in.Args[1]
+	}
+	return s.nameOutside(in, s.absent(in))
 }
 
 // run makes the passes that the mode asks for, until one finds something.
@@ -273,7 +283,8 @@ func (s *search) absent(in *eval.Type) []eval.Meaning {
 		if isPackage(in) && !s.rules.Platform.CLR && IsCapitalized(s.name) && holdsTree(s.Evaluator, in) {
 			return nil // the tree's own, but generated or gone
 		}
-		mayBePackage := s.mode&facts.AsQualifier != 0 || s.mode&Read != 0 && isPackage(in)
+		isDomain := s.opaque == nil && (s.name == "com" || s.name == "org")
+		mayBePackage := s.mode&facts.AsQualifier != 0 || s.mode&Read != 0 && (isPackage(in) || isDomain)
 		if mayBePackage && (!IsCapitalized(s.name) || s.rules.Platform.CLR) {
 			return eval.Just(packageType(from, qualified(packageName(in), s.name)))
 		}
@@ -283,7 +294,7 @@ func (s *search) absent(in *eval.Type) []eval.Meaning {
 		case s.opaque == nil && (isPackage(in) || s.mode&Sugared != 0 || s.mode&Called == 0 && IsCapitalized(s.name)):
 			return eval.Just(eval.Outside)
 		}
-	case namesType && s.opaque == eval.Outside:
+	case namesType && s.opaque != nil && s.opaque.IsAnyOutside():
 		return eval.Just(s.outsideType(in))
 	case s.opaque == nil && in.Text == frameReceiver && s.mode&Sugared != 0:
 		return eval.Just(eval.Outside) // an extension that the prelude leaves out

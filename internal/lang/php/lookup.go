@@ -65,7 +65,19 @@ func (r rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.
 	if found := e.Builtin(name, mode); len(found) > 0 && found[0].Syms[0].Decl().Kind.IsType() == (mode&asFunction == 0) {
 		return found
 	}
-	return eval.Just(eval.Outside)
+	return eval.NameOutside(eval.Just(eval.Outside), r.outsideName(e, from, name, mode))
+}
+
+// outsideName is nil for a name without a namespace, which is taken for one of PHP's own.
+func (r rules) outsideName(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) *eval.OutsideName {
+	if !strings.Contains(name, `\`) {
+		return nil
+	}
+	module := r.Module(e, from, name, mode)
+	if module.Kind != eval.External {
+		return nil
+	}
+	return module.At(strings.ReplaceAll(strings.TrimPrefix(name, module.Text+`\`), `\`, ".")).Outside
 }
 
 // declarations returns what a full name means to a file. Of several, it prefers the

@@ -81,7 +81,7 @@ func (f *finder) absolute(from *eval.Unit, specifier string, mode facts.Mode) *e
 			return module
 		}
 	}
-	return outsideModule(top, standard)
+	return outsideModule(top, standard).At(rest)
 }
 
 // isDependency reports whether a project around a file declares the distribution that has a top-level module.
@@ -97,7 +97,7 @@ func outsideModule(top string, standard bool) *eval.Type {
 	}
 	module := eval.ExternalPackage(ecosystem, top)
 	if listed(preludeModules, top) {
-		return eval.NamedModule(top, module.Node)
+		return eval.NamedModule(top, module.Node).Named(module.Outside)
 	}
 	return module
 }

@@ -107,8 +107,13 @@ func (s *search) throughStar(module *eval.Type) []eval.Meaning {
 				return found
 			}
 		}
-		if s.opaque = eval.Unknown; module.Node != nil {
-			s.opaque = eval.Outside
+		switch {
+		case module.Node == nil:
+			s.opaque = eval.Unknown
+		case s.opaque == nil && !isBuiltin(s.name):
+			s.opaque = eval.Outside.Named(module.Outside.Member(s.name))
+		default:
+			s.opaque = eval.Outside // any of several may have it
 		}
 		return nil
 	}

@@ -27,6 +27,7 @@ func membersOf(class string) eval.Space { return eval.SpaceOf("ruby", "members",
 func namespace(name string) eval.Space { return eval.SpaceOf("ruby", "namespace", name) }
 
 func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
+	offerRequired(u, offers)
 	if path.Ext(u.Path) == ".gemspec" {
 		offers.Tag(gems(), path.Dir(u.Path))
 	}
@@ -253,7 +254,7 @@ func (p *program) topConstant(from *eval.Unit, name string) []eval.Meaning {
 	if found := p.constantAmong(p.mixins(p.moduleOf(from.Root()), includeField, false), name); len(found) > 0 {
 		return found
 	}
-	return eval.Just(eval.Outside)
+	return p.outsideConstant(name)
 }
 
 func (p *program) qualifiedConstant(m *module, name string) []eval.Meaning {

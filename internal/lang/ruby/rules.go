@@ -11,7 +11,7 @@ import (
 
 type rules struct{ eval.Defaults }
 
-func (rules) Traits() eval.Traits { return eval.Traits{} }
+func (rules) Traits() eval.Traits { return eval.Traits{CallsConstruct: true} }
 
 //go:embed prelude.txt
 var preludeSource []byte

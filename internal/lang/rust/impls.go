@@ -182,7 +182,7 @@ func (r *resolver) unify(in instantiation, pattern, actual *eval.Type) verdict {
 		return yes
 	}
 	switch {
-	case isGap(pattern) || isGap(actual) || isProjection(pattern) || actual == eval.Outside:
+	case isGap(pattern) || isGap(actual) || isProjection(pattern) || actual.IsAnyOutside():
 		return maybe
 	case pattern.Kind == eval.Union:
 		return best(pattern.Args, func(part *eval.Type) verdict { return r.unify(in, part, actual) })

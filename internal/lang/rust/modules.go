@@ -227,5 +227,6 @@ func isStandardCrate(name string) bool { return name == "std" || name == "core" 
 
 // outsideCrate is a Module whose Node is the crate's placeholder. Those below it have their name as Text.
 func outsideCrate(published string) *eval.Type {
-	return eval.NamedModule("", eval.ExternalPackage("cargo", published).Node)
+	crate := eval.ExternalPackage("cargo", published)
+	return eval.NamedModule("", crate.Node).Named(crate.Outside)
 }

@@ -118,12 +118,14 @@ func (s *search) crate(from *eval.Unit) []eval.Meaning {
 func (s *search) lastResort() []eval.Meaning {
 	for _, module := range s.outside {
 		if found := s.knownOutside(module, s.name, s.mode); len(found) > 0 {
-			return found
+			return s.NameMembers(found, module, s.name)
 		}
 	}
 	switch {
 	case s.doubtful:
 		return eval.Just(eval.Unknown)
+	case len(s.outside) == 1:
+		return s.NameMembers(s.outsideMember(s.outside[0], s.name, s.mode), s.outside[0], s.name)
 	case len(s.outside) > 0:
 		return s.outsideMember(s.outside[0], s.name, s.mode)
 	}

@@ -9,7 +9,7 @@ import (
 type rules struct{ eval.Defaults }
 
 // Traits has Converts for the sake of variants: making one uses its enum, and calls nothing.
-func (rules) Traits() eval.Traits { return eval.Traits{Converts: true} }
+func (rules) Traits() eval.Traits { return eval.Traits{Converts: true, CallsConstruct: true} }
 
 // A resolver applies Rust's rules for the file that an evaluator serves.
 type resolver struct {
@@ -130,13 +130,15 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 	case opImport:
 		return eval.Just(r.imported(u, x.X))
 	case opMethod:
-		return r.method(r.Type(u, operand.X), query{name: name, isMethod: true, scope: r.Type(u, args[0]).Sym, unit: u, args: args[1:]})
+		receiver := r.Type(u, operand.X)
+		return e.NameMembers(r.method(receiver, query{name: name, isMethod: true, scope: r.Type(u, args[0]).Sym, unit: u, args: args[1:]}), receiver, name)
 	case opPath:
 		q := query{name: name, mode: mode, scope: r.Type(u, args[0]).Sym, unit: u, expected: args[2], args: args[3:]}
 		if trait := r.Type(u, args[1]); trait != eval.Unknown {
 			q.trait = trait
 		}
-		return r.pathMember(r.Type(u, operand.X), q)
+		qualifier := r.Type(u, operand.X)
+		return e.NameMembers(r.pathMember(qualifier, q), qualifier, name)
 	case opValueOf:
 		if t := r.Type(u, x.X); t.Kind == eval.Instance {
 			return r.structValue(t.Sym, r.EnvOf(t, nil))

@@ -11,7 +11,7 @@ import (
 // Around returns the IDs of a node, of all that it contains, and of whatever lies within
 // depth links of those in either direction. The walk does not climb to a container, or pass
 // through an outside package, since either would join things that have nothing to do with
-// each other. parts numbers the fragments that hold those nodes and the links among them, in order.
+// each other. Nor does it go on to outside symbols. parts numbers the fragments that hold those nodes and the links among them, in order.
 func (g *Graph) Around(start Node, depth int) (ids map[string]bool, parts []int) {
 	kept := map[Node]bool{start: true}
 	var reached []Node
@@ -31,11 +31,13 @@ func (g *Graph) Around(start Node, depth int) (ids map[string]bool, parts []int)
 	}
 	for ; depth > 0 && len(frontier) > 0; depth-- {
 		g.index.Outgoing(frontier, func(l index.Link) {
-			if l.Relation != graphdoc.Contains {
+			if l.Relation != graphdoc.Contains && !g.isOutsideSymbol(l.Target) {
 				reach(l.Target)
 			}
 		})
-		frontier = slices.DeleteFunc(frontier, func(n Node) bool { return n != start && g.index.Traits(n).Kind == kindExternal })
+		frontier = slices.DeleteFunc(frontier, func(n Node) bool {
+			return n != start && g.index.Traits(n).Kind == kindExternal && !g.isOutsideSymbol(n)
+		})
 		g.index.Incoming(frontier, func(l index.Link) {
 			if l.Relation != graphdoc.Contains {
 				reach(l.Source)

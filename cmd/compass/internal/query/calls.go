@@ -97,9 +97,6 @@ func (a *Callers) Lines() []string {
 		}
 		a.Indirect.noteCut(&p)
 	}
-	if a.Symbol.Kind == kindExternal {
-		p.add("Calls into an outside package have no links; explain lists its importers.")
-	}
 	if a.References > 0 {
 		p.add("It has %s besides calls; explain lists them.", human.Count(a.References, "use"))
 	}
@@ -196,6 +193,7 @@ func (g *Graph) Callees(n Node, limit int) *Callees {
 		return !isCallable(kind) && (!mayAlias || kind != answer.Symbol.Kind)
 	})
 	sortBySite(calls)
+	g.putOutsideLast(calls)
 	sortBySite(values)
 	answer.List, answer.Values = listsOf(calls, values, limit, g.targetUse)
 	return answer

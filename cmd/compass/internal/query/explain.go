@@ -20,6 +20,10 @@ type Explanation struct {
 	Outgoing   map[string]List[Use] `json:"outgoing"`
 	Incoming   map[string]List[Use] `json:"incoming"`
 	Unresolved Unresolved           `json:"unresolved_calls"`
+	// Used lists the symbols of an outside package, or the members of an outside type, that
+	// the project uses. PerhapsUsed lists those of unknown package that only its importers use.
+	Used        List[OutsideUse] `json:"used,omitzero"`
+	PerhapsUsed List[OutsideUse] `json:"perhaps_used,omitzero"`
 }
 
 // Explain answers `compass explain`. The limit is for each relation.
@@ -52,6 +56,9 @@ func (g *Graph) Explain(n Node, limit int) *Explanation {
 
 	for relation, edges := range from {
 		sortBySite(edges)
+		if relation != graphdoc.Imports {
+			g.putOutsideLast(edges)
+		}
 		if relation == graphdoc.Contains && limit > 0 && len(edges) > limit {
 			g.sortByUse(edges)
 		}
@@ -66,6 +73,9 @@ func (g *Graph) Explain(n Node, limit int) *Explanation {
 	for relation, edges := range into {
 		g.sortBySource(edges, n)
 		answer.Incoming[relation] = listOf(edges, limit, g.sourceUse)
+	}
+	if traits.Kind == kindExternal {
+		answer.Used, answer.PerhapsUsed = g.outsideUses(g.outsideMembers(n), limit), g.outsideUses(g.perhapsSupplied(n), limit)
 	}
 	answer.Unresolved = g.unresolvedAround(n)
 	return answer
@@ -136,7 +146,11 @@ func (a *Explanation) Lines() []string {
 					p.row("in " + u.Symbol.titleAndPlace())
 				}
 			}
-			section(&p, heading[1], out, func(u Use, p *page) { u.Symbol.row(p) })
+			if s.Kind != kindExternal {
+				section(&p, heading[1], out, func(u Use, p *page) { u.Symbol.row(p) })
+			}
+			outsideSection(&p, "Its symbols that the project uses", a.Used)
+			outsideSection(&p, "Symbols of unknown package that only its importers use", a.PerhapsUsed)
 			continue
 		}
 		section(&p, heading[1], out, Use.targetRow)

@@ -18,6 +18,8 @@ type LookupError struct {
 	// Problem is "ambiguous", with the matches as Candidates, or "unknown", with near ones.
 	Problem    string       `json:"error"`
 	Candidates List[Symbol] `json:"candidates"`
+	// Package is the ID of the outside package that an unknown name starts with.
+	Package string `json:"package,omitempty"`
 }
 
 // Ambiguous reports whether the name has several matches.
@@ -41,6 +43,9 @@ func (e *LookupError) Error() string {
 		}
 	}
 	e.Candidates.noteCut(&p)
+	if e.Package != "" {
+		p.add("An outside symbol is a node only if some code is linked to it; `compass explain %s` lists those.", e.Package)
+	}
 	return strings.Join(p, "\n")
 }
 
@@ -53,12 +58,12 @@ func (g *Graph) Lookup(name string, limit int) (Node, error) {
 	switch len(matches) {
 	case 0:
 		near := g.near(name)
-		return noNode, &LookupError{name, "unknown", listOf(near[:min(len(near), suggestions)], limit, g.mention)}
+		return noNode, &LookupError{name, "unknown", listOf(near[:min(len(near), suggestions)], limit, g.mention), g.outsidePackageOf(name)}
 	case 1:
 		return matches[0], nil
 	}
 	g.sortByImportance(matches)
-	return noNode, &LookupError{name, "ambiguous", listOf(matches, limit, g.mention)}
+	return noNode, &LookupError{name, "ambiguous", listOf(matches, limit, g.mention), ""}
 }
 
 func (g *Graph) matches(name string) []Node {
@@ -168,14 +173,20 @@ func (g *Graph) named(name string) (matches []Node) {
 type fit int
 
 const (
-	noFit       fit = iota
-	placeholder     // an outside package, which anything in the project hides
-	loose           // the qualifiers are among its folders and owners, in order
-	exact           // they are the last of those
-	whole           // they are its qualified name, or that and its module
+	noFit        fit = iota
+	outsideLoose     // as loose, for an outside symbol
+	outsideExact     // as exact
+	placeholder      // an outside package, which anything in the project hides
+	loose            // the qualifiers are among its folders and owners, in order
+	outsideWhole     // an outside symbol with the whole name of its package
+	exact            // they are the last of those
+	whole            // they are its qualified name, or that and its module
 )
 
 func fitOf(wanted []string, s index.Symbol) fit {
+	if graphdoc.IsOutsideSymbol(s.ID) {
+		return outsideFit(wanted, s.ID)
+	}
 	if !isSymbol(s.Kind) {
 		switch {
 		case !hasSuffix(segments(s.ID), wanted) && !slices.Equal(segments(s.Name), wanted):

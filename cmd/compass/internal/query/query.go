@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/index"
 	"github.com/compass-graph/compass/internal/graph/model"
 )
@@ -115,7 +116,7 @@ func (s Symbol) titleAndPlace() string {
 const (
 	kindFile     = "file"
 	kindPackage  = "package"
-	kindExternal = "external"
+	kindExternal = graphdoc.External
 	kindFunction = "function"
 	kindMethod   = "method"
 )

@@ -99,7 +99,7 @@ func (c *Change) Lost(id string) bool {
 	return c.Old[id] != nil && (c.New[id] == nil || c.displaced[id])
 }
 
-// Links returns those of the differing sources, in each tree.
+// Links returns those of the differing sources, in each tree. It leaves out those to outside symbols.
 func (c *Change) Links() (before, after []*graphdoc.Link) {
 	return linksOf(c.oldFragments), linksOf(c.newFragments)
 }
@@ -107,7 +107,9 @@ func (c *Change) Links() (before, after []*graphdoc.Link) {
 func linksOf(fragments []*graphdoc.Fragment) (links []*graphdoc.Link) {
 	for _, f := range fragments {
 		for i := range f.Links {
-			links = append(links, &f.Links[i])
+			if !graphdoc.IsOutsideSymbol(f.Links[i].Target) {
+				links = append(links, &f.Links[i])
+			}
 		}
 	}
 	return links

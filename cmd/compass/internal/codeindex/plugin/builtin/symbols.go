@@ -43,6 +43,7 @@ func describeFile(source *plugin.Source, file plugin.SourceFile) (r record, err 
 	if err != nil {
 		return r, err
 	}
+	fragment.Links = slices.DeleteFunc(fragment.Links, func(l graphdoc.Link) bool { return graphdoc.IsOutsideSymbol(l.Target) })
 	d.lines, d.inherits = plugin.SplitLines(text), inheritance(fragment.Links)
 	for _, ref := range d.facts.Refs {
 		if ref.Kind >= facts.Extends && ref.Kind <= facts.Embeds {
