@@ -22,6 +22,8 @@ type Node struct {
 	Visibility string `json:"visibility,omitempty"` // public, protected, internal or private
 	Signature  string `json:"signature,omitempty"`
 	Doc        string `json:"doc,omitempty"` // the start of the doc comment
+	// Decorators names a declaration's decorators, annotations or attributes, as they are written.
+	Decorators Names `json:"decorators,omitempty"`
 	// Test and Generated mark the file nodes of tests and of generated code.
 	Test      bool `json:"test,omitempty"`
 	Generated bool `json:"generated,omitempty"`

@@ -14,6 +14,7 @@ type nodeIndex struct {
 	byFile map[string]*graphdoc.Node
 	inFile map[string][]*graphdoc.Node
 	byName map[[2]string][]*graphdoc.Node // by file and name
+	fields map[[2]string][]*graphdoc.Node // likewise; they are in neither of the above
 }
 
 func indexNodes(nodes []graphdoc.Node) *nodeIndex {
@@ -21,6 +22,7 @@ func indexNodes(nodes []graphdoc.Node) *nodeIndex {
 		byID:   make(map[string]*graphdoc.Node, len(nodes)),
 		byFile: map[string]*graphdoc.Node{},
 		inFile: map[string][]*graphdoc.Node{},
+		fields: map[[2]string][]*graphdoc.Node{},
 		byName: make(map[[2]string][]*graphdoc.Node, len(nodes)),
 	}
 	for i := range nodes {
@@ -28,6 +30,9 @@ func indexNodes(nodes []graphdoc.Node) *nodeIndex {
 		x.byID[node.ID] = node
 		if node.Kind == "file" {
 			x.byFile[node.SourceFile] = node
+		} else if node.IsField() {
+			key := [2]string{node.SourceFile, node.Name}
+			x.fields[key] = append(x.fields[key], node)
 		} else {
 			key := [2]string{node.SourceFile, node.Name}
 			x.inFile[node.SourceFile] = append(x.inFile[node.SourceFile], node)

@@ -220,7 +220,7 @@ func mentionedNames(layers []*graphdoc.Layer) (names []string) {
 func (p *plan) symbolsAmong(nodes []graphdoc.Node) (symbols []symbol) {
 	for i := range nodes {
 		n := &nodes[i]
-		if n.FileType != "code" {
+		if n.FileType != "code" || n.IsField() { // a field would take a name from the symbol that prose means by it
 			continue
 		}
 		names := []string{n.Name, n.Label}

@@ -90,7 +90,9 @@ type entry struct {
 	links int
 	flags
 	hasMain bool
-	usage   []byte // encoded, since an edit needs it for few files
+	// fields and fieldLinks are counted apart from the share's nodes, and from links.
+	fields, fieldLinks int
+	usage              []byte // encoded, since an edit needs it for few files
 
 	// The rest lasts for one run.
 	changes []usage
@@ -106,18 +108,21 @@ func (e *entry) encode(w *wire.Writer) {
 	e.flags.encode(w)
 	w.Bool(e.hasMain)
 	w.Bytes(e.usage)
+	w.Int(e.fields)
+	w.Int(e.fieldLinks)
 }
 
 func decodeEntry(r *wire.Reader) entry {
 	return entry{
 		hash: r.Fixed(), topology: r.Hash(), share: decodeShare(r),
-		links: r.Int(), flags: decodeFlags(r), hasMain: r.Bool(), usage: r.Bytes(),
+		links: r.Int(), flags: decodeFlags(r), hasMain: r.Bool(), usage: r.Bytes(), fields: r.Int(), fieldLinks: r.Int(),
 	}
 }
 
 // summarise sets all that depends on the file's topology alone.
 func (e *entry) summarise(t *topology) {
 	e.share = share{}
+	e.fields, e.fieldLinks = len(t.fields), t.fieldLinks
 	e.links, e.flags = len(t.links)+t.outsideLinks, t.flags
 	for _, hash := range t.nodes {
 		e.addNode(hash)

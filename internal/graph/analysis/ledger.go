@@ -155,7 +155,7 @@ func (r *run) settle(file int) error {
 	list = sumUsages(append(list, e.changes...))
 	slices.SortFunc(list, func(a, b usage) int { return cmp.Compare(a.hash, b.hash) })
 	for _, u := range list {
-		if _, found := slices.BinarySearch(t.nodes, u.hash); !found {
+		if _, found := slices.BinarySearch(t.nodes, u.hash); !found && !t.hasField(u.hash) {
 			return r.missingEnd(u.hash)
 		}
 	}

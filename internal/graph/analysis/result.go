@@ -15,7 +15,9 @@ type Result struct {
 	// Reused says that no topology or option had changed, so nothing was computed.
 	Reused       bool
 	Nodes, Links int
-	Files        []FileInfo
+	// Fields and FieldLinks count those among them that nothing else here takes account of.
+	Fields, FieldLinks int
+	Files              []FileInfo
 	// Shared is the digest of an encoded fragment whose Nodes and Links are the
 	// shared records of all files, once each.
 	Shared           fingerprint.Digest
@@ -42,7 +44,7 @@ type FileInfo struct {
 type Membership struct {
 	// Main is the community of the file's own node, and of all others if Each is nil.
 	Main uint32
-	// Each has one community per node, in the order of the IDs' hashes.
+	// Each has one community per node but the fields, in the order of the IDs' hashes.
 	Each []uint32
 }
 
@@ -57,14 +59,21 @@ func (m Membership) Digest() fingerprint.Digest {
 
 // Apply sets Community on all the Nodes of the fragment that m was made for.
 func (m Membership) Apply(nodes []graphdoc.Node) {
-	if len(m.Each) != len(nodes) {
-		for i := range nodes {
-			nodes[i].Community = m.Main
-		}
+	for i := range nodes {
+		nodes[i].Community = m.Main
+	}
+	if m.Each == nil {
 		return
 	}
-	for rank, node := range hashOrder(nodes) {
+	order := new(topology).setFields(nodes, hashOrder(nodes))
+	if len(m.Each) != len(order) {
+		return
+	}
+	for rank, node := range order {
 		nodes[node.index].Community = m.Each[rank]
+	}
+	if len(order) < len(nodes) {
+		joinOwners(nodes)
 	}
 }
 

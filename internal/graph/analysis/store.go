@@ -47,7 +47,7 @@ func checkedTopology(fileID string, f *graphdoc.Fragment) (*topology, error) {
 		}
 	}
 	t := &topology{flags: flags{f.Nodes[0].Test, f.Nodes[0].Generated, isScript(f)}}
-	t.setNodes(fileID, f.Nodes, order)
+	t.setNodes(fileID, f.Nodes, t.setFields(f.Nodes, order))
 	if err := t.setLinks(f.Links); err != nil {
 		return nil, err
 	}
@@ -177,7 +177,16 @@ func (t *topology) setLinks(links []graphdoc.Link) error {
 			t.outsideLinks++
 			continue
 		}
-		t.links = append(t.links, newLink(number(l, l.Source, source.of(l.Source)), number(l, l.Target, hashID(l.Target)), roleOf(l)))
+		if l.IsAboutField() {
+			t.fieldLinks++
+			continue
+		}
+		from, to := source.of(l.Source), hashID(l.Target)
+		if t.hasField(from) || t.hasField(to) {
+			t.fieldLinks++
+			continue
+		}
+		t.links = append(t.links, newLink(number(l, l.Source, from), number(l, l.Target, to), roleOf(l)))
 	}
 	if missing != nil {
 		return missing

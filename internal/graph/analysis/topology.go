@@ -15,6 +15,10 @@ import (
 // Its ends are numbered: first its own nodes, then the foreign ones.
 type topology struct {
 	flags
+	// fields holds the hashes of its fields, ascending. They and their links are not among the rest.
+	fields     []uint64
+	fieldLinks int
+
 	self    int      // the file's own node
 	nodes   []uint64 // ascending
 	foreign []end    // ascending
@@ -135,6 +139,11 @@ func (t *topology) encode() []byte {
 		w.Fixed(hash)
 	}
 	w.Int(t.self)
+	w.Int(len(t.fields))
+	for _, hash := range t.fields {
+		w.Fixed(hash)
+	}
+	w.Int(t.fieldLinks)
 	w.Int(len(t.foreign))
 	for i, e := range t.foreign {
 		newOwner := i == 0 || e.owner != t.foreign[i-1].owner
@@ -164,6 +173,11 @@ func decodeTopology(data []byte) (*topology, error) {
 		t.nodes[i] = r.Fixed()
 	}
 	t.self = r.Below(len(t.nodes))
+	t.fields = make([]uint64, r.Count())
+	for i := range t.fields {
+		t.fields[i] = r.Fixed()
+	}
+	t.fieldLinks = r.Int()
 	t.foreign = make([]end, r.Count())
 	var owner uint64
 	for i := range t.foreign {

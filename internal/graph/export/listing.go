@@ -112,13 +112,14 @@ const (
 	flagField   = "boolean"
 )
 
-func nodeFields(n *graphdoc.Node) [15]field {
+func nodeFields(n *graphdoc.Node) [16]field {
 	return [...]field{
 		text("label", n.Label), text("name", n.Name), text("kind", n.Kind), text("file_type", n.FileType),
 		text("language", n.Language), text("source_file", n.SourceFile), number("line", int64(n.Line)),
 		number("end_line", int64(n.EndLine)), text("visibility", n.Visibility), text("signature", n.Signature),
 		text("doc", n.Doc), flag("test", n.Test), flag("generated", n.Generated),
 		number("unresolved_calls", int64(n.UnresolvedCalls)), number("community", int64(n.Community)),
+		text("decorators", string(n.Decorators)),
 	}
 }
 

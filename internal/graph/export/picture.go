@@ -39,6 +39,7 @@ type arrow struct {
 // fitPicture draws at the given level, or else at the finest that fits. If even
 // the packages don't, it keeps those with the most links.
 func fitPicture(g *graphdoc.Graph, level Level) (*picture, error) {
+	g = withoutFields(g)
 	first := newPicture(g, cmp.Or(level, Symbols))
 	if first.fits() {
 		return first, nil

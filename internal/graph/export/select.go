@@ -126,3 +126,18 @@ func stronger(a, b string) string {
 	}
 	return a
 }
+
+// withoutFields returns the graph as a picture shows it, where a type stands for its fields.
+func withoutFields(g *graphdoc.Graph) *graphdoc.Graph {
+	nodes := graphdoc.DropFields(slices.Clone(g.Nodes))
+	if len(nodes) == len(g.Nodes) {
+		return g
+	}
+	kept := make(map[string]bool, len(nodes))
+	for i := range nodes {
+		kept[nodes[i].ID] = true
+	}
+	outline := new(graphdoc.Graph)
+	AddAmong(outline, kept, nodes, g.Links)
+	return outline
+}

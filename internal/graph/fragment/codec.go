@@ -80,7 +80,7 @@ func (e *encoder) unique(s string) {
 }
 
 func (e *encoder) nodes(nodes []graphdoc.Node) {
-	var kind, fileType, language, sourceFile, visibility column
+	var kind, fileType, language, sourceFile, visibility, decorators column
 	e.records.Int(len(nodes))
 	for i := range nodes {
 		n := &nodes[i]
@@ -94,6 +94,7 @@ func (e *encoder) nodes(nodes []graphdoc.Node) {
 		e.repeated(&visibility, n.Visibility)
 		e.unique(n.Signature)
 		e.unique(n.Doc)
+		e.repeated(&decorators, string(n.Decorators))
 		e.records.Int(n.Line)
 		e.records.Int(n.EndLine - n.Line)
 		e.records.Bool(n.Test)
@@ -210,7 +211,7 @@ func (d *decoder) nodes() []graphdoc.Node {
 		n.Label, n.Name = d.tail(n.ID), d.tail(n.ID)
 		n.Kind, n.FileType, n.Language = d.string(), d.string(), d.string()
 		n.SourceFile, n.Visibility = d.string(), d.string()
-		n.Signature, n.Doc = d.string(), d.string()
+		n.Signature, n.Doc, n.Decorators = d.string(), d.string(), graphdoc.Names(d.string())
 		n.Line = d.Int()
 		n.EndLine = n.Line + d.Int()
 		n.Test, n.Generated = d.Bool(), d.Bool()

@@ -95,7 +95,7 @@ func joinNodes(n, other *graphdoc.Node) {
 	n.Label, n.Name = least(n.Label, other.Label), least(n.Name, other.Name)
 	n.FileType, n.Language = least(n.FileType, other.FileType), least(n.Language, other.Language)
 	n.Visibility, n.Signature = least(n.Visibility, other.Visibility), least(n.Signature, other.Signature)
-	n.Doc = least(n.Doc, other.Doc)
+	n.Doc, n.Decorators = least(n.Doc, other.Doc), least(n.Decorators, other.Decorators)
 	n.Test, n.Generated = n.Test && other.Test, n.Generated && other.Generated
 	n.UnresolvedCalls = max(n.UnresolvedCalls, other.UnresolvedCalls)
 	if n.SourceFile == other.SourceFile {
@@ -106,7 +106,7 @@ func joinNodes(n, other *graphdoc.Node) {
 }
 
 // least picks a value that is present, whichever came first.
-func least(a, b string) string {
+func least[T ~string](a, b T) T {
 	if a == "" || b != "" && b < a {
 		return b
 	}

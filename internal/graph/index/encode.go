@@ -140,6 +140,7 @@ func (e *encoder) writeNode(n, first *graphdoc.Node) {
 	}
 	w.Text(n.Signature)
 	w.Text(n.Doc)
+	w.Text(string(n.Decorators))
 	e.endRecord()
 }
 

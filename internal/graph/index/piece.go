@@ -6,6 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/wire"
 )
 
@@ -96,6 +97,7 @@ type Symbol struct {
 	*NodeTraits
 	ID, Label, Name, Signature, Doc string
 	Line, EndLine, UnresolvedCalls  int
+	Decorators                      graphdoc.Names
 }
 
 func (p *piece) symbol(i int) Symbol {
@@ -109,7 +111,7 @@ func (p *piece) symbol(i int) Symbol {
 	if s.ID = r.Text(); s.ID == "" {
 		s.ID = s.Path + "#" + s.Label
 	}
-	s.Signature, s.Doc = r.Text(), r.Text()
+	s.Signature, s.Doc, s.Decorators = r.Text(), r.Text(), graphdoc.Names(r.Text())
 	return s
 }
 

@@ -27,6 +27,9 @@ func AppendNode(dst []byte, n *graphdoc.Node) []byte {
 	dst = text(dst, `,"visibility":`, n.Visibility)
 	dst = text(dst, `,"signature":`, n.Signature)
 	dst = text(dst, `,"doc":`, n.Doc)
+	if n.Decorators != "" {
+		dst = appendList(append(dst, `,"decorators":`...), n.Decorators.List(), false)
+	}
 	if n.Test {
 		dst = append(dst, `,"test":true`...)
 	}
@@ -67,14 +70,8 @@ func AppendLink(dst []byte, l *graphdoc.Link) []byte {
 func AppendHyperedge(dst []byte, h *graphdoc.Hyperedge) []byte {
 	dst = appendID(append(dst, `{"id":`...), h.ID)
 	dst = text(dst, `,"label":`, h.Label)
-	dst = append(text(dst, `,"relation":`, h.Relation), `,"nodes":[`...)
-	for i, id := range h.Nodes {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendID(dst, id)
-	}
-	dst = text(append(dst, ']'), `,"confidence":`, h.Confidence)
+	dst = appendList(append(text(dst, `,"relation":`, h.Relation), `,"nodes":`...), h.Nodes, true)
+	dst = text(dst, `,"confidence":`, h.Confidence)
 	return append(text(dst, `,"source_file":`, h.SourceFile), '}')
 }
 
@@ -87,6 +84,17 @@ func AppendFile(dst []byte, f *graphdoc.File) []byte {
 	dst = text(dst, `,"skipped":`, f.Skipped)
 	dst = text(dst, `,"partial":`, f.Partial)
 	return append(dst, '}')
+}
+
+func appendList(dst []byte, items []string, areIDs bool) []byte {
+	dst = append(dst, '[')
+	for i, item := range items {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendQuoted(dst, item, areIDs)
+	}
+	return append(dst, ']')
 }
 
 func text(dst []byte, key, value string) []byte {

@@ -47,7 +47,7 @@ func (x *extractor) composite(n *node, expected facts.ExprID) facts.ExprID {
 	case "with_expression":
 		value := x.Value(x.expr(n.First(), expected))
 		for change := range x.All(n, "with_initializer") {
-			x.expr(change.Last(), x.Use(facts.UsesValue, x.Member(value, x.name(change.First()), nominal.Read), change))
+			x.expr(change.Last(), x.initialised(value, change.First()))
 		}
 		return value
 	case "declaration_expression":
@@ -88,7 +88,7 @@ func (x *extractor) initializer(n *node, value facts.ExprID) {
 		left := x.Child(item, "left")
 		switch {
 		case x.Kind(item) == "assignment_expression" && x.Kind(left) == "identifier":
-			x.expr(x.Child(item, "right"), x.Value(x.Use(facts.UsesValue, x.Member(value, x.name(left), nominal.Read), left)))
+			x.expr(x.Child(item, "right"), x.Value(x.initialised(value, left)))
 		case x.Kind(item) == "assignment_expression" && x.Kind(left) == "element_binding_expression":
 			x.expr(x.Child(item, "right"), x.element(value, left, facts.None))
 		case x.Kind(item) == "initializer_expression":

@@ -65,9 +65,19 @@ func (x *extractor) declare(n, body *node, name string, kind facts.Kind, flags f
 	if doc := x.Decl(id).Doc; strings.Contains(doc, "<") {
 		x.Describe(id, x.Decl(id).Signature, summary(x.DocAbove(n)))
 	}
+	x.decorate(id, n)
+	x.ShowDescribed(id)
 	x.Enter(id)
 	x.attributes(n)
 	return id
+}
+
+func (x *extractor) decorate(id facts.DeclID, n *node) {
+	for list := range x.All(n, "attribute_list") {
+		for attribute := range x.All(list, "attribute") {
+			x.Decorate(id, x.Text(x.Child(attribute, "name")))
+		}
+	}
 }
 
 func applyModifiers(d *facts.Decl, words string) {
@@ -177,11 +187,19 @@ func (x *extractor) class(n *node) {
 	for c := range body.Children() {
 		x.member(c)
 	}
+	written := map[string]*node{}
+	for p := range x.All(x.Find(n, "parameter_list"), "parameter") {
+		written[x.name(x.Child(p, "name"))] = p
+	}
 	for _, p := range x.Decl(id).Params { // after the members, which hide them
 		if p.Flags&facts.Variadic != 0 {
 			p.Type = x.Array(p.Type)
 		}
-		x.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Parent: id, Type: p.Type})
+		field := x.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Flags: facts.Promoted, Parent: id, Type: p.Type})
+		if at := written[p.Name]; at != nil && flags&nominal.Record != 0 { // a class only captures its parameters
+			x.decorate(field, at)
+			x.ShowAt(field, facts.FieldNode{}, at, x.Child(at, "type").Start(), x.Find(at, "="))
+		}
 	}
 }
 

@@ -64,6 +64,9 @@ func (x *extractor) expr(n *node, expected facts.ExprID) facts.ExprID {
 	case "parenthesized_expression", "checked_expression", "ref_expression", "arrow_expression_clause":
 		return x.expr(n.First(), expected)
 	case "postfix_unary_expression":
+		if x.Steps(n, n.First()) {
+			return x.stored(n.First(), facts.Updated)
+		}
 		return x.Value(x.expr(n.First(), expected))
 	case "await_expression":
 		return x.awaited(x.expr(n.First(), facts.None))
@@ -151,11 +154,17 @@ func (x *extractor) arguments(list *node, result facts.ExprID) *nominal.Argument
 		if byReference {
 			expected = x.Member(expected, "Target", nominal.Read)
 		}
+		mark := x.NextRef()
 		lowered := x.argument(value, expected)
 		if byReference {
+			access := facts.Updated
+			if x.Find(arg, "out") != nil {
+				access = facts.Written
+			}
+			x.stores(value, mark, access)
 			lowered = x.reference(lowered)
 		}
-		args.Add(x.name(x.Child(arg, "name")), lowered)
+		args.AddNamed(x.name(x.Child(arg, "name")), arg, lowered)
 	}
 	return args
 }
@@ -203,14 +212,40 @@ func (x *extractor) assignment(n *node) facts.ExprID {
 		x.pattern(left, value)
 		return value
 	}
-	target := x.Value(x.expr(left, facts.None))
+	target := x.stored(left, x.AccessOf(left, right))
 	x.expr(right, target)
 	return target
+}
+
+// stored lowers what is assigned to.
+func (x *extractor) stored(target *node, access facts.Access) facts.ExprID {
+	mark := x.NextRef()
+	value := x.expr(target, facts.None)
+	x.stores(target, mark, access)
+	return x.Value(value)
+}
+
+// stores marks the site of a target that was lowered since a mark. In items[i] = v, the field is only read.
+func (x *extractor) stores(target *node, mark int, access facts.Access) {
+	if kind := x.Kind(target); kind == "identifier" || kind == "member_access_expression" || x.Kind(target.Last()) == "member_binding_expression" {
+		x.Stores(mark, access)
+	}
+}
+
+// initialised records the member that an initializer or a with expression sets.
+func (x *extractor) initialised(value facts.ExprID, name *node) facts.ExprID {
+	mark := x.NextRef()
+	member := x.Use(facts.UsesValue, x.Member(value, x.name(name), nominal.Read), name)
+	x.Stores(mark, facts.Written)
+	return member
 }
 
 // operation knows a comparison by its operator's absence from the grammar's tokens.
 func (x *extractor) operation(n *node, expected facts.ExprID) facts.ExprID {
 	if x.Kind(n) == "prefix_unary_expression" {
+		if x.Steps(n, n.Last()) {
+			return x.stored(n.Last(), facts.Updated)
+		}
 		switch value := x.expr(n.Last(), facts.None); x.Kind(n.First()) {
 		case "!":
 			return x.Builtin("_bool")

@@ -17,7 +17,7 @@ type rules struct{ eval.Defaults }
 func (rules) Traits() eval.Traits {
 	return eval.Traits{
 		Constructor: lower.Constructor, CallMember: lower.CallMember, NewMember: lower.NewMember,
-		DefaultMember: "default", Merges: true, SeparateStatics: true, Structural: true, FollowsValues: true,
+		DefaultMember: "default", Merges: true, SeparateStatics: true, Structural: true, FollowsValues: true, SharesFields: true,
 	}
 }
 

@@ -26,7 +26,7 @@ type linkKey struct{ source, target, relation, context string }
 func newFragmentBuilder(u *Unit) fragmentBuilder {
 	size, nodes := len(u.Facts.Refs)/3, 1
 	for i := range u.Facts.Decls {
-		if u.Facts.Decls[i].IsNode() {
+		if d := &u.Facts.Decls[i]; d.IsNode() || d.Field != nil {
 			nodes++
 		}
 	}
@@ -116,13 +116,16 @@ func (f *fragmentBuilder) finish(traits Traits) graphdoc.Fragment {
 	for i := range u.Facts.Decls {
 		s := Symbol{u, facts.DeclID(i)}
 		d := s.Decl()
+		if d.Field != nil && !d.Field.Repeated {
+			f.addField(s)
+		}
 		if !d.IsNode() {
 			continue
 		}
 		f.Nodes = append(f.Nodes, graphdoc.Node{
 			ID: s.NodeID(), Label: d.Label(), Name: d.Name, Kind: d.Kind.String(), FileType: fileType, Language: u.Language,
 			SourceFile: u.Path, Line: int(d.Line), EndLine: int(d.EndLine), Visibility: visibilityOf(d),
-			Signature: d.Signature, Doc: d.Doc, UnresolvedCalls: unresolved[s.NodeID()],
+			Signature: d.Signature, Doc: d.Doc, Decorators: graphdoc.NamesOf(d.Decorators), UnresolvedCalls: unresolved[s.NodeID()],
 		})
 		// The rules link a method that is declared away from its type to that type.
 		if owner := f.owner(d.Parent).NodeID(); d.Receiver == "" && owner != s.NodeID() {

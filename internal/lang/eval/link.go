@@ -102,6 +102,9 @@ func (e *Evaluator) targetsOf(meanings []Meaning) (t targets) {
 }
 
 func (e *Evaluator) linkReference(ref facts.Ref) {
+	if e.linkFields(ref) {
+		return
+	}
 	if linker, ok := e.rules.(Linker); ok && linker.LinkSite(e, ref) {
 		return
 	}
@@ -272,12 +275,8 @@ func (e *Evaluator) linkDocument(ref facts.Ref) {
 // linkOverrides links each method to the nearest one of its name in each supertype.
 func (e *Evaluator) linkOverrides() {
 	file := e.own.Facts
-	implemented := map[facts.DeclID][]facts.ExprID{}
-	for _, ref := range file.Refs {
-		if ref.Kind == facts.Implements {
-			implemented[ref.From] = append(implemented[ref.From], ref.Target)
-		}
-	}
+	implemented := implementedBy(file)
+	e.linkFieldOverrides(implemented)
 	for i := range file.Decls {
 		method := Symbol{e.own, facts.DeclID(i)}
 		d := method.Decl()
@@ -285,15 +284,30 @@ func (e *Evaluator) linkOverrides() {
 			continue
 		}
 		e.Budgeted(int(d.Line), func() {
-			supertypes := e.Bases(e.Parent(method))
-			for _, id := range implemented[d.Parent] {
-				supertypes = append(supertypes, e.Instance(e.Type(e.own, id)))
-			}
-			for _, supertype := range supertypes {
+			for _, supertype := range e.supertypesOf(e.Parent(method), implemented) {
 				e.linkOverride(method, supertype)
 			}
 		})
 	}
+}
+
+// implementedBy returns what each type of a file says that it implements.
+func implementedBy(file *facts.File) map[facts.DeclID][]facts.ExprID {
+	implemented := map[facts.DeclID][]facts.ExprID{}
+	for _, ref := range file.Refs {
+		if ref.Kind == facts.Implements {
+			implemented[ref.From] = append(implemented[ref.From], ref.Target)
+		}
+	}
+	return implemented
+}
+
+func (e *Evaluator) supertypesOf(own Symbol, implemented map[facts.DeclID][]facts.ExprID) []*Type {
+	supertypes := e.Bases(own)
+	for _, id := range implemented[own.ID] {
+		supertypes = append(supertypes, e.Instance(e.Type(e.own, id)))
+	}
+	return supertypes
 }
 
 func (e *Evaluator) linkOverride(method Symbol, supertype *Type) {

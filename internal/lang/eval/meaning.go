@@ -67,6 +67,9 @@ func (e *Evaluator) lookUpExpr(u *Unit, x facts.Expr) []Meaning {
 	case facts.OpBuiltin:
 		return e.Follow(e.Named(u.Rules.Prelude().Root(), text), nil, x.Mode)
 	case facts.OpMember:
+		if x.Mode&facts.AsArgument != 0 {
+			return e.fieldOfArgument(e.Type(u, x.X), text)
+		}
 		return e.Member(e.Type(u, x.X), text, x.Mode)
 	case facts.OpDeclared:
 		s := e.Declared(u, x.Decl())

@@ -125,6 +125,12 @@ func digestHeader(d *facts.Decl, exprs []uint64) uint64 {
 	for _, text := range [...]string{d.Name, d.Receiver, d.Symbol} {
 		digest = facts.Mix(digest, facts.Hash(text))
 	}
+	for _, name := range d.Decorators {
+		digest = facts.Mix(digest, facts.Hash(name))
+	}
+	if d.Field != nil {
+		digest = facts.Mix(digest, facts.Hash(d.Field.Symbol))
+	}
 	digest = digestList(digestList(digest, d.TypeParams, exprs), d.Bases, exprs)
 	for _, p := range d.Params {
 		digest = facts.Mix(facts.Mix(digest, facts.Hash(p.Name)+uint64(p.Flags)), exprs[p.Type])

@@ -50,6 +50,8 @@ func TestSurfaceCoversEveryObservableField(t *testing.T) {
 				v.SetUint(v.Uint() + 1)
 			case v.Kind() == reflect.String:
 				v.SetString("other")
+			case v.Kind() == reflect.Pointer:
+				v.Set(reflect.New(v.Type().Elem()))
 			default:
 				v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 			}

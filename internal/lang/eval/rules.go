@@ -82,6 +82,10 @@ type Traits struct {
 	// PicksOverloads says that each overload is a node, and that a call takes the
 	// one that fits best rather than the first that may.
 	PicksOverloads bool
+	// SharesFields says that an object has one place for a name, whichever of its types declare it.
+	SharesFields bool
+	// ArgumentsSetFields says that a class takes its fields as named arguments, unless its Constructor does.
+	ArgumentsSetFields bool
 	// InParts says that a type can be declared in several places.
 	InParts bool
 	// Prose says that files are documents rather than code.

@@ -68,22 +68,27 @@ type Symbol struct {
 // Decl returns the declaration, of which only the header may be read.
 func (s Symbol) Decl() *facts.Decl { return &s.Unit.Facts.Decls[s.ID] }
 
-// NodeID returns the ID of the symbol's node, or "" if it has none.
+// NodeID returns the ID of the symbol's node, or "" if it has none. A field's is [Symbol.FieldID].
 func (s Symbol) NodeID() string {
-	u := s.Unit
-	if u == nil || u.prelude {
+	if s.Unit == nil || s.Unit.prelude || s.Decl().Field != nil {
 		return ""
 	}
+	return s.Unit.nodeIDs()[s.ID]
+}
+
+func (u *Unit) nodeIDs() []string {
 	u.idsOnce.Do(func() {
 		u.ids = make([]string, len(u.Facts.Decls))
 		u.ids[facts.Root] = graphdoc.FileID(u.Path)
 		for i := range u.Facts.Decls[1:] {
-			if symbol := u.Facts.Decls[i+1].Symbol; symbol != "" {
-				u.ids[i+1] = graphdoc.SymbolID(u.Path, symbol)
+			if d := &u.Facts.Decls[i+1]; d.Field != nil {
+				u.ids[i+1] = graphdoc.SymbolID(u.Path, d.Field.Symbol)
+			} else if d.Symbol != "" {
+				u.ids[i+1] = graphdoc.SymbolID(u.Path, d.Symbol)
 			}
 		}
 	})
-	return u.ids[s.ID]
+	return u.ids
 }
 
 // A Space is a set of names that several files add to, such as a package.

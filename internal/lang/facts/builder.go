@@ -70,10 +70,14 @@ const (
 // each on one line. The doc comes without comment markers. The values of the
 // signature's strings are hidden, since they may be secrets.
 func (b *Builder) Describe(id DeclID, signature, doc string) {
+	d := &b.decls[id]
+	d.Signature, d.Doc = b.described(d, signature, doc)
+}
+
+func (b *Builder) described(d *Decl, signature, doc string) (string, string) {
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(doc), "\n\n")
-	signature = b.Quoting.Hide(signature[:min(len(signature), maxWritten)], &b.decls[id])
-	b.decls[id].Signature = oneLine(strings.ToValidUTF8(signature, ""), maxSignature)
-	b.decls[id].Doc = oneLine(paragraph, maxDoc)
+	signature = b.Quoting.Hide(signature[:min(len(signature), maxWritten)], d)
+	return oneLine(strings.ToValidUTF8(signature, ""), maxSignature), oneLine(paragraph, maxDoc)
 }
 
 func oneLine(text string, limit int) string {

@@ -7,7 +7,7 @@ import (
 )
 
 // Version changes with the encoding, and with what Builder makes of the same calls.
-const Version = 2
+const Version = 3
 
 // Encode returns the file in the form that the cache stores.
 func (f *File) Encode() []byte {
@@ -38,6 +38,7 @@ func (f *File) Encode() []byte {
 	e.Int(len(f.Refs))
 	for _, ref := range f.Refs {
 		e.Int(int(ref.Kind))
+		e.Int(int(ref.Access))
 		e.Int(int(ref.From))
 		e.Int(int(ref.Target))
 		e.Int(int(ref.Line))
@@ -88,6 +89,24 @@ func (e *encoder) decl(d *Decl) {
 		e.Int(int(p.Type))
 		e.Int(int(p.Flags))
 	}
+	e.Int(len(d.Decorators))
+	for _, name := range d.Decorators {
+		e.text(name)
+	}
+	if e.Bool(d.Field != nil); d.Field != nil {
+		e.field(d.Field)
+	}
+}
+
+// field writes the label and the name as parts of the symbol.
+func (e *encoder) field(n *FieldNode) {
+	for _, text := range [...]string{n.Symbol, n.Signature, n.Doc} {
+		e.text(text)
+	}
+	for _, number := range [...]int{len(n.Label), len(n.Name), int(n.Visibility), int(n.Line), int(n.EndLine)} {
+		e.Int(number)
+	}
+	e.Bool(n.Repeated)
 }
 
 // Decode reverses Encode. It checks every index, so that a File is safe to walk
@@ -115,7 +134,7 @@ func Decode(data []byte) (*File, error) {
 	}
 	f.Refs = make([]Ref, r.Count())
 	for i := range f.Refs {
-		f.Refs[i] = Ref{RefKind(r.Below(int(refKindCount))), DeclID(r.Below(len(f.Decls))), r.id(), r.int32()}
+		f.Refs[i] = Ref{RefKind(r.Below(int(refKindCount))), Access(r.Below(int(accessCount))), DeclID(r.Below(len(f.Decls))), r.id(), r.int32()}
 	}
 	for range r.Count() {
 		f.Diagnostics = append(f.Diagnostics, Diagnostic{r.Int(), r.text()})
@@ -187,4 +206,18 @@ func (r *decoder) decl(d *Decl, index int) {
 			d.Params[i] = Param{r.text(), r.id(), ParamFlags(r.Uint())}
 		}
 	}
+	for range r.Count() {
+		d.Decorators = append(d.Decorators, r.text())
+	}
+	if r.Bool() {
+		d.Field = r.field()
+	}
+}
+
+func (r *decoder) field() *FieldNode {
+	n := &FieldNode{Symbol: r.text(), Signature: r.text(), Doc: r.text()}
+	n.Label = n.Symbol[:r.Below(len(n.Symbol)+1)]
+	n.Name = n.Label[len(n.Label)-r.Below(len(n.Label)+1):]
+	n.Visibility, n.Line, n.EndLine, n.Repeated = Visibility(r.Below(int(visibilityCount))), r.int32(), r.int32(), r.Bool()
+	return n
 }

@@ -68,6 +68,9 @@ const (
 	AsQualifier
 	// New marks a Call that constructs.
 	New
+	// AsArgument makes a Member of a callee name the field, if any, that the
+	// call sets through its argument of that name.
+	AsArgument
 
 	// LanguageMode and the bits above it are each language's own.
 	LanguageMode Mode = 1 << 4

@@ -86,6 +86,10 @@ type Decl struct {
 	Line, EndLine int32
 	Signature     string // set with Builder.Describe
 	Doc           string
+	Decorators    []string // set with Builder.Decorate
+
+	// Field is set on a Field that is a node: see Builder.ShowField.
+	Field *FieldNode
 
 	// Symbol is the node's ID after the '#', or empty. Finish sets it.
 	Symbol string
@@ -194,6 +198,9 @@ const (
 	MayBeAbsent
 	// Caseless marks a member that is looked up by its name in lower case.
 	Caseless
+	// Promoted marks a field that a constructor's parameter declares, and a
+	// method whose parameters are such fields.
+	Promoted
 
 	// LanguageFlag and the bits above it are each language's own.
 	LanguageFlag Flags = 1 << 16
@@ -217,7 +224,8 @@ const (
 
 // A Ref is one site that may yield a link.
 type Ref struct {
-	Kind RefKind
+	Kind   RefKind
+	Access Access
 	// From is the innermost declaration around the site. The resolver climbs from
 	// it to a node: for a call, the innermost named function, else the file.
 	From DeclID

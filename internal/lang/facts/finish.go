@@ -25,6 +25,7 @@ func (b *Builder) Finish() *File {
 		f.Refs[i].Target = p.pack(f.Refs[i].Target)
 	}
 	assignSymbols(f.Decls)
+	assignFieldSymbols(f.Decls)
 
 	b.File = nil
 	clear(b.decls) // both hold pieces of the source text

@@ -28,6 +28,13 @@ func (f *File) Respell(name, prose func(string) string) {
 		d := &f.Decls[i]
 		d.Name, d.Receiver, d.Symbol = name(d.Name), name(d.Receiver), name(d.Symbol)
 		d.Signature, d.Doc = prose(d.Signature), prose(d.Doc)
+		for j := range d.Decorators {
+			d.Decorators[j] = name(d.Decorators[j])
+		}
+		if n := d.Field; n != nil {
+			n.Name, n.Label, n.Symbol = name(n.Name), name(n.Label), name(n.Symbol)
+			n.Signature, n.Doc = prose(n.Signature), prose(n.Doc)
+		}
 		for j := range d.Params {
 			d.Params[j].Name = name(d.Params[j].Name)
 		}

@@ -32,8 +32,10 @@ type lowerer struct {
 	// types holds the file's top-level types.
 	types map[string]*ast.TypeSpec
 
-	nesting int
-	tooDeep bool
+	// fieldPath names the fields whose types are being lowered, outermost first.
+	fieldPath []string
+	nesting   int
+	tooDeep   bool
 }
 
 // A local is a name that a function or a generic declaration binds.

@@ -9,8 +9,7 @@ import (
 )
 
 // A position says what an expression's surroundings allow it to be. Most
-// selectors read fields, which are no nodes; only where a function may stand can
-// one be a method value, and only there is it worth a reference.
+// selectors read fields; only where a function may stand can one be a method value.
 type position uint8
 
 const (
@@ -146,10 +145,22 @@ func (l *lowerer) selector(e *ast.SelectorExpr, at position) facts.ExprID {
 		operand = l.expr(e.X, notFunction)
 	}
 	id := l.Member(operand, e.Sel.Name, 0)
-	if at == mayBeFunction {
+	switch at {
+	case mayBeFunction:
 		l.use(facts.UsesValue, id, e.Sel)
+	case notFunction:
+		l.ReferField(0, l.owner, id, l.line(e.Sel.NamePos))
 	}
 	return id
+}
+
+// stored lowers what is assigned to. In x.items[i] = v and *x.p = v, the field is only read.
+func (l *lowerer) stored(target ast.Expr, access facts.Access) {
+	mark := l.NextRef()
+	l.expr(target, notFunction)
+	if _, ok := ast.Unparen(target).(*ast.SelectorExpr); ok {
+		l.Stores(mark, access)
+	}
 }
 
 func (l *lowerer) globalQualifier(e *ast.SelectorExpr) *ast.Ident {
@@ -351,8 +362,11 @@ func (l *lowerer) elements(literal *ast.CompositeLit, syntax ast.Expr, value fac
 		if pair, ok := item.(*ast.KeyValueExpr); ok {
 			if name, ok := pair.Key.(*ast.Ident); !ok || keysAreValues {
 				element(pair.Key, keySyntax, &keyType, opKey)
-			} else if !keysAreFields && l.local(name.Name) == nil {
-				l.use(facts.UsesValue, l.Custom(opLiteralKey, value, l.Name(name.Name, 0)), name)
+			} else {
+				l.ReferField(facts.Written, l.owner, l.Member(value, name.Name, 0), l.line(name.NamePos))
+				if !keysAreFields && l.local(name.Name) == nil {
+					l.use(facts.UsesValue, l.Custom(opLiteralKey, value, l.Name(name.Name, 0)), name)
+				}
 			}
 			item = pair.Value
 		}

@@ -34,7 +34,7 @@ func (l *lowerer) statement(statement ast.Stmt, in scope) {
 	case *ast.ReturnStmt:
 		l.each(s.Results, mayBeFunction)
 	case *ast.IncDecStmt:
-		l.expr(s.X, notFunction)
+		l.stored(s.X, facts.Updated)
 	case *ast.SendStmt:
 		l.expr(s.Chan, notFunction)
 		l.expr(s.Value, mayBeFunction)
@@ -105,7 +105,7 @@ func (l *lowerer) rangeVariable(s *ast.RangeStmt, variable ast.Expr, operator st
 	if name, ok := variable.(*ast.Ident); ok && s.Tok == token.DEFINE {
 		l.bind(name.Name, l.Custom(operator, ranged), localValue)
 	} else {
-		l.expr(variable, notFunction)
+		l.stored(variable, facts.Written)
 	}
 }
 
@@ -140,7 +140,13 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
 
 func (l *lowerer) assignment(s *ast.AssignStmt, in scope) {
 	if s.Tok != token.DEFINE {
-		l.each(s.Lhs, notFunction)
+		access := facts.Updated
+		if s.Tok == token.ASSIGN {
+			access = facts.Written
+		}
+		for _, target := range s.Lhs {
+			l.stored(target, access)
+		}
 		l.each(s.Rhs, mayBeFunction)
 		return
 	}

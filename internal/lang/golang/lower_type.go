@@ -1,8 +1,10 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
+	"strings"
 
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -212,9 +214,12 @@ func (l *lowerer) fields(id facts.DeclID, list *ast.FieldList) {
 	var bases []facts.ExprID
 	for _, field := range fieldsOf(list) {
 		if len(field.Names) > 0 {
+			outer := l.fieldPath
+			l.fieldPath = append(outer, field.Names[0].Name)
 			value := l.typ(field.Type, facts.UsesType)
+			l.fieldPath = outer
 			for _, name := range field.Names {
-				l.Declare(facts.Decl{Kind: facts.Field, Name: name.Name, Parent: id, Type: value})
+				l.field(facts.Decl{Kind: facts.Field, Name: name.Name, Parent: id, Type: value}, field, name.Pos())
 			}
 			continue
 		}
@@ -223,10 +228,35 @@ func (l *lowerer) fields(id facts.DeclID, list *ast.FieldList) {
 			use = facts.UsesType // it is a literal that embeds, not the declaration around it
 		}
 		value := l.typ(field.Type, use)
-		l.Declare(facts.Decl{Kind: facts.Field, Name: embeddedName(field.Type), Flags: facts.Embedded, Parent: id, Type: value})
+		l.field(facts.Decl{Kind: facts.Field, Name: embeddedName(field.Type), Flags: facts.Embedded, Parent: id, Type: value}, field, field.Pos())
 		bases = append(bases, value)
 	}
 	l.Decl(id).Bases = bases
+}
+
+// maxFieldPath is how many struct literals may lie around a field that is a node.
+const maxFieldPath = 16
+
+// field declares one, and makes it a node. Its signature leaves out its tag.
+func (l *lowerer) field(d facts.Decl, syntax *ast.Field, at token.Pos) {
+	id := l.Declare(d)
+	if len(l.fieldPath) > maxFieldPath || d.Name == "_" || d.Name == "" {
+		return
+	}
+	shown := facts.FieldNode{
+		Line: int32(l.line(at)), EndLine: int32(l.line(syntax.End() - 1)),
+		Signature: l.source(syntax.Type.Pos(), headEnd(syntax.Type)), Doc: docText(cmp.Or(syntax.Doc, syntax.Comment)),
+	}
+	if !d.Is(facts.Embedded) {
+		shown.Signature = d.Name + " " + shown.Signature
+	}
+	if len(l.fieldPath) > 0 {
+		shown.Name = strings.Join(l.fieldPath, ".") + "." + d.Name
+	}
+	if !token.IsExported(d.Name) {
+		shown.Visibility = facts.Private
+	}
+	l.ShowField(id, shown)
 }
 
 // embeddedName returns the last name of T, *T, pkg.T or T[A], and "" for any other type.

@@ -79,9 +79,19 @@ func (x *extractor) declare(n, body *node, name string, kind facts.Kind, flags f
 		d.Kind = facts.Field
 	}
 	id := x.DefineFrom(d, n, start, body)
+	x.annotate(id, modifiers)
+	x.ShowDescribed(id)
 	x.Enter(id)
 	x.expr(modifiers, facts.None)
 	return id
+}
+
+func (x *extractor) annotate(id facts.DeclID, modifiers *node) {
+	for m := range modifiers.Children() {
+		if kind := x.Kind(m); kind == "annotation" || kind == "marker_annotation" {
+			x.Decorate(id, x.Text(x.Child(m, "name")))
+		}
+	}
 }
 
 func (x *extractor) class(n *node) {
@@ -158,7 +168,10 @@ func (x *extractor) record(id facts.DeclID, components, body *node) {
 			p.Type = x.Array(p.Type)
 		}
 		x.Hide(p.Name)
-		x.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Visibility: facts.Private, Parent: id, Type: p.Type})
+		field := x.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Visibility: facts.Private, Parent: id, Type: p.Type})
+		modifiers := x.Find(n, "modifiers")
+		x.annotate(field, modifiers)
+		x.ShowAt(field, facts.FieldNode{Visibility: facts.Private}, n, max(n.Start(), modifiers.End()), nil)
 		if !written[p.Name] {
 			x.Define(facts.Decl{Name: p.Name, Kind: facts.Method, Flags: facts.Overload, Parent: id, Type: p.Type}, n, nil)
 		}

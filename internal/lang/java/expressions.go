@@ -42,12 +42,13 @@ func (x *extractor) expr(n *node, expected facts.ExprID) facts.ExprID {
 	case "parenthesized_expression", "expression_statement":
 		return x.expr(n.First(), expected)
 	case "update_expression":
-		return x.Value(x.expr(n.First(), facts.None))
+		return x.stored(n.First(), facts.Updated)
 	case "cast_expression":
 		return x.cast(n)
 	case "assignment_expression":
-		target := x.Value(x.expr(x.Child(n, "left"), facts.None))
-		x.expr(x.Child(n, "right"), target)
+		left, right := x.Child(n, "left"), x.Child(n, "right")
+		target := x.stored(left, x.AccessOf(left, right))
+		x.expr(right, target)
 		return target
 	case "binary_expression", "unary_expression":
 		return x.operation(n)
@@ -79,6 +80,16 @@ func (x *extractor) expr(n *node, expected facts.ExprID) facts.ExprID {
 		x.statement(n)
 	}
 	return facts.Unknown
+}
+
+// stored lowers what is assigned to. In items[i] = v, the field is only read.
+func (x *extractor) stored(target *node, access facts.Access) facts.ExprID {
+	mark := x.NextRef()
+	value := x.expr(target, facts.None)
+	if kind := x.Kind(target); kind == "identifier" || kind == "field_access" {
+		x.Stores(mark, access)
+	}
+	return x.Value(value)
 }
 
 func (x *extractor) fieldAccess(n *node) facts.ExprID {

@@ -80,9 +80,11 @@ func (x *extractor) declare(n, body *node, name string, kind facts.Kind, flags f
 		}
 	}
 	id := x.DefineFrom(d, n, start, body)
+	x.ShowDescribed(id)
 	x.Enter(id)
 	for annotation := range x.All(modifiers, "annotation") {
 		if !x.isContext(annotation) {
+			x.Decorate(id, x.Text(annotation.Last()))
 			x.annotation(annotation)
 		}
 	}
@@ -160,7 +162,7 @@ func (x *extractor) primaryConstructor(id facts.DeclID, n *node) {
 		}
 		if value := x.Param(param); x.Find(p, "val", "var") != nil {
 			mark := x.Open()
-			x.Decl(x.declare(p, nil, param.Name, facts.Field, 0)).Type = value
+			x.Decl(x.declare(p, nil, param.Name, facts.Field, facts.Promoted)).Type = value
 			x.Close(mark)
 		}
 	}

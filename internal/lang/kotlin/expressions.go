@@ -69,7 +69,11 @@ func (x *extractor) expr(n *node, expected facts.ExprID) facts.ExprID {
 		x.expr(n.Last(), facts.None)
 		return x.Builtin("ClosedRange", x.Custom(nominal.OpWiden, x.expr(n.First(), facts.None)))
 	case "unary_expression":
-		value := x.Value(x.expr(x.Child(n, "argument"), expected))
+		operand, mark := x.Child(n, "argument"), x.NextRef()
+		value := x.Value(x.expr(operand, expected))
+		if x.Steps(n, operand) {
+			x.stores(operand, mark, facts.Updated)
+		}
 		if x.Kind(x.Child(n, "operator")) == "!" {
 			return x.Builtin("_boolean")
 		}
@@ -141,7 +145,7 @@ func (x *extractor) arguments(args *nominal.Arguments, list *node) *nominal.Argu
 		if x.Find(arg, "*") != nil {
 			value = x.Spread(value)
 		}
-		args.Add(keyword, value)
+		args.AddNamed(keyword, arg, value)
 	}
 	return args
 }

@@ -21,7 +21,10 @@ func (x *extractor) statement(n *node, expected facts.ExprID) facts.ExprID {
 	case "function_declaration", "class_declaration", "object_declaration", "type_alias":
 		x.member(n)
 	case "assignment":
-		x.expr(x.Child(n, "right"), x.Value(x.assigned(n)))
+		left, right, mark := x.Child(n, "left"), x.Child(n, "right"), x.NextRef()
+		target := x.Value(x.assigned(n))
+		x.stores(left, mark, x.AccessOf(left, right))
+		x.expr(right, target)
 	case "return_expression", "throw_expression":
 		if value := n.Last(); x.Role(value) != "label" {
 			x.expr(value, x.Result)
@@ -45,6 +48,13 @@ func (x *extractor) statement(n *node, expected facts.ExprID) facts.ExprID {
 		return facts.Unknown
 	}
 	return x.Builtin("_void")
+}
+
+// stores marks the site of a target that was lowered since a mark. In items[i] = v, the field is only read.
+func (x *extractor) stores(target *node, mark int, access facts.Access) {
+	if kind := x.Kind(target); kind == "identifier" || kind == "navigation_expression" {
+		x.Stores(mark, access)
+	}
 }
 
 // assigned lowers the left side of an assignment.

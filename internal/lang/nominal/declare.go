@@ -65,9 +65,10 @@ func (l *Lowering) Sibling(previous facts.DeclID, name string) facts.DeclID {
 	l.Decl(previous).Signature = strings.TrimSuffix(l.Decl(previous).Signature, ",")
 	d := *l.Decl(previous)
 	head := d.Signature[:max(strings.LastIndex(d.Signature, d.Name), 0)]
-	d.Name = name
+	d.Name, d.Decorators = name, slices.Clone(d.Decorators)
 	id := l.Declare(d)
 	l.Describe(id, head+name, d.Doc)
+	l.ShowDescribed(id)
 	l.Enter(id)
 	return id
 }
@@ -140,7 +141,7 @@ func (l *Lowering) CopyMethod(class facts.DeclID) {
 	for i := range params {
 		params[i].Flags |= facts.Optional
 	}
-	l.Declare(facts.Decl{Name: "copy", Kind: facts.Method, Flags: facts.Overload | facts.NoNode, Parent: class, Params: params, Type: l.Self(class)})
+	l.Declare(facts.Decl{Name: "copy", Kind: facts.Method, Flags: facts.Overload | facts.NoNode | facts.Promoted, Parent: class, Params: params, Type: l.Self(class)})
 }
 
 // Return notes a value that the function gives.

@@ -222,6 +222,13 @@ type Arguments struct {
 	call   facts.ExprID
 	result facts.ExprID
 	values []facts.ExprID
+	// keywords are the names of those that are passed by name.
+	keywords []keyword
+}
+
+type keyword struct {
+	name string
+	line int
 }
 
 // NewArguments starts a call, which is expected to give result unless that is None.
@@ -246,11 +253,21 @@ func (a *Arguments) Add(keyword string, value facts.ExprID) {
 	a.values = append(a.values, value)
 }
 
+// AddNamed is Add for a keyword that is written at a node, and so may name a field that the call sets.
+func (a *Arguments) AddNamed(name string, at *lowering.Node, value facts.ExprID) {
+	if a.Add(name, value); name != "" {
+		a.keywords = append(a.keywords, keyword{name, at.Line()})
+	}
+}
+
 // Call ends the call, and records it at a node unless that is nil.
 func (a *Arguments) Call(callee facts.ExprID, mode facts.Mode, at *lowering.Node) facts.ExprID {
 	call := a.l.Call(callee, mode, a.values...)
 	if a.l.Bind(a.call, call); at != nil {
 		a.l.Use(facts.Calls, call, at)
+	}
+	for _, k := range a.keywords {
+		a.l.ReferField(facts.Written, a.l.Owner, a.l.Member(callee, k.name, facts.AsArgument), k.line)
 	}
 	return call
 }

@@ -54,7 +54,7 @@ func rulesOf(u *eval.Unit) *Rules { return u.Rules.(*Rules) }
 
 // Traits implements eval.Rules, like the other exported methods.
 func (r *Rules) Traits() eval.Traits {
-	return eval.Traits{Constructor: constructorName, CallMember: callName, PicksOverloads: true, InParts: r.Platform.CLR}
+	return eval.Traits{Constructor: constructorName, CallMember: callName, PicksOverloads: true, InParts: r.Platform.CLR, SharesFields: r.Base != nil}
 }
 
 // Prelude parses the language's own built-in declarations.

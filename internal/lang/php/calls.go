@@ -36,6 +36,9 @@ func (e *extractor) callWithArguments(n *node, callee expr, mode facts.Mode) (ca
 		}
 		if keyword := e.Child(argument, "name"); keyword != nil {
 			value = e.Keyword(e.Text(keyword), value)
+			if mode&facts.New != 0 {
+				e.ReferField(facts.Written, e.owner, e.Member(callee, "$"+e.Text(keyword), facts.AsArgument), keyword.Line())
+			}
 		}
 		args = append(args, value)
 	}

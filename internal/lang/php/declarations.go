@@ -45,7 +45,17 @@ func (e *extractor) define(d facts.Decl, n, body *node) facts.DeclID {
 		}
 	}
 	d.Parent = e.owner
-	return e.DefineFrom(d, n, start, body)
+	id := e.DefineFrom(d, n, start, body)
+	e.decorate(id, n)
+	return id
+}
+
+func (e *extractor) decorate(id facts.DeclID, n *node) {
+	for group := range e.Child(n, "attributes").Children() {
+		for attribute := range group.Children() {
+			e.Decorate(id, e.Text(attribute.First()))
+		}
+	}
 }
 
 func (e *extractor) attributes(n *node) {
@@ -181,6 +191,7 @@ func (e *extractor) properties(n *node) {
 	for element := range e.All(n, "property_element") {
 		name := e.Text(e.Child(element, "name"))
 		id := e.Declare(facts.Decl{Name: name, Kind: facts.Field, Parent: e.owner, Type: declared})
+		e.showProperty(id, n, e.Child(element, "name"))
 		if initial := e.Child(element, "default_value"); declared == facts.None {
 			p := &property{id: id}
 			if initial != nil {
@@ -293,7 +304,8 @@ func (e *extractor) parameters(function *node, doc []tag, class facts.DeclID) {
 		case e.Kind(n) == "variadic_parameter":
 			p.Flags, value = facts.Variadic, e.arrayOf(value)
 		case e.Kind(n) == "property_promotion_parameter":
-			e.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Parent: class, Type: value})
+			field := e.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Flags: facts.Promoted, Parent: class, Type: value})
+			e.showProperty(field, n, e.Child(n, "name"))
 		case p.Type == facts.None && e.Decl(e.owner).Context != facts.None:
 			value = e.Param(e.owner, len(params))
 		}

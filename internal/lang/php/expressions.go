@@ -24,7 +24,10 @@ func (e *extractor) value(n *node) expr {
 	case "parenthesized_expression", "clone_expression", "error_suppression_expression":
 		return e.value(n.First())
 	case "member_access_expression", "nullsafe_member_access_expression", "scoped_property_access_expression":
-		return e.property(n)
+		return e.usedProperty(n)
+	case "update_expression":
+		e.stored(n.First(), facts.Updated)
+		return facts.Unknown
 	case "class_constant_access_expression":
 		return e.classConstant(n)
 	case "subscript_expression":
@@ -98,7 +101,11 @@ func (e *extractor) operator(n *node) string {
 
 func (e *extractor) binary(n *node) expr {
 	left, right := e.Child(n, "left"), e.Child(n, "right")
-	first := e.value(left)
+	var access facts.Access
+	if e.Kind(n) == "augmented_assignment_expression" && e.operator(n) != "??=" {
+		access = facts.Updated
+	}
+	first := e.stored(left, access)
 	switch operator := e.operator(n); {
 	case operator == "instanceof":
 		if _, name := e.classOperand(right); name != facts.None {
@@ -255,14 +262,15 @@ func (e *extractor) assign(target *node, value expr) {
 		}
 	case "subscript_expression":
 		container := target.First()
-		if old := e.value(container); e.Kind(container) == "variable_name" {
+		// An array is a value, so to store in one is to change what holds it.
+		if old := e.stored(container, facts.Updated); e.Kind(container) == "variable_name" {
 			e.locals.Assign(e.Text(container), e.Custom(opWith, old, value))
 		} else {
 			e.assignProperty(container, e.arrayOf(value))
 		}
 		e.value(container.Next())
 	default:
-		if e.value(target); e.isSimpleProperty(target) && e.locals.Get(name) != facts.None {
+		if e.stored(target, facts.Written); e.isSimpleProperty(target) && e.locals.Get(name) != facts.None {
 			e.locals.Assign(name, e.Member(e.value(target.First()), "$"+e.Text(target.Last()), 0))
 		}
 		e.assignProperty(target, value)

@@ -12,7 +12,7 @@ import (
 type rules struct{ eval.Defaults }
 
 func (rules) Traits() eval.Traits {
-	return eval.Traits{Constructor: "__construct", CallMember: "__invoke"}
+	return eval.Traits{Constructor: "__construct", CallMember: "__invoke", SharesFields: true}
 }
 
 //go:embed prelude.txt

@@ -44,6 +44,7 @@ func (e *extractor) assignment(n *node) expr {
 	} else if right != nil {
 		e.assign(left, value, n)
 	}
+	e.describeField(owner, n)
 	return max(value, facts.Unknown)
 }
 
@@ -127,10 +128,7 @@ func (e *extractor) assign(target *node, value expr, statement *node) {
 	case kIdentifier:
 		e.assignName(target, value, statement)
 	case kAttribute:
-		member := e.attribute(target)
-		if member != facts.Unknown {
-			e.refer(facts.UsesValue, member, target.Last().Line())
-		}
+		member := e.usedAttribute(target, facts.Written)
 		e.forget(e.text(target))
 		if v := e.variableOf(target); v != nil && (v.data != facts.Root || len(v.all) == 0) {
 			e.data(v, target, onInstance)
@@ -205,7 +203,11 @@ func (e *extractor) augmentedAssignment(n *node) {
 		e.export(right)
 	}
 	// The target nearly always keeps its type, so its binding stays.
-	e.expression(left)
+	if left.Kind() == kAttribute {
+		e.usedAttribute(left, facts.Updated)
+	} else {
+		e.expression(left)
+	}
 	if value := e.expression(right); right.Kind() == kList || right.Kind() == kListComprehension {
 		e.store(left, e.element(value, false))
 	}

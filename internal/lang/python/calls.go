@@ -103,6 +103,7 @@ func (e *extractor) call(n *node) expr {
 		e.Bind(call, result)
 	}
 	e.refer(facts.Calls, result, nameLine(function))
+	e.namedFields(function, first, callee, args)
 	if special := e.specialCall(name, function, first, args); special != facts.None {
 		return special
 	}

@@ -29,9 +29,12 @@ func (e *extractor) definition(n, decorated *node) {
 	case name == "":
 		e.block(n)
 	case n.Kind() == kClass:
+		id := e.NextDecl()
 		e.class(n, name)
+		e.decorate(id, decorated)
 	default:
 		id := e.function(n, name, decorators)
+		e.decorate(id, decorated)
 		if len(wrappers) > 0 && !e.Decl(id).Is(facts.Getter) {
 			result := e.Declared(id)
 			for _, wrapper := range slices.Backward(wrappers) {
@@ -43,6 +46,12 @@ func (e *extractor) definition(n, decorated *node) {
 				d.Type = e.Custom(opDecorated, d.Type, result)
 			}
 		}
+	}
+}
+
+func (e *extractor) decorate(id facts.DeclID, decorated *node) {
+	for c := decorated.First(); c.Kind() == kDecorator; c = c.Next() {
+		e.Decorate(id, e.text(c.First()))
 	}
 }
 

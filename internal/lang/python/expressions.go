@@ -17,11 +17,7 @@ func (e *extractor) expression(n *node) expr {
 		}
 		return value
 	case kAttribute:
-		value := e.attribute(n)
-		if value != facts.Unknown {
-			e.refer(facts.UsesValue, value, n.Last().Line())
-		}
-		return e.orNarrowed(n, value)
+		return e.orNarrowed(n, e.usedAttribute(n, 0))
 	case kCall:
 		return e.call(n)
 	case kString, kConcatenatedString:

@@ -146,7 +146,9 @@ func (e *extractor) pattern(n *node, subject expr) expr {
 		instance := e.Instance(e.dotted(n.First()))
 		for c := n.First().Next(); c != nil; c = c.Next() {
 			if keyword := c.Find(kKeywordPattern); keyword != nil {
-				e.pattern(keyword.First().Next(), e.Member(instance, e.text(keyword.First()), 0))
+				member := e.Member(instance, e.text(keyword.First()), 0)
+				e.ReferField(0, e.scope.decl, member, keyword.Line())
+				e.pattern(keyword.First().Next(), member)
 			} else {
 				e.pattern(c, facts.Unknown)
 			}

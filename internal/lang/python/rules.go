@@ -12,7 +12,7 @@ import (
 type rules struct{ eval.Defaults }
 
 func (rules) Traits() eval.Traits {
-	return eval.Traits{Constructor: "__init__", CallMember: "__call__", Structural: true, FollowsValues: true}
+	return eval.Traits{Constructor: "__init__", CallMember: "__call__", Structural: true, FollowsValues: true, SharesFields: true, ArgumentsSetFields: true}
 }
 
 //go:embed prelude.txt

@@ -188,6 +188,7 @@ func (e *extractor) data(v *variable, at *node, flags facts.Flags) facts.DeclID 
 		v.data = e.Declare(d)
 		v.all = append(v.all, v.data)
 		e.variables = append(e.variables, v)
+		e.showField(v, at)
 	}
 	return v.data
 }

@@ -15,7 +15,7 @@ func (e *extractor) value(n *node) expr {
 	case "self":
 		return e.selfValue()
 	case "instance_variable", "class_variable":
-		return e.readField(e.Text(n))
+		return e.usedField(e.Text(n), 0, e.owner, n)
 	case "constant", "scope_resolution":
 		constant := e.constant(n, 0)
 		e.refer(facts.UsesValue, constant, n)

@@ -157,10 +157,12 @@ func (e *extractor) attributes(verb string, n *node) {
 			continue
 		}
 		if verb != "attr_writer" {
-			e.declareMacroMethod(name, n, argument, e.readField("@"+name))
+			reader := e.declareMacroMethod(name, n, argument, e.readField("@"+name))
+			e.usedField("@"+name, 0, reader, argument)
 		}
 		if verb == "attr_writer" || verb == "attr_accessor" {
-			e.declareMacroMethod(name+"=", n, argument, facts.Unknown)
+			writer := e.declareMacroMethod(name+"=", n, argument, facts.Unknown)
+			e.usedField("@"+name, facts.Written, writer, argument)
 			e.field("@" + name).values.Add(facts.Unknown)
 		}
 	}
@@ -168,9 +170,10 @@ func (e *extractor) attributes(verb string, n *node) {
 }
 
 // declareMacroMethod declares one of the methods that a call names in its arguments.
-func (e *extractor) declareMacroMethod(name string, call, argument *node, result expr) {
+func (e *extractor) declareMacroMethod(name string, call, argument *node, result expr) facts.DeclID {
 	id := e.declareMethod(name, argument, argument, result)
 	e.Describe(id, e.Text(call.First())+" "+e.Text(argument), e.DocAbove(call))
+	return id
 }
 
 // forwarders declares the methods of Forwardable's and Active Support's delegation.

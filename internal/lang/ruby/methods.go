@@ -135,7 +135,8 @@ func (p *program) methodOfEither(class eval.Symbol, instance *eval.Type, name st
 }
 
 // variable returns whatever a module and its ancestors assign to an instance variable.
-func (p *program) variable(m *module, static bool, receiver *eval.Type, name string) *eval.Type {
+func (p *program) variable(m *module, static bool, receiver *eval.Type, name string) []eval.Meaning {
+	var declared []eval.Symbol
 	var values []*eval.Type
 	ancestors := p.ancestorsOf(m, static)
 	for _, a := range ancestors {
@@ -144,16 +145,17 @@ func (p *program) variable(m *module, static bool, receiver *eval.Type, name str
 		}
 		fields := p.members(a.module, name)
 		if p.Exceeds(len(fields), eval.MaxCandidates, "bodies that assign one instance variable") {
-			return eval.Unknown
+			return eval.Just(eval.Unknown)
 		}
 		for _, field := range fields {
 			if field.Decl().Is(facts.Static) == a.static {
+				declared = append(declared, field)
 				values = append(values, p.TypeOfSymbol(field, p.envOf(field, receiver)))
 			}
 		}
 	}
 	if len(values) == 0 {
-		return eval.Unknown
+		return eval.Just(eval.Unknown)
 	}
-	return eval.UnionOf(values...)
+	return []eval.Meaning{{Syms: declared, Type: eval.UnionOf(values...)}}
 }

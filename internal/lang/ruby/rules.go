@@ -11,7 +11,7 @@ import (
 
 type rules struct{ eval.Defaults }
 
-func (rules) Traits() eval.Traits { return eval.Traits{CallsConstruct: true} }
+func (rules) Traits() eval.Traits { return eval.Traits{CallsConstruct: true, SharesFields: true} }
 
 //go:embed prelude.txt
 var preludeSource []byte
@@ -62,7 +62,7 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 	case mode&facts.AsType != 0:
 		return p.qualifiedConstant(p.moduleOf(t.Sym), name)
 	case name[0] == '@':
-		return eval.Just(p.variable(p.moduleOf(t.Sym), static, receiver, name))
+		return p.variable(p.moduleOf(t.Sym), static, receiver, name)
 	case mode&eitherSide != 0:
 		return p.methodOfEither(t.Sym, receiver, name)
 	}

@@ -81,6 +81,7 @@ func (e *extractor) assign(target *node, value expr) {
 	case "instance_variable", "class_variable":
 		if f := e.field(name); f != nil {
 			f.values.Add(value)
+			e.usedField(name, facts.Written, e.owner, target)
 		} else {
 			e.locals.Assign(name, value)
 		}
@@ -118,6 +119,20 @@ func staticIf(static bool) facts.Flags {
 		return facts.Static
 	}
 	return 0
+}
+
+// usedField records a site that reads or writes a variable. The first that writes it makes it a node.
+func (e *extractor) usedField(name string, access facts.Access, from facts.DeclID, at *node) expr {
+	value := e.readField(name)
+	if e.class == nil || e.self == selfUnknown {
+		e.ReferField(access, from, e.Member(facts.Unknown, name, 0), at.Line())
+		return value
+	}
+	if access != 0 && e.Decl(e.field(name).id).Field == nil {
+		e.ShowField(e.field(name).id, facts.FieldNode{Visibility: facts.Private, Line: int32(at.Line()), Signature: name})
+	}
+	e.ReferField(access, from, value, at.Line())
+	return value
 }
 
 func (e *extractor) readField(name string) expr {

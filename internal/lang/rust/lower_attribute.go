@@ -3,11 +3,14 @@ package rust
 import (
 	"strings"
 	"unicode"
+
+	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
 // attributes are what matters of those before an item.
 type attributes struct {
 	first       *node
+	written     []string
 	conditional bool
 	pinned      bool
 	derives     []string // as paths
@@ -22,6 +25,9 @@ func (l *lowerer) addAttribute(a *attributes, n *node) {
 	}
 	text := strings.TrimLeft(l.Text(n), "#[ \t\n")
 	name := text[:len(text)-len(strings.TrimLeftFunc(text, isWordRune))]
+	if name != "doc" {
+		a.written = append(a.written, text)
+	}
 	a.conditional = a.conditional || name == "cfg"
 	a.pinned = a.pinned || name == "pin" || name == "pin_project"
 	if _, list, ok := strings.Cut(text, "derive("); ok && (name == "derive" || name == "cfg_attr") {
@@ -32,6 +38,12 @@ func (l *lowerer) addAttribute(a *attributes, n *node) {
 		if file, ok := pathIn(text); ok {
 			a.paths, a.plainPath = append(a.paths, file), a.plainPath || name == "path"
 		}
+	}
+}
+
+func (l *lowerer) decorate(id facts.DeclID, a *attributes) {
+	for _, written := range a.written {
+		l.Decorate(id, written)
 	}
 }
 

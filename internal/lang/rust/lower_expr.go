@@ -24,7 +24,7 @@ func (l *lowerer) expr(n *node, expected facts.ExprID) facts.ExprID {
 	case "call_expression":
 		return l.call(n, expected)
 	case "field_expression":
-		return l.field(l.expr(l.Child(n, "value"), facts.None), l.name(l.Child(n, "field")), facts.Unknown)
+		return l.usedField(0, l.expr(l.Child(n, "value"), facts.None), l.Child(n, "field"), facts.Unknown)
 	case "macro_invocation":
 		return l.expressionMacro(n)
 	case "closure_expression":
@@ -275,9 +275,10 @@ func (l *lowerer) structLiteral(n *node) facts.ExprID {
 	for init := range l.Child(n, "body").Children() {
 		switch l.Kind(init) {
 		case "field_initializer":
-			name := l.name(l.Child(init, "field"))
-			fields = append(fields, l.Keyword(name, l.expr(l.Child(init, "value"), l.field(blank, name, named))))
+			name := l.Child(init, "field")
+			fields = append(fields, l.Keyword(l.name(name), l.expr(l.Child(init, "value"), l.usedField(facts.Written, blank, name, named))))
 		case "shorthand_field_initializer":
+			l.usedField(facts.Written, blank, init.Last(), named)
 			fields = append(fields, l.Keyword(l.name(init.Last()), l.expr(init.Last(), facts.None)))
 		default:
 			l.expr(init.Last(), blank)

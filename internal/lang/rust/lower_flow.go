@@ -25,8 +25,11 @@ func (l *lowerer) control(n *node, expected facts.ExprID) facts.ExprID {
 		l.pattern(l.Child(n, "pattern"), l.expr(l.Child(n, "value"), facts.None))
 	case "assignment_expression":
 		left := l.Child(n, "left")
-		value := l.expr(l.Child(n, "right"), l.expr(left, facts.None))
+		value := l.expr(l.Child(n, "right"), l.stored(left, facts.Written))
 		l.refine(left, func(old facts.ExprID) facts.ExprID { return l.either(old, value) })
+	case "compound_assignment_expr":
+		l.stored(l.Child(n, "left"), facts.Updated)
+		l.expr(l.Child(n, "right"), facts.None)
 	case "if_expression":
 		mark := l.locals.Open()
 		l.expr(l.Child(n, "condition"), facts.None)
@@ -162,11 +165,12 @@ func (l *lowerer) pattern(n *node, value facts.ExprID) {
 	case "struct_pattern":
 		named := l.constructed(l.Child(n, "type"))
 		for field := range l.All(n, "field_pattern") {
-			name := l.name(l.Child(field, "name"))
+			name := l.Child(field, "name")
+			part := l.usedField(0, value, name, named)
 			if inner := l.Child(field, "pattern"); inner != nil {
-				l.pattern(inner, l.field(value, name, named))
+				l.pattern(inner, part)
 			} else {
-				l.locals.Bind(name, &local{value: l.field(value, name, named)})
+				l.locals.Bind(l.name(name), &local{value: part})
 			}
 		}
 	case "slice_pattern":

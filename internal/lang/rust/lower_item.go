@@ -90,6 +90,7 @@ func (l *lowerer) define(kind facts.Kind, n, body *node, attrs *attributes) fact
 		d.Flags |= facts.NoNode
 	}
 	l.owner = l.Define(d, n, body)
+	l.decorate(l.owner, attrs)
 	defined := l.Decl(l.owner)
 	defined.Line, defined.EndLine = defined.Line+int32(l.macros.linesAbove), defined.EndLine+int32(l.macros.linesAbove)
 	if defined.Doc == "" && attrs.first != nil {
@@ -263,7 +264,9 @@ func (l *lowerer) fields(parent facts.DeclID, body *node) (params []facts.Param)
 		if attrs.pinned {
 			d.Flags |= isPinned
 		}
-		l.Declare(d)
+		if id := l.Declare(d); l.Kind(field) == "field_declaration" { // a position is no name to ask about
+			l.showField(id, field, &attrs)
+		}
 		attrs = attributes{}
 	}
 	return params

@@ -20,13 +20,6 @@ func (r *resolver) operate(u *eval.Unit, x facts.Expr) *eval.Type {
 		return eval.DeferredOf(bindingMark+name, eval.Symbol{}, r.Type(u, operand.X))
 	case opProject:
 		return r.projectValue(r.Type(u, operand.X), name)
-	case opField:
-		value, of := r.Type(u, operand.X), r.constructed(u, args[0])
-		from := r.Type(u, args[1]).Sym
-		if of.nominal.Unit != nil && isReference(value) { // a pattern binds through it by reference
-			return marked(r.field(value, name, of, from), value.Text)
-		}
-		return r.field(value, name, of, from)
 	case opLiteral:
 		return r.literal(u, x.X, args)
 	case opOperator:
@@ -325,8 +318,21 @@ func (r *resolver) fieldOf(owner eval.Symbol, name string) (found *eval.Type) {
 	return found
 }
 
+// fieldMeaning evaluates an opField.
+func (r *resolver) fieldMeaning(u *eval.Unit, x facts.Expr) []eval.Meaning {
+	operand, args := u.Facts.Expr(x.X), u.Facts.Args(x)
+	value, of := r.Type(u, operand.X), r.constructed(u, args[0])
+	var m eval.Meaning
+	m.Type = r.field(value, u.Facts.Text(operand), of, r.Type(u, args[1]).Sym, &m.Syms)
+	if of.nominal.Unit != nil && isReference(value) { // a pattern binds through it by reference
+		m.Type = marked(m.Type, value.Text)
+	}
+	return []eval.Meaning{m}
+}
+
 // field reads a field of a value or of what it points to, in the shape that a pattern gives, if any.
-func (r *resolver) field(value *eval.Type, name string, of shape, from eval.Symbol) *eval.Type {
+// It adds the declarations that it finds to declared.
+func (r *resolver) field(value *eval.Type, name string, of shape, from eval.Symbol, declared *[]eval.Symbol) *eval.Type {
 	if !r.Enter() {
 		return eval.Unknown
 	}
@@ -335,7 +341,7 @@ func (r *resolver) field(value *eval.Type, name string, of shape, from eval.Symb
 		owner := t.Sym
 		switch {
 		case t.Kind == eval.Union:
-			return eval.Distribute(t, func(part *eval.Type) *eval.Type { return r.field(part, name, of, from) })
+			return eval.Distribute(t, func(part *eval.Type) *eval.Type { return r.field(part, name, of, from, declared) })
 		case t.Kind == eval.Tuple:
 			if i, err := strconv.Atoi(name); err == nil {
 				return argument(t, i)
@@ -350,6 +356,7 @@ func (r *resolver) field(value *eval.Type, name string, of shape, from eval.Symb
 			if of.nominal.Unit == nil && !r.isAccessible(r.Named(owner, name)[0], from) {
 				continue
 			}
+			*declared = append(*declared, r.Named(owner, name)...)
 			if t.Text == projected && r.Named(owner, name)[0].Decl().Is(isPinned) {
 				found = eval.InstanceOf(r.standard("Pin"), found)
 			}
@@ -358,6 +365,7 @@ func (r *resolver) field(value *eval.Type, name string, of shape, from eval.Symb
 	}
 	if of.fields.Unit != nil {
 		if found := r.fieldOf(of.fields, name); found != nil {
+			*declared = append(*declared, r.Named(of.fields, name)...)
 			return r.Substitute(found, r.EnvOf(eval.InstanceOf(of.nominal), nil))
 		}
 	}

@@ -145,6 +145,9 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 		}
 		return eval.Just(eval.Unknown)
 	}
+	if u.Facts.Text(x) == opField {
+		return r.fieldMeaning(u, x)
+	}
 	return eval.Just(r.operate(u, x))
 }
 

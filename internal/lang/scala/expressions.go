@@ -54,7 +54,7 @@ func (x *extractor) expr(n *node, expected facts.ExprID) facts.ExprID {
 		x.expr(n.First(), target)
 		return target
 	case "assignment_expression":
-		x.argument(x.Child(n, "right"), x.Value(x.expr(x.Child(n, "left"), facts.None)))
+		x.argument(x.Child(n, "right"), x.Value(x.stored(x.Child(n, "left"), facts.Written)))
 		return x.Builtin("_void")
 	case "prefix_expression":
 		return x.Custom(nominal.OpArithmetic, x.expr(n.Last(), facts.None), x.Constant(), x.prefixed(n))
@@ -62,6 +62,16 @@ func (x *extractor) expr(n *node, expected facts.ExprID) facts.ExprID {
 		return x.control(n, expected)
 	}
 	return facts.Unknown
+}
+
+// stored lowers what is assigned to. In items(i) = v, the field is only read.
+func (x *extractor) stored(target *node, access facts.Access) facts.ExprID {
+	mark := x.NextRef()
+	value := x.expr(target, facts.None)
+	if kind := x.Kind(target); kind == "identifier" || kind == "field_expression" {
+		x.Stores(mark, access)
+	}
+	return value
 }
 
 func (x *extractor) prefixed(n *node) facts.ExprID {
@@ -154,7 +164,7 @@ func (x *extractor) arguments(list *node, result facts.ExprID) *nominal.Argument
 	case "arguments":
 		for arg := range list.Children() {
 			if name := x.Child(arg, "left"); x.Kind(arg) == "assignment_expression" && x.Kind(name) == "identifier" {
-				args.Add(x.name(name), x.argument(x.Child(arg, "right"), args.Expected()))
+				args.AddNamed(x.name(name), name, x.argument(x.Child(arg, "right"), args.Expected()))
 			} else if x.Kind(arg) != "using" {
 				args.Add("", x.argument(arg, args.Expected()))
 			}
@@ -225,7 +235,11 @@ func (x *extractor) infix(n *node, expected facts.ExprID) facts.ExprID {
 	if strings.HasSuffix(name, ":") {
 		left, right = right, left
 	}
-	receiver := x.expr(left, facts.None)
+	var access facts.Access
+	if len(name) > 1 && strings.HasSuffix(name, "=") && !strings.HasPrefix(name, "=") && !strings.Contains("!= <= >=", name) {
+		access = facts.Updated // as with +=, which changes either the variable or what it holds
+	}
+	receiver := x.stored(left, access)
 	switch name {
 	case "==", "!=", "&&", "||", "<", ">", "<=", ">=", "eq", "ne":
 		x.expr(right, facts.None)

@@ -150,8 +150,10 @@ func (x *extractor) declare(n, body *node, name string, kind facts.Kind, flags f
 		start = annotation.End()
 	}
 	id := x.DefineFrom(d, n, start, body)
+	x.ShowDescribed(id)
 	x.Enter(id)
 	for annotation := range x.All(n, "annotation") {
+		x.Decorate(id, x.Text(x.Child(annotation, "name")))
 		x.typeOf(x.Child(annotation, "name"), facts.UsesType)
 	}
 	return id
@@ -217,12 +219,26 @@ func (x *extractor) classParameters(id facts.DeclID, n *node) {
 			}
 			x.Hide(p.Name)
 			x.Local(p.Name, value)
-			x.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Parent: id, Type: value})
+			field := x.Declare(facts.Decl{Name: p.Name, Kind: facts.Field, Flags: facts.Promoted, Parent: id, Type: value})
+			x.showParameter(field, written, list == first && x.Find(n, "case") != nil || x.Kind(n) == "full_enum_case")
 		}
 	}
 	if first != nil {
 		x.ImplicitConstructor(id)
 	}
+}
+
+// showParameter makes a class's parameter a node. Only with val or var, or in a case class, do others see it.
+func (x *extractor) showParameter(field facts.DeclID, n *node, isCase bool) {
+	shown, start := facts.FieldNode{}, n.Start()
+	if !isCase && x.Find(n, "val", "var") == nil || strings.Contains(x.Text(x.Find(n, "modifiers")), "private") {
+		shown.Visibility = facts.Private
+	}
+	for annotation := range x.All(n, "annotation") {
+		x.Decorate(field, x.Text(x.Child(annotation, "name")))
+		start = annotation.End()
+	}
+	x.ShowAt(field, shown, n, start, x.Child(n, "default_value"))
 }
 
 // parents returns the supertypes in an extends clause or after new, and calls the first with any arguments.

@@ -96,7 +96,8 @@ func (t *Tree) In(folder string) (paths []string) {
 	return paths
 }
 
-// Fragment returns that of the source at a path, or an empty one. It is frozen.
+// Fragment returns that of the source at a path, or an empty one. It is frozen,
+// and has no fields: a type stands for its own.
 func (t *Tree) Fragment(path string) (*graphdoc.Fragment, error) {
 	source := t.Source(path)
 	if source == nil {
@@ -110,11 +111,15 @@ func (t *Tree) Fragment(path string) (*graphdoc.Fragment, error) {
 		return nil, err
 	}
 	f, err := fragment.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	f.Nodes, f.Links = graphdoc.DropFields(f.Nodes), graphdoc.DropFieldLinks(f.Links)
 	if t.fragments == nil {
 		t.fragments = map[string]*graphdoc.Fragment{}
 	}
 	t.fragments[path] = f
-	return f, err
+	return f, nil
 }
 
 // maxSearched is the number of IDs up to which searching a fragment's bytes for

@@ -26,7 +26,7 @@ import (
 // Links name their ends by place among the names and then the ends. So nothing
 // is numbered across chunks, and the page finds a symbol's callers by looking
 // for its ID in the raw text of the owners and ends. The page shows the project,
-// so it leaves out the symbols of outside packages.
+// so it leaves out the symbols of outside packages, and a type stands for its fields.
 type chunk struct {
 	path   string
 	nodes  []graphdoc.Node
@@ -49,7 +49,7 @@ func appendChunk(dst []byte, g *model.Graph, part int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	nodes = slices.DeleteFunc(nodes, func(n graphdoc.Node) bool { return graphdoc.IsOutsideSymbol(n.ID) })
+	nodes = slices.DeleteFunc(nodes, func(n graphdoc.Node) bool { return n.IsField() || graphdoc.IsOutsideSymbol(n.ID) })
 	var file graphdoc.Node // the shared part has none
 	links := len(nodes)
 	if part < len(g.Sources) {
@@ -150,7 +150,7 @@ func place[T comparable](styles *[]T, style T) int {
 // does where it differs from that count), and each line as a step from the one
 // before, starting at the source's own.
 func (c *chunk) link(l *graphdoc.Link) {
-	if graphdoc.IsOutsideSymbol(l.Target) {
+	if l.IsAboutField() || graphdoc.IsOutsideSymbol(l.Target) {
 		return
 	}
 	previous := c.sourcePlace

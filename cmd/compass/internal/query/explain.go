@@ -16,6 +16,8 @@ type Explanation struct {
 	Symbol     Symbol `json:"symbol"`
 	Language   string `json:"language,omitempty"`
 	Visibility string `json:"visibility,omitempty"`
+	// Decorators names its decorators, annotations or attributes.
+	Decorators graphdoc.Names `json:"decorators,omitempty"`
 	// Outgoing and Incoming include the overrides that Go leaves implicit.
 	Outgoing   map[string]List[Use] `json:"outgoing"`
 	Incoming   map[string]List[Use] `json:"incoming"`
@@ -30,7 +32,7 @@ type Explanation struct {
 func (g *Graph) Explain(n Node, limit int) *Explanation {
 	traits := g.index.Traits(n)
 	answer := &Explanation{
-		Symbol: g.Describe(n), Language: traits.Language, Visibility: traits.Visibility,
+		Symbol: g.Describe(n), Language: traits.Language, Visibility: traits.Visibility, Decorators: g.index.Symbol(n).Decorators,
 		Outgoing: map[string]List[Use]{}, Incoming: map[string]List[Use]{},
 	}
 	from, into := map[string][]edge{}, map[string][]edge{}
@@ -125,6 +127,9 @@ func (a *Explanation) Lines() []string {
 		p.row(nature)
 	} else {
 		p.row(s.place(), nature+", "+human.Count(s.EndLine-s.Line+1, "line"), s.tag())
+	}
+	if a.Decorators != "" {
+		p.row("decorated with " + strings.Join(a.Decorators.List(), ", "))
 	}
 	for _, text := range [...]string{s.Signature, s.Doc} {
 		for line := range strings.Lines(text) {

@@ -31,27 +31,31 @@ type assignedField struct {
 	value         exprID
 	isDeclared    bool // by a doc comment
 	inConstructor bool
+	line          int
 }
 
 func (l *lowerer) assignment(n, start *node) exprID {
 	target, value := bare(n.Child(js.FieldLeft)), n.Child(js.FieldRight)
 	switch l.text(n.Child(js.FieldOperator)) {
 	case "??=", "||=", "&&=":
-		old := l.expr(target)
+		old := l.stored(target, facts.Updated)
 		x := l.expect(value, old)
 		l.noteAssignment(target, x)
 		return l.either(old, x)
 	}
 	if n.Kind() == js.CompoundAssignment {
 		l.discard(value)
-		return l.expr(target)
+		return l.stored(target, facts.Updated)
 	}
 	if x, ok := l.exportAssignment(target, value, start); ok {
 		return x
 	}
 	if target.Kind() != js.Member {
 		if target.Kind() == js.Subscript {
-			return l.expect(value, l.subscript(target))
+			mark := l.b.NextRef()
+			element := l.subscript(target)
+			l.stores(target, mark, facts.Written)
+			return l.expect(value, element)
 		}
 		wanted := facts.None
 		if v := l.lookUp(values, l.text(target)); v != nil && !v.evolves {
@@ -66,8 +70,11 @@ func (l *lowerer) assignment(n, start *node) exprID {
 		return x
 	}
 	member, isNamed := l.reference(target)
-	if isNamed {
+	if mark := l.b.NextRef(); isNamed {
 		l.refer(facts.UsesValue, member, target.Last())
+		l.b.Stores(mark, facts.Written)
+	} else if member == facts.Unknown {
+		l.referField(facts.Written, member, l.text(target.Last()), target.Last())
 	}
 	x := l.expect(value, member)
 	l.noteAssignment(target, x)
@@ -77,7 +84,7 @@ func (l *lowerer) assignment(n, start *node) exprID {
 // assignTo stores a value in a name, a member or a pattern of them.
 func (l *lowerer) assignTo(pattern *node, value exprID) {
 	l.bindPattern(pattern, value, func(target *node, part exprID) {
-		l.discard(target)
+		l.stored(target, facts.Written)
 		l.noteAssignment(target, part)
 	})
 }
@@ -137,6 +144,7 @@ func (l *lowerer) memberAssignment(target, value, start *node) (exprID, bool) {
 		return facts.None, false
 	}
 	this := l.expr(object)
+	l.referField(facts.Written, this, key.name, target.Last())
 	d := facts.Decl{Name: key.name, Kind: facts.Method, Parent: key.decl, Flags: key.flags()}
 	isThis := object.Kind() == js.This
 	switch {
@@ -148,8 +156,9 @@ func (l *lowerer) memberAssignment(target, value, start *node) (exprID, bool) {
 		l.members[key] = l.boundFunction(d, start, nil, value, self, nil)
 	case existing == facts.Root && !isThis && bare(value).Kind() != js.Null:
 		l.members[key] = l.field(d, start, value, facts.None)
+		l.showAssigned(l.members[key], target.Line())
 	default:
-		field := assignedField{memberKey: key, value: l.annotation(nil, start), inConstructor: l.inConstructor()}
+		field := assignedField{memberKey: key, value: l.annotation(nil, start), inConstructor: l.inConstructor(), line: target.Line()}
 		x := l.expect(value, field.value)
 		if field.isDeclared = field.value != facts.None; !field.isDeclared {
 			field.value = x
@@ -184,8 +193,8 @@ func (l *lowerer) reserveMembers(class declID, body *node) {
 // of its constructor's values, else that of all its values.
 func (l *lowerer) declareAssignedFields() {
 	type field struct {
-		rank   int
-		values []exprID
+		rank, line int
+		values     []exprID
 	}
 	fields := map[memberKey]*field{}
 	var order []memberKey
@@ -198,11 +207,11 @@ func (l *lowerer) declareAssignedFields() {
 		}
 		f := fields[a.memberKey]
 		if f == nil {
-			f = &field{}
+			f = &field{line: a.line}
 			fields[a.memberKey], order = f, append(order, a.memberKey)
 		}
 		if rank > f.rank {
-			f.rank, f.values = rank, nil
+			f.rank, f.line, f.values = rank, a.line, nil
 		}
 		if rank == f.rank {
 			f.values = addAlternative(f.values, a.value)
@@ -212,6 +221,7 @@ func (l *lowerer) declareAssignedFields() {
 		id, values := l.members[key], fields[key].values
 		if id == facts.Root {
 			id = l.b.Declare(facts.Decl{Name: key.name, Kind: facts.Field, Parent: key.decl, Flags: key.flags() | Assigned})
+			l.showAssigned(id, fields[key].line)
 		}
 		if id == nowhere || l.b.Decl(id).Kind != facts.Field {
 			continue

@@ -173,6 +173,9 @@ func (l *lowerer) element(n *node) {
 	}
 	for attribute := range operands(opening) {
 		if attribute.Kind() == js.JSXAttribute {
+			if props != facts.None {
+				l.referField(facts.Written, props, l.text(attribute.First()), attribute)
+			}
 			give(l.text(attribute.First()), attribute.First().Next())
 		} else if attribute.Kind() == js.JSXExpression {
 			l.discard(attribute)

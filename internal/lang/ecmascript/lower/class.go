@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"strings"
-
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -27,6 +25,8 @@ func (l *lowerer) withBase(class declID, x exprID) exprID {
 
 func (l *lowerer) class(id declID, n, start *node) {
 	l.decorators(n, l.owner)
+	l.decorate(id, start.Find(js.Decorator)) // those before `export`
+	l.decorate(id, n.Find(js.Decorator))
 	outerOwner, outerReceiver, outerScope := l.within(id), l.receiver, l.open(nowhere)
 	if name := n.Child(js.FieldName); n.Kind() == js.ClassExpression && name != nil {
 		l.bind(values, l.text(name), l.b.Declared(id)).isNamed = true
@@ -59,6 +59,7 @@ func (l *lowerer) class(id declID, n, start *node) {
 		}
 		l.decorators(member, id)
 		if memberID := l.member(id, member); decorated != nil && memberID != facts.Root {
+			l.decorate(memberID, decorated)
 			if comment := l.file.DocBefore(decorated); comment != nil {
 				l.b.Describe(memberID, l.b.Decl(memberID).Signature, summary(comment.Text))
 			}
@@ -124,6 +125,13 @@ func (l *lowerer) decorators(n *node, from declID) {
 	}
 }
 
+// decorate gives a declaration the names of a run of decorators.
+func (l *lowerer) decorate(id declID, first *node) {
+	for c := first; c.Kind() == js.Decorator; c = c.Next() {
+		l.b.Decorate(id, l.text(bare(firstOperand(c))))
+	}
+}
+
 func (l *lowerer) decorator(n *node, from declID) {
 	outer := l.within(from)
 	if x := bare(firstOperand(n)); x.Kind() == js.Call {
@@ -138,12 +146,7 @@ func (l *lowerer) decorator(n *node, from declID) {
 // member lowers one member of a class, an interface or an object type.
 func (l *lowerer) member(parent declID, n *node) declID {
 	key := n.Child(js.FieldName)
-	d := facts.Decl{Name: l.key(key), Kind: facts.Method, Parent: parent}
-	if access := l.text(n.Find(js.Accessibility)); access == "private" || strings.HasPrefix(l.text(key), "#") {
-		d.Visibility = facts.Private
-	} else if access == "protected" {
-		d.Visibility = facts.Protected
-	}
+	d := facts.Decl{Name: l.key(key), Kind: facts.Method, Parent: parent, Visibility: l.visibilityOf(n, key)}
 	for c := n.First(); c != nil && c.Field() != js.FieldParameters && c.Field() != js.FieldValue; c = c.Next() {
 		switch c.Kind() {
 		case js.TokenStatic:
@@ -201,6 +204,7 @@ func (l *lowerer) method(d facts.Decl, n *node, wanted exprID, self receiver) de
 		id = l.b.Declare(d)
 	}
 	l.place(id, n, n)
+	l.decorate(id, n.Find(js.Decorator))
 	l.callable(id, n, n, wanted, self)
 	return id
 }
@@ -208,7 +212,9 @@ func (l *lowerer) method(d facts.Decl, n *node, wanted exprID, self receiver) de
 func (l *lowerer) property(d facts.Decl, n *node) declID {
 	annotation, value := n.Child(js.FieldType), n.Child(js.FieldValue)
 	if functionIn(value) != nil {
-		return l.boundFunction(d, n, annotation, value, l.receiver, nil)
+		id := l.boundFunction(d, n, annotation, value, l.receiver, nil)
+		l.decorate(id, n.Find(js.Decorator))
+		return id
 	}
 	if function := firstOperand(annotation); function.Kind() == js.FunctionType && l.declaresContract(d) {
 		d.Flags |= facts.Abstract
@@ -219,6 +225,8 @@ func (l *lowerer) property(d facts.Decl, n *node) declID {
 	}
 	d.Kind = facts.Field
 	id := l.b.Declare(d)
+	l.decorate(id, n.Find(js.Decorator))
+	l.showProperty(id, n, n.Child(js.FieldName))
 	outer := l.within(id)
 	declared, inferred := l.annotation(annotation, n), facts.None
 	switch {
@@ -281,7 +289,7 @@ func (l *lowerer) enum(n *node, h head) {
 		}
 		d := facts.Decl{Name: l.key(key), Kind: facts.Field, Parent: id, Flags: facts.Static}
 		d.Type = l.b.Literal(l.instance(id), d.Name)
-		l.b.Declare(d)
+		l.showProperty(l.b.Declare(d), member, key)
 		d.Kind, d.Flags = facts.Type, facts.Static|facts.NoNode|facts.Transparent
 		l.b.Declare(d)
 		l.bind(values, d.Name, d.Type)

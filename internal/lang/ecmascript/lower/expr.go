@@ -31,6 +31,8 @@ func (l *lowerer) expect(n *node, wanted exprID) exprID {
 			l.refer(facts.UsesValue, x, n.Last())
 		} else if isNamed {
 			l.refer(facts.UsesValue, x, n)
+		} else if n.Kind() == js.Member && x == facts.Unknown {
+			l.referField(0, x, l.text(n.Last()), n.Last())
 		}
 		return l.current(n, l.unwrapped(n, x))
 	case js.String:
@@ -88,7 +90,7 @@ func (l *lowerer) expect(n *node, wanted exprID) exprID {
 	case js.Assignment, js.CompoundAssignment:
 		return l.assignment(n, n)
 	case js.Update:
-		l.discard(n.Child(js.FieldValue))
+		l.stored(n.Child(js.FieldValue), facts.Updated)
 		return l.number
 	case js.Sequence:
 		last := facts.Unknown
@@ -155,6 +157,7 @@ func (l *lowerer) operand(n *node, wanted exprID) exprID {
 func (l *lowerer) subscript(n *node) exprID {
 	object, index := l.expr(n.Child(js.FieldObject)), n.Child(js.FieldValue)
 	if name, ok := l.stringValue(index); ok {
+		l.referField(0, object, name, index)
 		return l.b.Member(object, name, 0)
 	}
 	key := l.literal(index)

@@ -125,7 +125,8 @@ func (l *lowerer) docShape(all tags, prefix, name string) (x exprID, isVariadic 
 			x = l.instance(id)
 		}
 		declared := max(l.docType(&all[i]), facts.Unknown)
-		l.b.Declare(facts.Decl{Name: member, Kind: facts.Field, Parent: id, Flags: facts.MayBeAbsent, Type: declared})
+		field := l.b.Declare(facts.Decl{Name: member, Kind: facts.Field, Parent: id, Flags: facts.MayBeAbsent, Type: declared})
+		l.b.ShowField(field, facts.FieldNode{Line: int32(all[i].line), Signature: member})
 	}
 	return x, isVariadic
 }

@@ -61,6 +61,9 @@ func (l *lowerer) properties(h holder, n *node, wanted exprID, kind facts.Kind, 
 		}
 		l.computedName(key)
 		d := facts.Decl{Name: l.key(key), Kind: kind, Parent: h.decl, Flags: h.flags()}
+		if wanted != facts.None && property.Kind() != js.Spread {
+			l.referField(facts.Written, wanted, d.Name, key)
+		}
 		expected := facts.None
 		if wanted != facts.None && (property.Kind() == js.Method || takesContext(value)) {
 			expected = l.b.Custom(OpProperty, wanted, l.b.Literal(l.str, d.Name))

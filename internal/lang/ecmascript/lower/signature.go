@@ -69,7 +69,9 @@ func (l *lowerer) parameters(id declID, n *node, tags tags, wanted exprID) (isCo
 			l.bindPattern(pattern, value, l.bindLocal)
 		}
 		if has(p, js.Accessibility) || has(p, js.TokenReadonly) {
-			l.b.Declare(facts.Decl{Name: param.Name, Kind: facts.Field, Parent: l.b.Decl(id).Parent, Type: value})
+			field := l.b.Declare(facts.Decl{Name: param.Name, Kind: facts.Field, Parent: l.b.Decl(id).Parent, Type: value})
+			l.decorate(field, p.Find(js.Decorator))
+			l.showProperty(field, p, pattern)
 		}
 		if params = append(params, param); p == list {
 			break

@@ -58,8 +58,11 @@ func (l *lowerer) typ(n *node) exprID {
 	case js.KeyofType:
 		return l.b.Custom(OpKeyof, l.typ(firstOperand(n)))
 	case js.LookupType:
-		object := firstOperand(n)
-		return l.b.Custom(OpIndex, l.typ(object), l.typ(operandFrom(object.Next())))
+		object, key := l.typ(firstOperand(n)), operandFrom(firstOperand(n).Next())
+		if name, ok := l.stringValue(firstOperand(key)); ok && key.Kind() == js.LiteralType {
+			l.referField(0, object, name, key)
+		}
+		return l.b.Custom(OpIndex, object, l.typ(key))
 	case js.ConditionalType:
 		return l.conditionalType(n)
 	case js.InferType:

@@ -237,6 +237,7 @@ func (l *lowerer) bindPattern(pattern *node, value exprID, visit func(target *no
 
 func (l *lowerer) readMember(x exprID, key *node) exprID {
 	if x == facts.Unknown {
+		l.referField(0, x, l.key(key), key)
 		return x
 	}
 	member := l.b.Member(x, l.key(key), 0)

@@ -162,5 +162,6 @@ func (im *importer) parsedNodes(file, digest string) ([]graphdoc.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fragment.DecodeNodes(data)
+	nodes, err := fragment.DecodeNodes(data)
+	return graphdoc.DropFields(nodes), err
 }

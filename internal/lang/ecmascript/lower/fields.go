@@ -1,0 +1,82 @@
+package lower
+
+// This file makes properties nodes, and records the sites that read and write them.
+
+import (
+	"strings"
+
+	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
+	"github.com/compass-graph/compass/internal/lang/facts"
+)
+
+// showProperty makes a node of the property, parameter or enum member n, whose name is key.
+func (l *lowerer) showProperty(id declID, n, key *node) {
+	first := n.First()
+	for first.Kind() == js.Decorator {
+		first = first.Next()
+	}
+	if first == nil {
+		first = key
+	}
+	end := key.End()
+	if annotation := n.Child(js.FieldType); annotation != nil && firstOperand(annotation).Kind() != js.ObjectType {
+		end = min(annotation.End(), first.Start()+maxSignature)
+	}
+	shown := facts.FieldNode{
+		Visibility: l.visibilityOf(n, key), Line: int32(key.Line()), EndLine: int32(n.EndLine()),
+		Signature: js.Restore(l.tree.Source[min(first.Start(), end):end]),
+	}
+	if l.docLine > 0 {
+		shown.Line, shown.EndLine = int32(l.docLine), int32(l.docLine)
+	} else if comment := l.file.DocBefore(n); comment != nil {
+		shown.Doc = summary(comment.Text)
+	}
+	l.b.ShowField(id, shown)
+}
+
+func (l *lowerer) visibilityOf(member, key *node) facts.Visibility {
+	switch access := l.text(member.Find(js.Accessibility)); {
+	case access == "private" || strings.HasPrefix(l.text(key), "#"):
+		return facts.Private
+	case access == "protected":
+		return facts.Protected
+	}
+	return facts.Public
+}
+
+// showAssigned makes a node of what an assignment adds to a class. An object literal is a value, and has no nodes.
+func (l *lowerer) showAssigned(id declID, line int) {
+	if d := l.b.Decl(id); l.b.Decl(d.Parent).Kind == facts.Class {
+		l.b.ShowField(id, facts.FieldNode{Line: int32(line), Signature: d.Name})
+	}
+}
+
+// referField records a site that names a member of x, and links only if that is a field.
+func (l *lowerer) referField(access facts.Access, x exprID, name string, at *node) {
+	if name != "" {
+		mark := l.b.NextRef()
+		l.refer(facts.UsesValue, l.b.Member(x, name, 0), at)
+		l.b.Stores(mark, access|facts.OnlyField)
+	}
+}
+
+// stored lowers the target of an assignment or an increment.
+func (l *lowerer) stored(target *node, access facts.Access) exprID {
+	mark := l.b.NextRef()
+	x := l.expr(target)
+	l.stores(target, mark, access)
+	return x
+}
+
+// stores marks the site of a target that was lowered since a mark. In x[i] = v, x is only read.
+func (l *lowerer) stores(target *node, mark int, access facts.Access) {
+	target = bare(target)
+	if target.Kind() == js.Subscript {
+		if name, ok := l.stringValue(target.Child(js.FieldValue)); !ok || name == "" {
+			return
+		}
+	} else if target.Kind() != js.Member {
+		return
+	}
+	l.b.Stores(mark, access)
+}
