@@ -33,6 +33,8 @@ func (x *extractor) topLevel(first *node) {
 			x.enterNamespace(n, x.Child(n, "body").First())
 		case "preproc_if", "preproc_elif", "preproc_else":
 			x.topLevel(x.branch(n))
+		case "global_attribute":
+			x.friends(n)
 		case "global_statement":
 			outer := x.Place
 			if program == facts.Root {
@@ -44,6 +46,19 @@ func (x *extractor) topLevel(first *node) {
 			x.Place = outer
 		default:
 			x.member(n)
+		}
+	}
+}
+
+// friends reads [assembly: InternalsVisibleTo("Name")].
+func (x *extractor) friends(n *node) {
+	for attribute := range x.All(n, "attribute") {
+		if strings.Contains(x.Text(x.Child(attribute, "name")), "InternalsVisibleTo") {
+			written, name := x.Text(x.Find(attribute, "attribute_argument_list").First()), nominal.AnyFriend
+			if parts := strings.Split(written, `"`); len(parts) > 2 && parts[0] == "" {
+				name = assemblyName(parts[1])
+			}
+			x.Declare(facts.Decl{Name: nominal.FriendPrefix + name, Kind: facts.Field, Parent: facts.Root})
 		}
 	}
 }

@@ -2,6 +2,7 @@ package csharp
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,7 @@ func loadProject(manifests lang.Manifests) lang.Settings {
 		if modules[folder] == nil {
 			modules[folder] = &nominal.Module{Closed: true, Aliases: map[string]string{}}
 		}
+		modules[folder].Names = append(modules[folder].Names, assemblyName(strings.TrimSuffix(path.Base(file), path.Ext(file))))
 		addFile(files[file], modules[folder], folder, byName)
 		for above := folder; ; above = path.Dir(above) {
 			for _, name := range [...]string{"Directory.Build.props", "Directory.Build.targets"} {
@@ -74,6 +76,19 @@ func addFile(f *manifest.MSBuild, module *nominal.Module, folder string, byName 
 	for _, imported := range f.Named("Import") {
 		module.Closed = module.Closed && (strings.Contains(imported.Text("@Project"), "Microsoft.") || strings.Contains(imported.Text("@Project"), "Directory.Build."))
 	}
+	for _, name := range f.Named("AssemblyName") {
+		module.Names = append(module.Names, assemblyName(name.Text()))
+	}
+	for _, friend := range f.Named("InternalsVisibleTo") {
+		for name := range strings.SplitSeq(friend.Text("@Include"), ";") {
+			module.Friends = append(module.Friends, assemblyName(name))
+		}
+	}
+	for _, attribute := range f.Named("AssemblyAttribute") {
+		if strings.Contains(attribute.Text("@Include"), "InternalsVisibleTo") {
+			module.Friends = append(module.Friends, assemblyName(attribute.Text("_Parameter1")))
+		}
+	}
 	for _, using := range f.Named("Using") {
 		switch {
 		case using.Text("@Include") == "":
@@ -85,4 +100,12 @@ func addFile(f *manifest.MSBuild, module *nominal.Module, folder string, byName 
 			module.Imports = append(module.Imports, strings.Split(using.Text("@Include"), ";")...)
 		}
 	}
+}
+
+var property = regexp.MustCompile(`\$\(.*\)`)
+
+// assemblyName drops the public key and the case. A property becomes a wildcard.
+func assemblyName(written string) string {
+	name, _, _ := strings.Cut(property.ReplaceAllString(written, nominal.AnyFriend), ",")
+	return strings.ToLower(strings.TrimSpace(name))
 }

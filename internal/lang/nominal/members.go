@@ -189,8 +189,10 @@ func (s *search) accessible(tier []eval.Meaning) []eval.Meaning {
 			return false
 		case d.Visibility == facts.Private:
 			return !s.rules.Platform.CLR || !s.Parent(m.Syms[0]).Decl().Is(Partial)
+		case s.rules.Platform.CLR:
+			return d.Visibility == facts.Internal && !s.rules.seesInternals(s.Evaluator, own, u)
 		}
-		return d.Visibility == facts.Internal && !s.rules.Platform.CLR && rulesOf(u).Base == nil && u.Facts.Package != own.Facts.Package
+		return d.Visibility == facts.Internal && rulesOf(u).Base == nil && u.Facts.Package != own.Facts.Package
 	}
 	if !slices.ContainsFunc(tier, barred) {
 		return tier
@@ -202,8 +204,11 @@ func (s *search) accessible(tier []eval.Meaning) []eval.Meaning {
 	return tier
 }
 
-// isReachable reports whether code in a scope may use a member that is private or protected.
+// isReachable reports whether code in a scope may use a member that is not public.
 func (s *search) isReachable(member eval.Symbol, scope *eval.Type) bool {
+	if member.Decl().Visibility == facts.Internal && s.rules.Platform.CLR && !member.Unit.IsPrelude() {
+		return s.rules.seesInternals(s.Evaluator, scope.Sym.Unit, member.Unit)
+	}
 	if v := member.Decl().Visibility; v != facts.Private && v != facts.Protected || member.Unit.IsPrelude() {
 		return true
 	}

@@ -24,6 +24,8 @@ type Module struct {
 	Imports, Statics []string
 	// Aliases gives the path that a name stands for in each of its files.
 	Aliases map[string]string
+	// Names lists what its assembly may be called, and Friends the assemblies that see its internal members.
+	Names, Friends []string
 }
 
 // Settings records modules, by folder, with all that each depends on indirectly.
@@ -65,6 +67,26 @@ func (r *Rules) moduleAt(e *eval.Evaluator, folder string) *Module {
 
 func (r *Rules) sameModule(e *eval.Evaluator, a, b *eval.Unit) bool {
 	return a == b || r.moduleOf(e, a).Folder == r.moduleOf(e, b).Folder
+}
+
+// AnyFriend stands for a name, or a part of one, that only the build knows.
+const AnyFriend = "*"
+
+// seesInternals reports whether a file may use the internal members of another. It
+// may unless the other is in a project that its own refers to, and that has no such friend.
+func (r *Rules) seesInternals(e *eval.Evaluator, from, u *eval.Unit) bool {
+	own, other := r.moduleOf(e, from), r.moduleOf(e, u)
+	if own.Folder == other.Folder || !slices.Contains(own.Needs, other.Folder) || slices.Contains(own.Names, AnyFriend) {
+		return true
+	}
+	grants := func(folder string) bool {
+		at := r.moduleAt(e, folder).Folder
+		return at == other.Folder || at == "" // a file that projects share
+	}
+	return slices.ContainsFunc(append([]string{AnyFriend}, own.Names...), func(name string) bool {
+		matches := func(pattern string) bool { is, _ := path.Match(pattern, name); return is }
+		return slices.ContainsFunc(other.Friends, matches) || slices.ContainsFunc(e.Tags(r.Platform.friends(name)), grants)
+	})
 }
 
 // A distance orders the places where a file's build looks for a name.

@@ -41,6 +41,11 @@ func (p *Platform) prefix(pkg string) eval.Space { return eval.SpaceOf(p.Name, "
 
 func (p *Platform) globalImports() eval.Space { return eval.SpaceOf(p.Name, "global imports") }
 
+// friends has a tag for each folder with a file that lets an assembly see internal members.
+func (p *Platform) friends(assembly string) eval.Space {
+	return eval.SpaceOf(p.Name, "friends", assembly)
+}
+
 // packageOf returns the package that a declaration holds the members of, if it does.
 func packageOf(u *eval.Unit, holder *facts.Decl) (name string, ok bool) {
 	if holder.Kind == facts.KindFile {
@@ -59,6 +64,8 @@ func (r *Rules) Offer(u *eval.Unit, offers *eval.Offers) {
 		switch {
 		case d.Is(Global):
 			offers.Symbol(p.globalImports(), d.Name, facts.DeclID(i))
+		case strings.HasPrefix(d.Name, FriendPrefix):
+			offers.Tag(p.friends(d.Name[len(FriendPrefix):]), path.Dir(u.Path))
 		case !isTop || d.Name == "" || d.Kind == facts.Namespace || d.Kind == facts.Alias && !d.Is(facts.Exported):
 		default:
 			offers.Symbol(p.members(pkg), d.Name, facts.DeclID(i))

@@ -73,6 +73,8 @@ const (
 	Factory = "<factory>"
 	// Star is the name of an import of every member.
 	Star = "*"
+	// FriendPrefix comes before the name of an assembly that sees the internal members of this one.
+	FriendPrefix = "<friend>"
 	// ImplicitConversion is the name of a conversion that needs no cast.
 	ImplicitConversion = "op_Implicit"
 
