@@ -30,12 +30,14 @@ type translation struct {
 	seesOutside bool
 	// lacksHeader says that one of the project's own is missing, such as a generated config.h.
 	lacksHeader bool
-	elsewhere   map[*eval.Unit][]preproc.Truth // by section
+	elsewhere   map[*eval.Unit][]*fork // by section
+	forks       int
 	sections    int
 	postponed   []string // included only in branches that are not taken
 	lines       []int    // of the own file's outline
 	macroLines  []int    // of its #define and #undef
 	macros      lazy.Map[string, []eval.Symbol]
+	headers     lazy.Map[[2]string, []string] // by the includer's folder and the directive
 	isWalked    bool
 	// modules holds the units that are imported, and paths the paths of those and of files.
 	modules map[*eval.Unit]bool
@@ -51,21 +53,20 @@ type translation struct {
 
 type reading struct {
 	reached  preproc.Truth
-	sections []section
+	sections []stretch
 	always   []*reading // what it surely includes
 }
 
+// A stretch is the part of a file between two directives of its outline.
+type stretch struct {
+	order int
+	fork  *fork
+}
+
+// A section is a stretch whose condition has been evaluated.
 type section struct {
 	order int
 	branch
-}
-
-// A branch is the innermost one around a section.
-type branch struct {
-	taken preproc.Truth
-	// alone is what taken would be if the branches around were taken.
-	alone     preproc.Truth
-	condition string
 }
 
 // Limits on the walk. Compilers allow 200 levels.
@@ -102,7 +103,7 @@ func (t *translation) start(e *eval.Evaluator) {
 func (t *translation) reset(e *eval.Evaluator) {
 	*t = translation{
 		e: e, command: commandOf(e), files: map[*eval.Unit]*reading{}, modules: map[*eval.Unit]bool{},
-		elsewhere: map[*eval.Unit][]preproc.Truth{}, inclusions: map[*eval.Unit][]int{},
+		elsewhere: map[*eval.Unit][]*fork{}, inclusions: map[*eval.Unit][]int{},
 	}
 }
 
@@ -158,77 +159,26 @@ func (t *translation) read(u *eval.Unit, reached preproc.Truth, depth int) *read
 		clear(t.macros)
 	}
 	outline := outlineOf(t.e, u)
-	r = &reading{reached: reached, sections: make([]section, 0, len(outline)+1)}
+	r = &reading{reached: reached, sections: make([]stretch, 0, len(outline)+1)}
 	t.files[u], t.paths = r, append(t.paths, u.Path)
-	b := newBranches()
+	var at *fork
 	for i := 0; ; i++ {
 		t.sections++
-		if r.sections = append(r.sections, section{t.sections, b.branch}); i == len(outline) {
+		if r.sections = append(r.sections, stretch{t.sections, at}); i == len(outline) {
 			return r
 		}
 		if directive := outline[i].Name; isInclude(directive) {
-			t.include(u, directive, b.taken, depth)
+			t.include(u, directive, t.branchOf(at).taken, depth)
 		} else if isImport(directive) {
 			t.importModule(u, u, directive)
 		} else {
-			b.follow(t, u, directive)
+			at = t.follow(at, u, directive, t.sections)
 		}
 	}
-}
-
-// branches follows the conditionals of one file.
-type branches struct {
-	branch
-	open []conditional
-}
-
-type conditional struct {
-	around  branch
-	untaken preproc.Truth // that no branch so far holds
-}
-
-func newBranches() branches { return branches{branch: branch{taken: preproc.Yes, alone: preproc.Yes}} }
-
-func (b *branches) follow(t *translation, u *eval.Unit, directive string) {
-	if directive[0] == preproc.If {
-		b.open = append(b.open, conditional{b.branch, preproc.Yes})
-	}
-	switch last := len(b.open) - 1; directive[0] {
-	case preproc.If, preproc.ElseIf:
-		c, holds := &b.open[last], preproc.No
-		if c.untaken != preproc.No {
-			holds = preproc.Holds(directive[1:], func(name string) (preproc.Truth, string) { return t.defined(name, u) })
-		}
-		b.alone, c.untaken = min(c.untaken, holds), min(c.untaken, preproc.Yes-holds)
-		if b.taken = min(c.around.taken, b.alone); directive[1:] == "1" {
-			b.condition = "else " + b.condition[:min(len(b.condition), maxSpelled)]
-		} else {
-			b.condition = directive[1:]
-		}
-	case preproc.EndIf:
-		b.branch, b.open = b.open[last].around, b.open[:last]
-	}
-}
-
-// isBuilt reports whether a declaration may be compiled. One in another translation is judged by the macros of this.
-func (t *translation) isBuilt(s eval.Symbol) bool {
-	if t.sees(s) {
-		return t.sectionOf(s).taken >= preproc.Maybe
-	}
-	if t.elsewhere[s.Unit] == nil {
-		b, taken := newBranches(), []preproc.Truth{preproc.Yes}
-		for _, directive := range outlineOf(t.e, s.Unit) {
-			b.follow(t, s.Unit, directive.Name)
-			taken = append(taken, b.taken)
-		}
-		t.elsewhere[s.Unit] = taken
-	}
-	_, at := contextOf(t.e, s)
-	return t.elsewhere[s.Unit][at] >= preproc.Maybe
 }
 
 func (t *translation) include(from *eval.Unit, directive string, taken preproc.Truth, depth int) {
-	paths, _ := findHeader(t.e, from, directive)
+	paths := t.headersFor(from, directive)
 	if t.seesOutside = t.seesOutside || len(paths) == 0; len(paths) > 1 {
 		taken = min(taken, preproc.Maybe)
 	}
@@ -247,11 +197,27 @@ func (t *translation) include(from *eval.Unit, directive string, taken preproc.T
 	}
 }
 
+// headersFor is findHeader for the walk, in which the files of a folder repeat each other's includes.
+func (t *translation) headersFor(from *eval.Unit, directive string) []string {
+	find := func() []string {
+		paths, _ := findHeader(t.e, from, directive)
+		return paths
+	}
+	folder, name := path.Split(from.Path)
+	if from == t.e.Own() || directive[0] == preproc.IncludeMacro || strings.HasSuffix(directive, name) {
+		return find()
+	}
+	return t.headers.Get([2]string{folder, directive}, find)
+}
+
 // sectionOf returns where a declaration stands. The order is 0 if the walk has not been there.
-func (t *translation) sectionOf(s eval.Symbol) section {
+func (t *translation) sectionOf(s eval.Symbol) section { return t.sectionUpTo(s, math.MaxInt) }
+
+// sectionUpTo takes the walk to have ended at an order.
+func (t *translation) sectionUpTo(s eval.Symbol, order int) section {
 	if r := t.files[s.Unit]; r != nil {
-		if _, at := contextOf(t.e, s); at < len(r.sections) {
-			found := r.sections[at]
+		if _, at := contextOf(t.e, s); at < len(r.sections) && r.sections[at].order <= order {
+			found := section{r.sections[at].order, t.branchOf(r.sections[at].fork)}
 			found.taken = min(found.taken, r.reached)
 			return found
 		}
@@ -261,7 +227,8 @@ func (t *translation) sectionOf(s eval.Symbol) section {
 
 // sectionAt returns the section of a line of the own file.
 func (t *translation) sectionAt(line int) section {
-	return t.files[t.e.Own()].sections[sort.SearchInts(t.lines, line+1)]
+	at := t.files[t.e.Own()].sections[sort.SearchInts(t.lines, line+1)]
+	return section{at.order, t.branchOf(at.fork)}
 }
 
 // isGlobal reports whether anything of a name is declared outside all namespaces.
@@ -273,7 +240,12 @@ func (t *translation) isGlobal(name string) bool {
 func (t *translation) macrosNamed(name string) []eval.Symbol {
 	return t.macros.GetIf(name, func() ([]eval.Symbol, bool) {
 		near := nearby{translation: t, to: t.e.Own()}
-		found := near.offered(macrosIn, name)
+		found := near.offeredIn(macrosIn(everyFile), name)
+		for _, file := range t.sources {
+			if file != t.e.Own().Path || len(t.e.Named(t.e.Own().Root(), name)) > 0 { // it has few of the names that headers ask for
+				found = append(found, t.e.Offered(macrosIn(file), name)...)
+			}
+		}
 		if isPastLimit(t.e, found) {
 			return nil, true
 		}
@@ -293,7 +265,7 @@ func (t *translation) inForce(name string, order, line int) (macros []preproc.Ma
 	}
 	var steps []step
 	for _, s := range t.macrosNamed(name) {
-		if at := t.sectionOf(s); at.taken >= preproc.Maybe && at.order <= order && (s.Unit != t.e.Own() || int(s.Decl().Line) < line) {
+		if at := t.sectionUpTo(s, order); at.taken >= preproc.Maybe && (s.Unit != t.e.Own() || int(s.Decl().Line) < line) {
 			steps = append(steps, step{s, at})
 		}
 	}
@@ -330,34 +302,6 @@ func (t *translation) addMacro(macros []preproc.Macro, s eval.Symbol, assumed bo
 		m.Params = append(m.Params, p.Name)
 	}
 	return append(macros, m)
-}
-
-// defined answers a condition in the file that the walk has come to.
-func (t *translation) defined(name string, in *eval.Unit) (preproc.Truth, string) {
-	macros, sure := t.inForce(name, math.MaxInt, math.MaxInt)
-	switch {
-	case sure && len(macros) == 1 && macros[0].Assumed:
-		return preproc.Likely, macros[0].Body
-	case sure && len(macros) == 1:
-		return preproc.Yes, macros[0].Body
-	case sure, name == "__cplusplus" && isCPP(t.e.Own()):
-		return preproc.Yes, "?" // of no known value
-	case len(macros) > 0:
-		return preproc.Maybe, ""
-	case isDefinedByToolchain(name, t.e.Own()):
-		return preproc.Yes, "?"
-	case name == "__cplusplus" || !preproc.IsReserved(name) && !t.lacksHeader:
-		return preproc.No, ""
-	case slices.ContainsFunc(t.macrosNamed(name), func(s eval.Symbol) bool { return s.Unit == in }):
-		return preproc.No, "" // an include guard
-	}
-	return predefined(name)
-}
-
-// isDefinedByToolchain knows the macros by which CUDA's compiler and Arduino's build make themselves known.
-func isDefinedByToolchain(name string, own *eval.Unit) bool {
-	extension := strings.ToLower(path.Ext(own.Path))
-	return name == "ARDUINO" && isTab(own) || name == "__CUDACC__" && (extension == ".cu" || extension == ".cuh")
 }
 
 // macrosAt returns the macros of a line of the own file.

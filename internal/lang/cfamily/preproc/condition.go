@@ -1,6 +1,9 @@
 package preproc
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Truth is the value of a condition of which parts may be unknown.
 type Truth uint8
@@ -19,6 +22,10 @@ type Definitions func(name string) (defined Truth, body string)
 
 // Holds evaluates the condition of an #if.
 func Holds(test string, definitions Definitions) Truth {
+	if name, ok := strings.CutPrefix(test, "! defined "); ok && !strings.Contains(name, " ") { // every header has such a guard
+		defined, _ := definitions(name)
+		return Yes - defined
+	}
 	budget := 2000
 	c := condition{Split(test, false), definitions, &budget}
 	return c.binary(0).truth()
