@@ -17,8 +17,11 @@ const sourceField = "<source>"
 const beforeSource = facts.LanguageFlag
 
 // searched marks a module of which only the end of the path is known. Any other
-// is a path from the script's folder.
+// is a path from a script's folder.
 const searched = facts.LanguageMode
+
+// besideMain marks a path from the folder of the script that runs, which may be one that sources this.
+const besideMain = facts.LanguageMode << 1
 
 // These mark a command that runs before any definition of its name in the script, and before any "source".
 const (

@@ -1,7 +1,7 @@
 package bash
 
-// This file works out what a word expands to, as a pattern: text in which two
-// control characters stand for the script's own path and for whatever is unknown.
+// This file works out what a word expands to, as a pattern: text in which control characters
+// stand for the file's own path, for that of the script that runs, and for whatever is unknown.
 
 import (
 	"path"
@@ -15,11 +15,13 @@ import (
 const (
 	unknownText = "\x00"
 	thisScript  = "\x01"
+	mainScript  = "\x02"
+	standIns    = unknownText + thisScript + mainScript
 	// maxPattern keeps x=$x$x from doubling for ever.
 	maxPattern = 1024
 )
 
-func isLiteral(pattern string) bool { return !strings.ContainsAny(pattern, unknownText+thisScript) }
+func isLiteral(pattern string) bool { return !strings.ContainsAny(pattern, standIns) }
 
 func (e *extractor) pattern(word *syntax.Word) string {
 	if word == nil {
@@ -72,7 +74,9 @@ func (e *extractor) expansion(n *syntax.ParamExp) string {
 	}
 	value := e.variables.get(name)
 	switch name {
-	case "0", "BASH_SOURCE":
+	case "0":
+		value = mainScript
+	case "BASH_SOURCE":
 		value = thisScript
 	case "HOME":
 		value = "~"
@@ -129,10 +133,13 @@ func specifierOf(pattern string) (specifier string, mode facts.Mode) {
 	if rest, ok := strings.CutPrefix(pattern, thisScript+"/.."); ok && isLiteral(rest) && strings.HasPrefix(rest, "/") {
 		return path.Clean(rest[1:]), 0
 	}
+	if rest, ok := strings.CutPrefix(pattern, mainScript+"/../"); ok && isLiteral(rest) {
+		return path.Clean(rest), besideMain
+	}
 	if strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "~") {
 		return "", searched
 	}
-	if at := strings.LastIndexAny(pattern, unknownText+thisScript); at >= 0 {
+	if at := strings.LastIndexAny(pattern, standIns); at >= 0 {
 		_, pattern, _ = strings.Cut(pattern[at:], "/")
 	}
 	if specifier = path.Clean("./" + pattern); strings.ContainsAny(specifier, "*?") || strings.Trim(specifier, "./") == "" {

@@ -2,6 +2,7 @@ package bash
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
@@ -15,6 +16,13 @@ const rulePathEnding = "path_ending"
 // Module looks for a searched path in the folders around the script, nearest
 // first, and then takes the only script whose path ends so.
 func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode facts.Mode) *eval.Type {
+	if mode == besideMain {
+		if found := besideSourcers(e, from, specifier); len(found) == 1 {
+			return eval.FileModule(found[0])
+		} else if len(found) > 1 {
+			return eval.Unknown
+		}
+	}
 	for folder := path.Dir(from.Path); ; folder = path.Dir(folder) {
 		if u := e.File(path.Join(folder, specifier)); u != nil && u.Language == from.Language && u != from {
 			return eval.FileModule(u)
@@ -34,6 +42,17 @@ func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode f
 		return eval.Unknown
 	}
 	return eval.FileModule(ending[0])
+}
+
+// besideSourcers returns what a path from $0 leads to when the scripts that source a file run.
+func besideSourcers(e *eval.Evaluator, from *eval.Unit, specifier string) (found []*eval.Unit) {
+	for _, script := range sourcersOf(e, from) {
+		u := e.File(path.Join(path.Dir(script.Path), specifier))
+		if u != nil && u.Language == from.Language && u != from && !slices.Contains(found, u) && len(sourcersOf(e, script)) == 0 {
+			found = append(found, u)
+		}
+	}
+	return found
 }
 
 // sourcedBy returns the file that a source field leads to, or nil.
@@ -78,26 +97,32 @@ func loadedBy(e *eval.Evaluator, u *eval.Unit) loaded {
 }
 
 // loadedBeside returns what the scripts that source the evaluator's file load,
-// since a library seldom sources what it needs. A test's mocks are left out.
+// since a library seldom sources what it needs.
 func loadedBeside(e *eval.Evaluator) loaded {
-	return *eval.Local(e, func(files *loaded) { *files = findLoadedBeside(e) })
+	return *eval.Local(e, func(files *loaded) {
+		*files = loaded{}
+		for _, script := range sourcersOf(e, e.Own()) {
+			files.add(e, script, likelyLoaded)
+		}
+	})
 }
 
-func findLoadedBeside(e *eval.Evaluator) loaded {
-	files := loaded{}
-	queue, queued := []*eval.Unit{e.Own()}, map[*eval.Unit]bool{e.Own(): true}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, field := range e.Offered(sources(), path.Base(queue[0].Path)) {
-			if isTest(field.Unit.Path) && !isTest(e.Own().Path) {
-				continue
-			}
-			if sourced, _ := sourcedBy(e, field); sourced == queue[0] && !queued[field.Unit] {
-				queued[field.Unit], queue = true, append(queue, field.Unit)
-				files.add(e, field.Unit, likelyLoaded)
+// sourcersOf returns the scripts that source a file, directly or not. Tests count only for tests, as they have mocks.
+func sourcersOf(e *eval.Evaluator, u *eval.Unit) []*eval.Unit {
+	return eval.Remember(e, u, func() []*eval.Unit {
+		found, isFound := []*eval.Unit{u}, map[*eval.Unit]bool{u: true}
+		for i := 0; i < len(found); i++ {
+			for _, field := range e.Offered(sources(), path.Base(found[i].Path)) {
+				if isFound[field.Unit] || isTest(field.Unit.Path) && !isTest(u.Path) {
+					continue
+				}
+				if sourced, _ := sourcedBy(e, field); sourced == found[i] {
+					isFound[field.Unit], found = true, append(found, field.Unit)
+				}
 			}
 		}
-	}
-	return files
+		return found[1:]
+	})
 }
 
 // Finish links the searched paths, which have no reference because they are not certain.
