@@ -12,9 +12,20 @@ import (
 // No other test may run beside it.
 func AllocatesInStep(t *testing.T, file, pattern string) {
 	t.Helper()
+	allocatesInStep(t, pattern, 500, func(p *Project, text string) { p.Write(file, text) })
+}
+
+// TreeAllocatesInStep does the same for many files. The pattern gives a txtar archive.
+func TreeAllocatesInStep(t *testing.T, pattern string) {
+	t.Helper()
+	allocatesInStep(t, pattern, 250, (*Project).WriteArchive)
+}
+
+func allocatesInStep(t *testing.T, pattern string, count int, write func(*Project, string)) {
+	t.Helper()
 	allocated := func(count int) int64 {
 		p := NewProject(t)
-		p.Write(file, Repeat(pattern, count))
+		write(p, Repeat(pattern, count))
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		p.Update()
@@ -23,7 +34,7 @@ func AllocatesInStep(t *testing.T, file, pattern string) {
 	}
 	// A build has a cost of its own, which varies with what its pools hold.
 	const noise = 32 << 20
-	if small, large := allocated(500), allocated(2000); large > 5*small+noise {
+	if small, large := allocated(count), allocated(4*count); large > 5*small+noise {
 		t.Errorf("%q: four times the input takes %d MiB, against %d MiB", pattern, large>>20, small>>20)
 	}
 }
