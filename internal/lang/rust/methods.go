@@ -355,7 +355,7 @@ func (r *resolver) chosen(candidates []candidate, t *eval.Type, q query) (found 
 			return eval.Just(eval.Unknown)
 		}
 	}
-	if c := candidates[0]; c.fits == maybe && isBlanket(c.impl) && !c.item.Unit.IsPrelude() {
+	if c := candidates[0]; c.fits != yes && isBlanket(c.impl) && !c.item.Unit.IsPrelude() {
 		// Its bounds can't be checked. An alternative that names nothing makes the link INFERRED.
 		found = append(found, eval.Meaning{Type: r.TypeOf(found[:1])})
 	}
