@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/compass-graph/compass/graphdoc"
 )
@@ -177,7 +178,7 @@ func (s *scorer) judgeClaim(p pair, links []*graphdoc.Link) {
 		tally.Right++
 	case !s.isCompiled(source) || !external && !s.isCompiled(target):
 		tally.Apart.UncompiledLinks++
-	case slices.ContainsFunc(sites, func(r *record) bool { return r.Undecided && mayMean(r, target) }):
+	case slices.ContainsFunc(sites, func(r *record) bool { return r.Undecided && mayMean(r, target) }), isImplicit(target, sites):
 		tally.Apart.UndecidedLinks++
 	default:
 		tally.Claimed++
@@ -190,6 +191,15 @@ func (s *scorer) isCompiled(node *graphdoc.Node) bool {
 		return isCompiled
 	}
 	return s.compiled[graphdoc.FileID(node.SourceFile)]
+}
+
+// isImplicit reports whether a link is to one of Python's special methods that no site names. jedi isn't asked about operators.
+func isImplicit(target *graphdoc.Node, sites []*record) bool {
+	return isSpecialMethod(target) && !slices.ContainsFunc(sites, func(r *record) bool { return r.Name == target.Name })
+}
+
+func isSpecialMethod(node *graphdoc.Node) bool {
+	return node.Language == "python" && strings.HasPrefix(node.Name, "__") && strings.HasSuffix(node.Name, "__")
 }
 
 // mayMean keeps one site on a line from excusing the link of another.

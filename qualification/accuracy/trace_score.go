@@ -140,8 +140,8 @@ func (s *traceScorer) judgeLink(link *graphdoc.Link, atSpot map[spot][]*graphdoc
 	for _, line := range link.Lines {
 		at := spot{graphdoc.Calls, link.SourceFile, line}
 		spells := slices.ContainsFunc(s.sites[at], func(r *record) bool { return r.Name == target.Name })
-		isImplicit := strings.HasPrefix(target.Name, "__") || link.Rule == "held_value"
-		if spells || isImplicit && len(s.sites[spot{ran, link.SourceFile, line}]) > 0 {
+		needsNoName := isSpecialMethod(target) || link.Rule == "held_value"
+		if spells || needsNoName && len(s.sites[spot{ran, link.SourceFile, line}]) > 0 {
 			isSpelled, hasRun, example.Line = isSpelled || spells, true, line
 		}
 		hasConfirmedAlternative = hasConfirmedAlternative || slices.ContainsFunc(atSpot[at], func(other *graphdoc.Link) bool {

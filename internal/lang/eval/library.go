@@ -18,6 +18,8 @@ type Libraries struct {
 	Files   fs.FS
 	Extract func(source []byte) *facts.File
 	Rules   Rules
+	// Name, if set, says where a library lies, so that the members of its types are outside symbols too.
+	Name func(library string) *OutsideName
 
 	listOnce sync.Once
 	units    map[string]func() *Unit
@@ -64,6 +66,9 @@ func (l *Libraries) parse(name, file string) *Unit {
 	mustBeEmbedded(err)
 	u := NewPrelude(l.Extract(source), l.Rules)
 	u.library = name
+	if l.Name != nil {
+		u.libraryName = l.Name(name)
+	}
 	return u
 }
 
@@ -76,6 +81,22 @@ func mustBeEmbedded(err error) {
 
 // Library returns the name of the library that u describes, or "".
 func (u *Unit) Library() string { return u.library }
+
+// libraryValue returns the name of a value of a library's type, or nil for any other symbol.
+func libraryValue(s Symbol) *OutsideName {
+	if s.Unit == nil || !s.Decl().Kind.IsType() {
+		return nil
+	}
+	return s.Unit.libraryName.Member(s.Decl().Name).value()
+}
+
+// libraryHolder returns the name of the library's type that declares a member, or else of the one that it was looked up in.
+func (e *Evaluator) libraryHolder(member Meaning, in *Type) *OutsideName {
+	if len(member.Syms) > 0 {
+		return libraryValue(e.Parent(member.Syms[0]))
+	}
+	return libraryValue(in.Sym)
+}
 
 // preludeName looks up a name that a prelude uses. A library sees the language's own prelude too.
 func (e *Evaluator) preludeName(u *Unit, name string, mode facts.Mode) []Meaning {

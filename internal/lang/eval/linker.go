@@ -22,6 +22,8 @@ type Targets struct {
 	Outside, Unknown bool
 	// InVariant says that the site exists only in some builds.
 	InVariant bool
+	// Uncounted says that the site is no call as written, so the file's counts leave it out.
+	Uncounted bool
 	// Rule names the evidence, where that is weaker than the language's rules.
 	Rule string
 }
@@ -50,6 +52,7 @@ func (e *Evaluator) LinkTo(ref facts.Ref, found Targets) {
 	if ref.Kind == facts.Calls {
 		from = e.fragment.caller(ref.From)
 		switch {
+		case found.Uncounted:
 		case len(to.nodes) > 0 && confidence == graphdoc.Ambiguous:
 			e.calls.Ambiguous++
 		case len(to.nodes) > 0:

@@ -161,6 +161,8 @@ func (e *Evaluator) NameMembers(found []Meaning, receiver *Type, name string) []
 		return NameOutside(found, namer.NameOfType(declared.Sym).value().Member(name))
 	case receiver.Outside != nil:
 		return NameOutside(found, receiver.Outside.Member(name))
+	case found[0].needsName() && e.libraryHolder(found[0], declared) != nil:
+		return NameOutside(found, e.libraryHolder(found[0], declared).Member(name))
 	case isDescribed || declared.Kind != Instance && declared.Kind != Self && declared.Kind != Super:
 		return found
 	}
@@ -190,6 +192,9 @@ func (e *Evaluator) onlyOutsideBase(s Symbol) *OutsideName {
 			}
 			e.Leave()
 			for _, base := range e.Bases(types[i]) {
+				if name := libraryValue(base.Sym); name != nil && !base.Sym.Decl().Is(facts.Abstract) {
+					base = Outside.Named(name) // it has more members than its library lists
+				}
 				switch {
 				case base.Kind == Instance:
 					if !slices.Contains(types, base.Sym) {
@@ -214,6 +219,8 @@ func (m Meaning) withName(t *Type) *Type {
 	// Of what a prelude declares, a member has a type of its own, and an alias such as
 	// typing.List leads to a builtin.
 	switch kind := m.Syms[0].Decl().Kind; {
+	case kind == facts.Field && m.Syms[0].Unit.library != "" && t.IsAnyOutside():
+		return t.Named(m.Outside)
 	case kind == facts.Field || kind.IsCallable() || t.Outside != nil:
 	case t.Kind == Meta:
 		if of := t.Args[0]; of.isOfPrelude() && strings.HasSuffix(m.Outside.Path, of.Sym.Decl().Name) {

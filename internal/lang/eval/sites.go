@@ -257,7 +257,7 @@ func (e *Evaluator) missingMember(t *Type, name string, mode facts.Mode) Outcome
 	defer e.Leave()
 	outcome := Absent
 	switch {
-	case t.Kind == Union && len(t.Args) > 0:
+	case (t.Kind == Union || t.Kind == Intersection) && len(t.Args) > 0:
 		for _, part := range t.Args {
 			outcome = min(outcome, e.missingMember(part, name, mode))
 		}

@@ -17,10 +17,11 @@ type Unit struct {
 	Facts    *facts.File
 	Rules    Rules
 
-	pathHash uint64
-	serial   uint64 // for memo keys only: it is handed out in order of arrival
-	prelude  bool
-	library  string // the name of the library that a prelude describes
+	pathHash    uint64
+	serial      uint64 // for memo keys only: it is handed out in order of arrival
+	prelude     bool
+	library     string // the name of the library that a prelude describes
+	libraryName *OutsideName
 
 	offersOnce, idsOnce, derivedOnce sync.Once
 	offers                           Offers

@@ -198,6 +198,11 @@ func (e *extractor) typeName(name string) expr {
 
 // specialForm reads the rest of a type that is not simply a class with arguments.
 func (p *typeParser) specialForm(spelling string, subscripted bool) (typ expr, ok bool) {
+	if p.isLibrary {
+		if typ, ok := p.libraryForm(spelling); ok {
+			return typ, true
+		}
+	}
 	if !subscripted {
 		switch spelling {
 		case "None", "NoReturn", "Never":

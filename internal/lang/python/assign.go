@@ -29,7 +29,7 @@ func (e *extractor) assignment(n *node) expr {
 	case right.Kind() == kAssignment:
 		value = e.assignment(right)
 	case right != nil:
-		value = e.expression(right)
+		value = e.configured(e.text(left), right, e.expression(right))
 	}
 	e.scope.decl = restore
 
@@ -140,12 +140,13 @@ func (e *extractor) assign(target *node, value expr, statement *node) {
 			}
 		}
 	case kSubscript:
-		e.block(target)
+		e.changedItem(target, "__setitem__")
 		e.forget(e.text(target))
 		e.store(target.First(), value)
 	case kParenthesized:
 		e.assign(target.First(), value, statement)
 	case kTuple, kList:
+		e.implicit(target, value, "__iter__")
 		item, index := e.element(value, false), 0
 		for c := range target.Children() {
 			switch {
@@ -203,12 +204,18 @@ func (e *extractor) augmentedAssignment(n *node) {
 		e.export(right)
 	}
 	// The target nearly always keeps its type, so its binding stays.
+	var target expr
 	if left.Kind() == kAttribute {
-		e.usedAttribute(left, facts.Updated)
+		target = e.usedAttribute(left, facts.Updated)
 	} else {
-		e.expression(left)
+		target = e.expression(left)
 	}
-	if value := e.expression(right); right.Kind() == kList || right.Kind() == kListComprehension {
+	value := e.expression(right)
+	e.implicit(left, target, "__i"+operatorName(strings.TrimSuffix(e.between(left, right), "="))+"__", value)
+	if left.Kind() == kSubscript {
+		e.implicit(left, e.named(left.First()), "__setitem__")
+	}
+	if right.Kind() == kList || right.Kind() == kListComprehension {
 		e.store(left, e.element(value, false))
 	}
 }
@@ -284,10 +291,15 @@ func (e *extractor) specialAssignment(n, left, annotation, right *node) bool {
 	case kLambda:
 		e.function(right, name, nil)
 		return true
-	case kIdentifier:
-		// "__radd__ = __add__" gives a method a second name.
-		if v := e.scope.names[e.text(right)]; e.scope.kind == classScope && v != nil && v.named && v.value != facts.None {
-			e.declare(facts.Decl{Name: name, Kind: facts.Alias, Type: e.expression(right)})
+	case kIdentifier, kAssignment:
+		// "__radd__ = __add__" gives a method a second name, and "a = b = f" two more.
+		original := right
+		for original.Kind() == kAssignment {
+			original = original.Child(fRight)
+		}
+		if v := e.scope.names[e.text(original)]; e.scope.kind == classScope && v != nil && v.named && v.value != facts.None {
+			e.statement(right)
+			e.declare(facts.Decl{Name: name, Kind: facts.Alias, Type: e.named(original)})
 			return true
 		}
 	case kCall:

@@ -64,7 +64,11 @@ func (e *extractor) call(n *node) expr {
 		var argument expr
 		switch value.Kind() {
 		case kListSplat, kDictSplat:
-			argument, body = e.Spread(e.expression(value.First())), nil
+			spread := e.expression(value.First())
+			if value.Kind() == kListSplat {
+				e.implicit(value, spread, "__iter__")
+			}
+			argument, body = e.Spread(spread), nil
 		case kLambda:
 			if call == facts.None {
 				call = e.Reserve()
@@ -104,6 +108,10 @@ func (e *extractor) call(n *node) expr {
 	}
 	e.refer(facts.Calls, result, nameLine(function))
 	e.namedFields(function, first, callee, args)
+	e.builtinCall(function, args)
+	if model := e.frameworkCall(name, n); model != facts.None {
+		return model
+	}
 	if special := e.specialCall(name, function, first, args); special != facts.None {
 		return special
 	}

@@ -35,6 +35,7 @@ func (e *extractor) definition(n, decorated *node) {
 	default:
 		id := e.function(n, name, decorators)
 		e.decorate(id, decorated)
+		e.receivers(id, decorated)
 		if len(wrappers) > 0 && !e.Decl(id).Is(facts.Getter) {
 			result := e.Declared(id)
 			for _, wrapper := range slices.Backward(wrappers) {
@@ -187,6 +188,9 @@ func (e *extractor) class(n *node, name string) {
 	e.scope = body
 	e.block(n.Child(fBody))
 	e.markSuperseded(body)
+	if e.Decl(id).Is(isProtocol) {
+		e.offerProtocol(id)
+	}
 	e.scope = outer
 	v := e.bindDeclaration(id)
 	v.isType, v.body = true, body
@@ -220,6 +224,9 @@ func (e *extractor) bases(list *node, class *scope) {
 			typeArgs = append(typeArgs, max(e.annotation(arg, facts.UsesType), facts.Unknown))
 		}
 		if (name == "Generic" || name == "Protocol") && e.isFromTyping(generic) {
+			if name == "Protocol" {
+				e.Decl(class.decl).Flags |= isProtocol
+			}
 			typeVars = append(slices.Clone(e.typeVars), typeVars...) // these fix the order
 			continue
 		}

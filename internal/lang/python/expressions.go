@@ -30,14 +30,19 @@ func (e *extractor) expression(n *node) expr {
 		return e.builtin("int")
 	case kFloat:
 		return e.builtin("float")
-	case kBool, kComparison:
-		e.block(n)
+	case kBool:
 		return e.builtin("bool")
+	case kComparison:
+		return e.comparison(n)
+	case kInterpolation:
+		e.interpolation(n)
 	case kNone:
 		return e.nothing
 	case kNot, kBoolean:
 		return e.test(n).value
-	case kParenthesized, kUnary:
+	case kUnary:
+		return e.unary(n)
+	case kParenthesized:
 		return e.expression(n.First())
 	case kBinary:
 		return e.binary(n)
@@ -54,7 +59,7 @@ func (e *extractor) expression(n *node) expr {
 	case kListComprehension, kSetComprehension, kDictComprehension, kGenerator:
 		return e.comprehension(n)
 	case kConditional:
-		verdict := e.test(n.First().Next())
+		verdict := e.condition(n.First().Next())
 		var a, b expr
 		e.assuming(verdict.yes, func() { a = e.expression(n.First()) })
 		e.assuming(verdict.no, func() { b = e.expression(n.First().Next().Next()) })
@@ -62,7 +67,9 @@ func (e *extractor) expression(n *node) expr {
 	case kLambda:
 		return e.Declared(e.function(n, "", nil))
 	case kAwait:
-		return e.await(e.expression(n.First()))
+		awaitable := e.expression(n.First())
+		e.implicit(n, awaitable, "__await__")
+		return e.await(awaitable)
 	case kNamedExpression:
 		value, inner := e.expression(n.Child(fValue)), e.scope
 		for e.scope.kind == comprehensionScope {
@@ -76,7 +83,7 @@ func (e *extractor) expression(n *node) expr {
 		case n.First() == nil:
 			e.scope.frame.yields.add(e.nothing)
 		case n.First().Kind() == kFrom:
-			e.scope.frame.yields.add(e.element(e.expression(n.Last()), false))
+			e.scope.frame.yields.add(e.iterated(n.Last(), false))
 		default:
 			e.scope.frame.yields.add(e.expression(n.First()))
 		}
@@ -138,39 +145,19 @@ func (e *extractor) isFromTyping(n *node) bool {
 func (e *extractor) binary(n *node) expr {
 	left, right := n.Child(fLeft), n.Child(fRight)
 	a, b := e.expression(left), e.expression(right)
-	if left.Kind() == kString {
-		return a
-	}
-	method := ""
-	switch e.between(left, right) {
-	case "|":
-		return e.custom(opOr, a, e.invoke(a, "__or__", b), b)
-	case "+":
-		method = "__add__"
-	case "-":
-		method = "__sub__"
-	case "*":
-		method = "__mul__"
-	case "/":
-		method = "__truediv__"
-	case "//":
-		method = "__floordiv__"
-	case "%":
-		method = "__mod__"
-	case "**":
-		method = "__pow__"
-	case "@":
-		method = "__matmul__"
-	case "&":
-		method = "__and__"
-	case "^":
-		method = "__xor__"
-	case "<<":
-		method = "__lshift__"
-	case ">>":
-		method = "__rshift__"
-	default:
+	name := operatorName(e.between(left, right))
+	if name == "" {
 		return facts.Unknown
+	}
+	method := "__" + name + "__"
+	if left.Kind() != kString || name != "mod" { // formatting takes any operand
+		e.implicit(left, a, method, b)
+	}
+	switch {
+	case left.Kind() == kString:
+		return a
+	case name == "or":
+		return e.custom(opOr, a, e.invoke(a, method, b), b)
 	}
 	return e.invoke(a, method, b)
 }
@@ -184,6 +171,7 @@ func (e *extractor) subscript(n *node) expr {
 	if container == facts.Unknown {
 		return container
 	}
+	e.implicit(n, container, "__getitem__")
 	if index.Kind() == kSlice {
 		return e.Value(container)
 	}
@@ -219,7 +207,7 @@ func (e *extractor) items(n *node) expr {
 	var items alternatives
 	for c := range n.Children() {
 		if c.Kind() == kListSplat {
-			items.add(e.element(e.expression(c.First()), false))
+			items.add(e.iterated(c.First(), false))
 		} else {
 			items.add(e.expression(c))
 		}
@@ -246,10 +234,10 @@ func (e *extractor) comprehension(n *node) (result expr) {
 	lower := func() {
 		for clause := n.First().Next(); clause != nil; clause = clause.Next() {
 			if clause.Kind() != kForClause {
-				e.assume(e.test(clause.First()).yes)
+				e.assume(e.condition(clause.First()).yes)
 				continue
 			}
-			items := e.element(e.expression(clause.Child(fRight)), clause.First().Kind() == kAsync)
+			items := e.iterated(clause.Child(fRight), clause.First().Kind() == kAsync)
 			e.scope = inner // the first iterable is evaluated outside
 			e.assign(clause.Child(fLeft), items, nil)
 		}

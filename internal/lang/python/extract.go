@@ -28,6 +28,8 @@ const (
 	fixture
 	// plainData marks a class of the prelude whose members are all among builtinMembers.
 	plainData
+	// isProtocol marks a class that lists Protocol among its bases.
+	isProtocol
 )
 
 // With beforeStar, the top byte of the flags counts the star imports that precede the binding.
@@ -41,6 +43,11 @@ const (
 	opAssigned  = "assigned"  // x, assigned to a variable whose declared type is the operand
 	opAwait     = "await"     // the result of awaiting x
 	opClassOf   = "class"     // the class of x
+	opComputed  = "computed"  // what the library's operator x makes of the operand
+	opModel     = "model"     // the model that the string x names
+	opOutside   = "outside"   // a value from outside the tree
+	opRelation  = "relation"  // the field x, whose text is its kind, as a relation to the operand
+	opSender    = "sender"    // the classes whose signals the function x handles
 	opFixture   = "fixture"   // the pytest fixture with the name x
 	opSupplied  = "supplied"  // what the fixture x gives a test
 	opIndex     = "index"     // the first operand, or the class x with the others as its arguments
@@ -64,12 +71,14 @@ const metaclassField = "<metaclass>"
 // So a body knows every name that its enclosing functions bind.
 type extractor struct {
 	*facts.Builder
-	tree *syntax.Tree
+	tree      *syntax.Tree
+	isLibrary bool
 
 	module, scope *scope
 	flow
 	bodies        []func() // function bodies yet to be lowered
 	constructions facts.DeclID
+	offers        facts.DeclID
 	functions     []*scope
 	variables     []*variable // those with something to settle once every body is lowered
 
@@ -91,11 +100,13 @@ type extractor struct {
 	pathLines []int // of the changes to sys.path
 }
 
-func extract(text []byte) *facts.File {
+func extract(text []byte) *facts.File { return lower(text, false) }
+
+func lower(text []byte, isLibrary bool) *facts.File {
 	tree := pythonGrammar.Read(string(text), mending.Parse, func(text string) string { return trim([]byte(text)) })
 	defer tree.Close()
 
-	e := &extractor{Builder: facts.NewBuilder(), tree: tree, builtins: map[string]expr{}}
+	e := &extractor{Builder: facts.NewBuilder(), tree: tree, isLibrary: isLibrary, builtins: map[string]expr{}}
 	e.Quoting = quoting
 	tree.Problems(e.Report)
 	e.File.Lines = bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + min(len(text), 1)

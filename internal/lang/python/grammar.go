@@ -52,6 +52,7 @@ const (
 	kImport
 	kImportFrom
 	kInteger
+	kInterpolation
 	kJump
 	kKeywordArgument
 	kKeywordPattern
@@ -155,6 +156,7 @@ var pythonGrammar = syntax.Grammar{
 		kImport:              "import_statement",
 		kImportFrom:          "import_from_statement",
 		kInteger:             "integer",
+		kInterpolation:       "interpolation",
 		kJump:                "break_statement continue_statement",
 		kKeywordArgument:     "keyword_argument",
 		kKeywordPattern:      "keyword_pattern",

@@ -13,12 +13,18 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 		t, receiver = t.Args[0], e.Instance(receiver)
 	}
 	found := attribute(e, t, receiver, name)
-	if onClass && mode&implicitly != 0 && len(found) > 0 && len(found[0].Syms) > 0 && !found[0].Syms[0].Unit.IsPrelude() {
+	if onClass && mode&implicitly != 0 && inTree(found) {
 		found = nil // it serves the instances. The prelude gives an Enum its metaclass's.
 	}
-	if len(found) > 0 && len(found[0].Syms) > 0 {
+	isDeclared := len(found) > 0 && len(found[0].Syms) > 0
+	if !onClass && !inTree(found) {
+		if supplied := suppliedMember(e, t, receiver, name, isDeclared); supplied != nil {
+			return supplied
+		}
+	}
+	if isDeclared {
 		if onClass {
-			return found
+			return boundManagers(e, found, receiver)
 		}
 		return described(e, found, t)
 	}
@@ -31,6 +37,9 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 			return eval.Just(resultOf(e, e.TypeOf(hook)))
 		}
 	}
+	if len(found) == 0 && receiver.Kind == eval.Self && receiver.Sym == t.Sym && !t.Sym.Unit.IsPrelude() && mode&implicitly == 0 {
+		return heirsMember(e, t.Sym, name)
+	}
 	return found
 }
 
@@ -38,7 +47,7 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 // into may have the name too, which makes a later find uncertain.
 func attribute(e *eval.Evaluator, t, receiver *eval.Type, name string) (found []eval.Meaning) {
 	var opaque *eval.Type
-	builtin := false
+	builtin, abridged := false, false
 	for _, class := range e.Ancestors(t) {
 		if class.Kind != eval.Instance {
 			if opaque != eval.Unknown {
@@ -55,6 +64,7 @@ func attribute(e *eval.Evaluator, t, receiver *eval.Type, name string) (found []
 		}
 		if own = typedByStub(e, own, stubMember(e, class.Sym, receiver, name)); len(own) == 0 {
 			builtin = builtin || class.Sym.Unit.IsPrelude() && mayHave(class.Sym.Decl(), name)
+			abridged = abridged || class.Sym.Unit.Library() != "" && !class.Sym.Decl().Is(facts.Abstract)
 			continue
 		}
 		// Assigning to self.x declares nothing: x may be a base's property or typed field.
@@ -68,7 +78,7 @@ func attribute(e *eval.Evaluator, t, receiver *eval.Type, name string) (found []
 				found = nil
 			}
 		}
-		if found = append(found, own...); opaque != nil {
+		if found = append(found, own...); opaque != nil || abridged && inTree(own) {
 			found = append(found, eval.Meaning{Type: eval.Unknown})
 		}
 		return found

@@ -28,7 +28,7 @@ func (rules) MissingMember(e *eval.Evaluator, t *eval.Type, name string, mode fa
 		t = t.Args[0]
 	}
 	for _, hook := range [...]string{"__getattr__", "__getattribute__", metaclassField} {
-		if found := attribute(e, t, t, hook); len(found) > 0 && len(found[0].Syms) > 0 && !found[0].Syms[0].Unit.IsPrelude() {
+		if inTree(attribute(e, t, t, hook)) {
 			return eval.Unfollowed
 		}
 	}

@@ -21,6 +21,7 @@ func holdersOf(name string) eval.Space { return eval.SpaceOf("python module", na
 
 func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 	offerConstructions(u, offers)
+	offerDeclarations(u, offers)
 	offerPathChanges(u, offers)
 	if !isPackage(u) {
 		offers.Tag(holdersOf(strings.TrimSuffix(path.Base(u.Path), path.Ext(u.Path))), path.Dir(u.Path))
@@ -34,6 +35,9 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 func isPackage(u *eval.Unit) bool { return strings.HasPrefix(path.Base(u.Path), "__init__.") }
 
 func (rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode facts.Mode) *eval.Type {
+	if from.IsPrelude() {
+		return outsideModule(specifier)
+	}
 	f := eval.Local(e, func(f *finder) { f.Evaluator, f.layout = e, eval.Setting(e, layoutKey, decodeLayout) })
 	dotted := strings.TrimLeft(specifier, ".")
 	if dots := len(specifier) - len(dotted); dots > 0 {
@@ -81,25 +85,13 @@ func (f *finder) absolute(from *eval.Unit, specifier string, mode facts.Mode) *e
 			return module
 		}
 	}
-	return outsideModule(top, standard).At(rest)
+	return outsideModule(specifier)
 }
 
 // isDependency reports whether a project around a file declares the distribution that has a top-level module.
 func (f *finder) isDependency(from *eval.Unit, top string) bool {
 	folders := eval.Setting(f.Evaluator, needsKey(top), func(value []byte) []string { return strings.Split(string(value), folderEnd) })
 	return slices.ContainsFunc(folders[:len(folders)-1], func(folder string) bool { return contains(folder, from.Path) })
-}
-
-func outsideModule(top string, standard bool) *eval.Type {
-	ecosystem := "pypi"
-	if standard {
-		ecosystem = "python"
-	}
-	module := eval.ExternalPackage(ecosystem, top)
-	if listed(preludeModules, top) {
-		return eval.NamedModule(top, module.Node).Named(module.Outside)
-	}
-	return module
 }
 
 // aboveRoot stands in a search path for the folder that holds a root that is a package.

@@ -27,6 +27,12 @@ func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, _ facts.Mode)
 
 func (rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, _ facts.Mode) []eval.Meaning {
 	if module.Node != nil {
+		if !listed(preludeModules, module.Text) {
+			if found := libraryMember(e, module.Text, name); len(found) > 0 {
+				return found
+			}
+			return eval.Just(eval.Outside)
+		}
 		if name == "abc" || name == "futures" {
 			return eval.Just(module)
 		}
@@ -105,6 +111,9 @@ func (s *search) throughStar(module *eval.Type) []eval.Meaning {
 		if module.Kind == eval.Module && module.Node != nil && !isBuiltin(s.name) {
 			if found := s.Builtin(s.name, 0); module.Text == "typing" && len(found) > 0 {
 				return found
+			}
+			if found := libraryMember(s.Evaluator, module.Text, s.name); len(found) > 0 && len(found[0].Syms) > 0 {
+				return eval.NameOutside(found, module.Outside.Member(s.name))
 			}
 		}
 		switch {

@@ -21,7 +21,7 @@ func (e *extractor) test(n *node) verdict {
 	case kParenthesized:
 		return e.test(n.First())
 	case kNot:
-		v := e.test(n.First())
+		v := e.condition(n.First())
 		return verdict{e.builtin("bool"), v.no, v.yes}
 	case kBoolean:
 		return e.testBoolean(n)
@@ -77,7 +77,7 @@ func (e *extractor) narrow(subject *node, value, to expr, exhaustive bool) verdi
 
 func (e *extractor) testBoolean(n *node) verdict {
 	left, right := n.Child(fLeft), n.Child(fRight)
-	a := e.test(left)
+	a := e.condition(left)
 	var b verdict
 	if e.between(left, right) == "and" {
 		e.assuming(a.yes, func() { b = e.test(right) })

@@ -207,6 +207,7 @@ func (e *extractor) settleParameters() {
 			if isConstructor && !p.called && p.Flags&facts.Variadic == 0 {
 				p.passed.add(e.Custom(opPassed, e.Param(body.decl, i)))
 			}
+			p.passed.add(e.signalled(body.decl, p.Name))
 			passed[p.value], untyped = p.passed, append(untyped, p.value)
 		}
 	}

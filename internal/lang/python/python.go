@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "10",
+		Version: "11",
 		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,

@@ -15,6 +15,8 @@ func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
 func TestModules(t *testing.T) { casetest.Run(t, "testdata/modules") }
 
+func TestLibraries(t *testing.T) { casetest.Run(t, "testdata/libraries") }
+
 func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", python.Language()) }
 
 func FuzzExtract(f *testing.F) { casetest.FuzzExtract(f, "testdata", python.Language()) }

@@ -48,6 +48,8 @@ func (rules) Apparent(e *eval.Evaluator, t *eval.Type) *eval.Type {
 	switch t.Kind {
 	case eval.Tuple:
 		return builtinInstance(e, "tuple", eval.UnionOf(t.Args...))
+	case eval.Deferred:
+		return settled(e, t)
 	case eval.Function:
 		return decoratedObject(e, t.Sym)
 	case eval.Instance, eval.Super:
@@ -63,8 +65,11 @@ func builtinInstance(e *eval.Evaluator, class string, args ...*eval.Type) *eval.
 }
 
 func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meaning {
-	if u.Facts.Text(x) == opFixture {
-		return fixtureNamed(e, u, u.Facts.Text(u.Facts.Expr(x.X)))
+	switch name := u.Facts.Text(u.Facts.Expr(x.X)); u.Facts.Text(x) {
+	case opFixture:
+		return fixtureNamed(e, u, name)
+	case opModel:
+		return modelsNamed(e, u, name)
 	}
 	return eval.Just(operate(e, u, x))
 }
@@ -78,6 +83,15 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 		return passedElsewhere(e, u, u.Facts.Expr(x.X))
 	case opItem:
 		return item(e, u, x.X)
+	case opOutside:
+		return eval.Outside
+	case opComputed:
+		return rules{}.Reduce(e, eval.DeferredOf(e.Type(u, x.X).Text, eval.Symbol{}, e.Type(u, operands[0])))
+	case opRelation:
+		field := e.Type(u, x.X)
+		return relationField(e, e.Widen(field), field.Text, e.Instance(e.Type(u, operands[0])))
+	case opSender:
+		return senders(e, e.Type(u, x.X).Sym)
 	case opSupplied:
 		return yielded(e, resultOf(e, e.Type(u, x.X)))
 	}
@@ -117,8 +131,7 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 
 // hasOperator reports whether a metaclass of the tree defines an operator for a class.
 func hasOperator(e *eval.Evaluator, class *eval.Type, method string) bool {
-	found := e.Member(class, method, implicitly)
-	return len(found) > 0 && len(found[0].Syms) > 0 && !found[0].Syms[0].Unit.IsPrelude()
+	return inTree(e.Member(class, method, implicitly))
 }
 
 // unionOfClasses is `A | B`, which names either class in an annotation or in isinstance. It is no

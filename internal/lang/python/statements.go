@@ -34,7 +34,7 @@ func (e *extractor) statement(n *node) {
 	case kIf:
 		e.ifStatement(n)
 	case kFor:
-		items := e.element(e.expression(n.Child(fRight)), n.First().Kind() == kAsync)
+		items := e.iterated(n.Child(fRight), n.First().Kind() == kAsync)
 		e.loop(n.Child(fBody), func() {
 			e.assign(n.Child(fLeft), items, nil)
 			e.block(n.Child(fBody))
@@ -42,7 +42,7 @@ func (e *extractor) statement(n *node) {
 		e.loopElse(n)
 	case kWhile:
 		e.loop(n.Child(fBody), func() {
-			e.assume(e.test(n.Child(fCondition)).yes)
+			e.assume(e.condition(n.Child(fCondition)).yes)
 			e.block(n.Child(fBody))
 		})
 		e.loopElse(n)
@@ -53,7 +53,7 @@ func (e *extractor) statement(n *node) {
 	case kMatch:
 		e.matchStatement(n)
 	case kAssert:
-		holds := e.test(n.First()).yes
+		holds := e.condition(n.First()).yes
 		e.expression(n.First().Next())
 		e.assume(holds)
 	case kFunction, kClass:
@@ -66,6 +66,8 @@ func (e *extractor) statement(n *node) {
 		e.importStatement(n)
 	case kImportFrom:
 		e.importFrom(n)
+	case kDelete:
+		e.deleted(n)
 	case kGlobal, kNonlocal:
 		e.outerNames(n)
 	default:
@@ -86,7 +88,7 @@ func (e *extractor) ifStatement(n *node) {
 			}
 			condition := clause.Child(fCondition)
 			mark := len(e.trail)
-			verdict := e.test(condition)
+			verdict := e.condition(condition)
 			failed = e.changesSince(mark, failed)
 			typeChecking := e.spelling(condition) == "TYPE_CHECKING"
 			asScript := condition != nil && e.text(condition.First()) == "__name__" && strings.Contains(e.text(condition), "==")
@@ -211,13 +213,9 @@ func (e *extractor) withItem(n *node, async bool) {
 			e.withItem(c, async)
 		}
 	case kAsPattern:
-		if manager := e.expression(n.First()); async {
-			e.assign(n.Child(fAlias), e.await(e.invoke(manager, "__aenter__")), nil)
-		} else {
-			e.assign(n.Child(fAlias), e.invoke(manager, "__enter__"), nil)
-		}
+		e.assign(n.Child(fAlias), e.managed(n.First(), async), nil)
 	default:
-		e.expression(n)
+		e.managed(n, async)
 	}
 }
 
@@ -235,7 +233,7 @@ func (e *extractor) matchStatement(n *node) {
 				case kBlock:
 					e.block(c)
 				case kIfClause:
-					e.assume(e.test(c.First()).yes)
+					e.assume(e.condition(c.First()).yes)
 				default:
 					if matched := e.pattern(c, value); matched != facts.None {
 						e.assume(e.narrow(subject, value, matched, false).yes)

@@ -1,0 +1,176 @@
+package python
+
+// This file passes types through Django's managers and querysets.
+//
+// A project's own manager or queryset is rarely generic, so its model can't be a type argument. It is
+// instead an intersection, such as OrderSet and _Of[Order], which each chained call hands on as its receiver.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/internal/lang/eval"
+	"github.com/compass-graph/compass/internal/lang/facts"
+)
+
+const djangoModels = "django.db.models"
+
+// The operators of Computed. Each but the last two takes a manager or a queryset.
+const (
+	computedModel   = "model"   // an instance of its model; it also takes the model's class
+	computedRows    = "rows"    // the queryset that its queries return
+	computedServed  = "served"  // the queryset that a manager has unless it overrides get_queryset
+	computedValues  = "values"  // its rows, once they are no longer models
+	computedManager = "manager" // the manager of a model
+	computedUser    = "user"    // the project's user model, or else the operand
+)
+
+// Reduce waits while the operand is a receiver or a type parameter, since the caller knows more of it.
+func (rules) Reduce(e *eval.Evaluator, deferred *eval.Type) *eval.Type {
+	operator := deferred.Text
+	return eval.Distribute(deferred.Args[0], func(t *eval.Type) *eval.Type {
+		switch {
+		case t.Kind == eval.Deferred && operator == computedRows && t.Text != computedModel:
+			return t // so that a chain of calls in a loop stays one type
+		case t.Kind == eval.Deferred || t.Kind == eval.Self || t.Kind == eval.Param:
+			return eval.DeferredOf(operator, eval.Symbol{}, t)
+		}
+		return computed(e, operator, t)
+	})
+}
+
+// settled returns a Deferred type as far as its own class knows it, and any other type as it is.
+func settled(e *eval.Evaluator, t *eval.Type) *eval.Type {
+	if t.Kind != eval.Deferred {
+		return t
+	}
+	return eval.Distribute(e.Widen(settled(e, t.Args[0])), func(operand *eval.Type) *eval.Type { return computed(e, t.Text, operand) })
+}
+
+func computed(e *eval.Evaluator, operator string, t *eval.Type) *eval.Type {
+	if t == eval.Unknown || !e.Enter() {
+		return eval.Unknown
+	}
+	defer e.Leave()
+	switch operator {
+	case computedModel:
+		return modelOf(e, t)
+	case computedRows:
+		return rowsOf(e, t)
+	case computedServed:
+		return servedBy(e, t)
+	case computedValues:
+		return withModel(e, rowsOf(e, t), eval.Unknown)
+	case computedManager:
+		if manager := e.MemberType(eval.MetaOf(t), "objects"); isManager(e, manager) {
+			return manager
+		}
+		return libraryInstance(e, djangoModels, "Manager", t)
+	case computedUser:
+		if user := e.Instance(userModel(e, e.Own())); user != eval.Nothing {
+			return user
+		}
+		return t
+	}
+	return eval.Unknown
+}
+
+func isManager(e *eval.Evaluator, t *eval.Type) bool {
+	return asLibraryClass(e, t, djangoModels, "Manager") != nil
+}
+
+func modelOf(e *eval.Evaluator, t *eval.Type) *eval.Type {
+	if t.Kind == eval.Meta {
+		return t.Args[0]
+	}
+	if of := asLibraryClass(e, t, djangoModels, "_Of"); of != nil {
+		return argumentOf(of)
+	}
+	return argumentOf(asLibraryClass(e, t, djangoModels, "QuerySet"))
+}
+
+// withModel returns a manager or a queryset as one of that model.
+func withModel(e *eval.Evaluator, t, model *eval.Type) *eval.Type {
+	return eval.Distribute(t, func(part *eval.Type) *eval.Type {
+		of := libraryInstance(e, djangoModels, "_Of", model)
+		others := slices.DeleteFunc(slices.Clone(facets(part)), func(facet *eval.Type) bool { return facet.Sym == of.Sym })
+		return eval.IntersectionOf(append(others, of)...)
+	})
+}
+
+func servedBy(e *eval.Evaluator, manager *eval.Type) *eval.Type {
+	rows := argumentOf(asLibraryClass(e, manager, djangoModels, "_Serving"))
+	if rows.Kind != eval.Instance {
+		rows = libraryInstance(e, djangoModels, "QuerySet")
+	}
+	return withModel(e, rows, modelOf(e, manager))
+}
+
+func rowsOf(e *eval.Evaluator, t *eval.Type) *eval.Type {
+	if !isManager(e, t) {
+		return t
+	}
+	return eval.Distribute(resultOf(e, e.MemberType(t, "get_queryset")), func(rows *eval.Type) *eval.Type {
+		if asLibraryClass(e, rows, djangoModels, "QuerySet") == nil {
+			return servedBy(e, t)
+		}
+		return withModel(e, rows, modelOf(e, t))
+	})
+}
+
+// boundManagers gives each manager that is read from a class that class as its model.
+func boundManagers(e *eval.Evaluator, found []eval.Meaning, model *eval.Type) []eval.Meaning {
+	for i, m := range found {
+		if len(m.Syms) == 0 || m.Syms[0].Decl().Kind != facts.Field || !m.Syms[0].Decl().Is(mayDescribe) {
+			continue
+		}
+		if held := e.TypeOf(found[i : i+1]); isManager(e, held) {
+			found[i].Type = withModel(e, held, model)
+		}
+	}
+	return found
+}
+
+// suppliedMember looks for a member that the tree doesn't declare on a class, but that an ORM adds to it.
+func suppliedMember(e *eval.Evaluator, t, receiver *eval.Type, name string, isDeclared bool) []eval.Meaning {
+	switch {
+	case isSpecial(name) || name == "get_queryset" || t.Sym.Unit.IsPrelude() && t.Sym.Unit.Library() == "":
+	case isManager(e, t):
+		rows := rules{}.Reduce(e, eval.DeferredOf(computedRows, eval.Symbol{}, receiver))
+		if found := e.Member(rows, name, 0); inTree(found) {
+			return found
+		}
+	case isDeclared:
+	case isDjangoModel(e, t):
+		if found := reverseAccessor(e, t, name); found != nil {
+			return found
+		}
+		if isGeneratedMember(name) {
+			return eval.Just(eval.Outside)
+		}
+	case isMapped(e, t):
+		return reverseAccessor(e, t, name)
+	}
+	return nil
+}
+
+// isGeneratedMember recognises what Django adds to a model for each of its fields.
+func isGeneratedMember(name string) bool {
+	return strings.HasSuffix(name, "_id") || strings.HasPrefix(name, "get_") && strings.HasSuffix(name, "_display") ||
+		strings.HasPrefix(name, "get_next_by_") || strings.HasPrefix(name, "get_previous_by_")
+}
+
+// senders returns the classes whose model signals a function handles.
+func senders(e *eval.Evaluator, handler eval.Symbol) *eval.Type {
+	var classes []*eval.Type
+	for _, offer := range offered(e, keyHandler+handler.Decl().Name, handler.Unit) {
+		connection := offeredValue(e, offer)
+		signals, function, sender := connection.Args[0].Parts(), connection.Args[1], connection.Args[2]
+		if function.Sym == handler && slices.ContainsFunc(signals, func(signal *eval.Type) bool {
+			return asLibraryClass(e, signal, djangoModels, "ModelSignal") != nil
+		}) {
+			classes = append(classes, sender)
+		}
+	}
+	return eval.UnionOf(classes...)
+}
