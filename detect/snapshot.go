@@ -34,13 +34,16 @@ const snapshotVersion = 3
 // Encode returns the bytes that [DecodeSnapshot] reads. They have no checksum.
 func (s *Snapshot) Encode() []byte {
 	// The paths stand together, so that decoding allocates them all at once.
-	var paths []byte
+	size := 0
 	for i := range s.Files {
-		paths = append(paths, s.Files[i].Path...)
+		size += len(s.Files[i].Path)
 	}
-	w := wire.Writer{Data: make([]byte, 0, len(paths)+64*len(s.Files))}
+	w := wire.Writer{Data: make([]byte, 0, size+72*len(s.Files)+1<<12)}
 	w.Int(snapshotVersion)
-	w.Bytes(paths)
+	w.Int(size)
+	for i := range s.Files {
+		w.Data = append(w.Data, s.Files[i].Path...)
+	}
 	w.Int(len(s.Files))
 	for i := range s.Files {
 		file := &s.Files[i]

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -95,7 +96,7 @@ func (s *session) refreshUnlocked(ctx context.Context, r *run, dirty *dirtySet) 
 	if err := s.start(r); err != nil {
 		return failure(StageDetect, err)
 	}
-	if !s.hasPublished() || r.next.Program.Digest != r.previous.Program.Digest {
+	if !s.hasPublished() || r.previous.Unfinished || r.next.Program.Digest != r.previous.Program.Digest {
 		return errNeedsLock
 	}
 	if s.index != nil && !s.index.IsUntouched() {
@@ -141,7 +142,7 @@ func (s *session) refreshLocked(ctx context.Context, r *run) error {
 		if err := s.commitChanges(ctx, r, s.isIndexed()); err != nil {
 			return err
 		}
-		if err := s.save(ctx, r.log); err != nil {
+		if err := cmp.Or(s.save(ctx, r.log), ctx.Err()); err != nil {
 			return failure(StageMerge, err)
 		}
 	} else if err := s.update(ctx, r); err != nil {

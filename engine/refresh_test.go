@@ -152,25 +152,56 @@ func TestTheBudgetDoesNotChangeTheOutput(t *testing.T) {
 	f.Match("an update in no memory", f.clean())
 }
 
-func TestAnInterruptedBuildKeepsItsWork(t *testing.T) {
-	for stage, resolves := range map[engine.Stage]bool{engine.StageExtract: true, engine.StageResolve: true, engine.StageAnalysis: false} {
-		f := newFixture(t)
-		ctx, cancel := context.WithCancel(t.Context())
-		options := f.Options
-		options.Progress = func(p engine.Progress) {
-			if p.Stage == stage && (p.Done == p.Total || stage != engine.StageExtract) {
-				cancel()
-			}
-		}
-		_, err := engine.Build(ctx, options)
-		if cancel(); !errors.Is(err, context.Canceled) {
-			t.Fatalf("%s: the error is %v", stage, err)
-		}
-		result := f.MatchClean("an interrupt")
-		if computed(result, engine.StageExtract) > 0 || !resolves && computed(result, engine.StageResolve) > 0 {
-			t.Errorf("after an interrupt in %s: %+v", stage, result.Receipt)
+// interrupt cancels a build on one worker once a stage has done so many items.
+func (f fixture) interrupt(stage engine.Stage, done int) {
+	f.t.Helper()
+	ctx, cancel := context.WithCancel(f.t.Context())
+	defer cancel()
+	options := f.Options
+	options.MaxWorkers = 1
+	options.Progress = func(p engine.Progress) {
+		if p.Stage == stage && p.Done == done {
+			cancel()
 		}
 	}
+	if _, err := engine.Build(ctx, options); !errors.Is(err, context.Canceled) {
+		f.t.Fatalf("interrupted in %s: the error is %v", stage, err)
+	}
+}
+
+func TestAnInterruptedBuildKeepsItsWork(t *testing.T) {
+	sources := computed(newFixture(t).Update(), engine.StageResolve)
+	for _, test := range []struct {
+		stage                      engine.Stage
+		done, mostParsed, resolved int
+	}{
+		{engine.StageExtract, 8, sources - 4, sources}, // some of the eight are manifests
+		{engine.StageResolve, 5, 0, sources - 5},
+		{engine.StageAnalysis, 0, 0, 0},
+	} {
+		f := newFixture(t)
+		f.interrupt(test.stage, test.done)
+		result := f.MatchClean("an interrupt")
+		if computed(result, engine.StageExtract) > test.mostParsed || computed(result, engine.StageResolve) != test.resolved {
+			t.Errorf("after an interrupt in %s: %+v", test.stage, result.Receipt)
+		}
+	}
+}
+
+func TestEditsBetweenInterruptsAreNotLost(t *testing.T) {
+	f := built(t)
+	original := f.read("store/db.go")
+	f.replace("store/db.go", "func Open(", "func Opened(")
+	f.replace("go.mod", "shop", "mall")
+	f.interrupt(engine.StageResolve, 1)
+	if s := f.status(); s.Current || s.Lagging {
+		t.Errorf("after an interrupt: %+v", s)
+	}
+	f.Write("store/db.go", original)
+	f.Remove("text/pad.go")
+	f.interrupt(engine.StageResolve, 1)
+	f.expectFresh("two interrupts", engine.Refresh)
+	f.MatchClean("two interrupts")
 }
 
 func (f fixture) git(arguments ...string) {

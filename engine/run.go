@@ -122,9 +122,8 @@ func (r *run) startFrom(previous *state.State) {
 		Extractors: extract.Versions(r.languages, r.options.Languages),
 		Options:    r.options.recipe(),
 	}
-	if r.previous.Snapshot == nil {
-		r.stale = true
-	} else if r.next.Program.Digest != r.previous.Program.Digest {
+	r.stale = r.stale || r.previous.Snapshot == nil || r.previous.Unfinished
+	if r.previous.Snapshot != nil && r.next.Program.Digest != r.previous.Program.Digest {
 		r.invalidate(StageResolve, "", "the cache was built by another version of Compass")
 		r.previous.ForgetResults()
 	}

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/compass-graph/compass/detect"
@@ -205,11 +207,27 @@ func (s *session) attempt(ctx context.Context, fresh bool, work func(context.Con
 	}
 	if err != nil {
 		if !isDamage(err) {
-			_ = s.store.Flush() // so that the next run need not parse those files again
+			s.keepFinishedWork(r, err)
 		}
 		s.forget()
 	}
 	return r, err
+}
+
+// keepFinishedWork spares the next run what a failed one has parsed and, after an
+// interrupt, what it has resolved. A failure here costs only that.
+func (s *session) keepFinishedWork(r *run, failed error) {
+	if s.store.Flush() != nil || !errors.Is(failed, resolve.ErrUnfinished) {
+		return
+	}
+	resolved, err := r.resolver.State()
+	if err != nil || s.store.Flush() != nil {
+		return
+	}
+	r.next.Commit, r.next.Layers = state.Commit{Resolve: resolved}, r.previous.Layers
+	r.next.Lags, r.next.Unfinished = true, true
+	r.next.Retire(r.previous)
+	_ = r.next.Save(string(s.cache()), s.stateName())
 }
 
 // update commits, and then materialises: it analyses the graph and publishes it.
@@ -246,14 +264,15 @@ func (s *session) update(ctx context.Context, r *run) error {
 		return r.stages(ctx, step{StagePublish, func(ctx context.Context) error { return s.save(ctx, r.log) }})
 	}
 
-	// The commit is saved by itself: queries need not wait for the rest, and an interrupt can't undo it.
 	r.next.Lags = true
 	if err := r.commit(ctx); err != nil {
 		return err
 	}
 	s.take(r)
-	err := r.stages(ctx, step{StageMerge, func(ctx context.Context) error { return s.save(ctx, r.log) }},
-		step{StageAnalysis, r.analyse}, step{StagePublish, r.publish})
+	if err := s.saveAndAnalyse(ctx, r); err != nil {
+		return err
+	}
+	err := r.stages(ctx, step{StagePublish, r.publish})
 	if err != nil {
 		return err
 	}
@@ -275,6 +294,20 @@ func (s *session) update(ctx context.Context, r *run) error {
 	return nil
 }
 
+// saveAndAnalyse saves the commit by itself, so that queries need not wait for
+// the rest, and an interrupt can't undo it. The analysis runs meanwhile.
+func (s *session) saveAndAnalyse(ctx context.Context, r *run) error {
+	s.state = new(*r.next) // a copy, which the analysis leaves alone
+	saved := make(chan error)
+	go func() { saved <- failure(StageMerge, s.save(ctx, r.log)) }()
+	analysed := r.stages(ctx, step{StageAnalysis, r.analyse})
+	started := time.Now()
+	err := cmp.Or(<-saved, analysed)
+	r.log.spend(StageMerge, time.Since(started))
+	r.next.Commit, s.state = s.state.Commit, r.next
+	return err
+}
+
 // save writes what the session is ahead by: the values, the index, and last the state that
 // names them. The caller holds the lock. Failing to write the last two costs only time.
 func (s *session) save(ctx context.Context, log *runLog) (err error) {
@@ -292,7 +325,7 @@ func (s *session) save(ctx context.Context, log *runLog) (err error) {
 	if s.parts != nil {
 		parts := s.indexParts()
 		err := index.Write(ctx, string(s.cache()), parts, s.options.Force)
-		if isDamage(err) || err != nil && ctx.Err() != nil {
+		if isDamage(err) {
 			return err
 		}
 		if log.warnOf(ctx, "the query index", err); err == nil {

@@ -12,7 +12,10 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"sync/atomic"
 
@@ -103,8 +106,12 @@ func Restore(state []byte, blobs Blobs) (*Resolver, error) {
 	return &Resolver{t}, err
 }
 
+// ErrUnfinished is wrapped by the error of an Update that was interrupted between two
+// files. The Resolver is sound, and its next Update resolves the files that this one left.
+var ErrUnfinished = errors.New("some files are not resolved")
+
 // Update resolves the sources whose result may differ from the last one. After an
-// error the Resolver must not be used again.
+// error other than ErrUnfinished, the Resolver must not be used again.
 func (r *Resolver) Update(ctx context.Context, in Input) error {
 	t := r.tree
 	defer func() { t.in = Input{} }() // its functions hold the caller's whole run
@@ -115,10 +122,14 @@ func (r *Resolver) Update(ctx context.Context, in Input) error {
 	if in.Planned != nil {
 		in.Planned(len(stale))
 	}
-	if err := t.withUnits(ctx, len(stale), func(i int) error { return t.resolve(stale[i]) }); err != nil {
+	err = t.withUnits(ctx, len(stale), func(i int) error { return t.resolve(stale[i]) })
+	if err != nil && !errors.Is(err, ctx.Err()) {
 		return err
 	}
-	return t.applyPostings(ctx)
+	if failed := cmp.Or(t.err(), t.applyPostings(context.WithoutCancel(ctx))); failed != nil || err == nil {
+		return failed
+	}
+	return fmt.Errorf("%w: %w", err, ErrUnfinished)
 }
 
 // State stores what the updates have changed, and returns the state to Restore.
@@ -187,13 +198,16 @@ func (t *tree) resolve(f *file) error {
 	if err := t.record(&f.fileState, resolution.Questions); err != nil {
 		return err
 	}
-	cause := f.cause
-	f.effort, f.cause = resolution.Steps, ""
+	f.effort = resolution.Steps
 	resolution.Fragment.Nodes[0].Test = f.language.IsTest != nil && f.language.IsTest(f.path)
-	return t.in.Resolved(Result{
-		Source: f.source, Cause: cause, Fragment: resolution.Fragment,
+	err := t.in.Resolved(Result{
+		Source: f.source, Cause: f.cause, Fragment: resolution.Fragment,
 		Calls: resolution.Calls, Diagnostics: resolution.Diagnostics,
 	})
+	if err == nil {
+		f.cause = ""
+	}
+	return err
 }
 
 // inParallel calls work for each number below count, and stops at the first error.

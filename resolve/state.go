@@ -30,10 +30,12 @@ type fileState struct {
 	questions fingerprint.Digest // zero where it asked none
 	// effort is what resolving it last took, to start on the slowest files first.
 	effort int
+	// cause is why the file must be resolved; it is empty where it need not be.
+	cause string
 }
 
 func (s *state) encode() []byte {
-	w := wire.Writer{Data: make([]byte, 0, 128*len(s.files)+33*(len(s.offers)+len(s.askers)))}
+	w := wire.Writer{Data: make([]byte, 0, 160*len(s.files)+33*(len(s.offers)+len(s.askers)))}
 	w.Int(len(s.files))
 	for _, f := range s.files {
 		w.Text(f.path)
@@ -42,6 +44,7 @@ func (s *state) encode() []byte {
 		w.Hash(f.facts)
 		w.Hash(f.questions)
 		w.Int(f.effort)
+		w.Text(f.cause)
 	}
 	w.Texts(s.others)
 	for _, shards := range [][]fingerprint.Digest{s.offers, s.askers} {
@@ -76,7 +79,7 @@ func decodeState(data []byte) (*state, error) {
 	r := wire.NewReader(data)
 	s.files = make([]fileState, r.Count())
 	for i := range s.files {
-		s.files[i] = fileState{r.Text(), r.Text(), uint32(r.Below(maxFiles)), r.Hash(), r.Hash(), r.Int()}
+		s.files[i] = fileState{r.Text(), r.Text(), uint32(r.Below(maxFiles)), r.Hash(), r.Hash(), r.Int(), r.Text()}
 	}
 	s.others = r.Texts()
 	for _, shards := range []*[]fingerprint.Digest{&s.offers, &s.askers} {

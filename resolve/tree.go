@@ -34,8 +34,6 @@ type file struct {
 	fileState
 	source   int
 	language *lang.Language
-	// cause is why the file must be resolved; it is empty where it need not be.
-	cause string
 	cachedUnit
 }
 
@@ -103,7 +101,7 @@ func (t *tree) adopt(in Input) (changes []change) {
 			for t.withID(freeID) != nil {
 				freeID++
 			}
-			f = &file{fileState: fileState{path: source.Path, dialect: source.Language.Dialect, id: freeID, facts: source.Facts}, cause: "it is new"}
+			f = &file{fileState: fileState{path: source.Path, dialect: source.Language.Dialect, id: freeID, facts: source.Facts, cause: "it is new"}}
 			changes = append(changes, change{now: f})
 			t.register(f)
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +33,12 @@ here upward, or else a new one of the current folder.`,
 			return withExitCode(err)
 		}
 		stderr := &printer{to: command.ErrOrStderr()}
-		options := mcp.Options{Workspace: w, Version: buildVersion(), Notice: func(message string) { stderr.line("compass: %s", message) }}
+		var turn sync.Mutex // calls overlap
+		options := mcp.Options{Workspace: w, Version: buildVersion(), Notice: func(message string) {
+			turn.Lock()
+			defer turn.Unlock()
+			stderr.line("compass: %s", message)
+		}}
 		options.AllowCompiled = *allowCompiled
 		if options.API, err = apiSettings(command.Flags()); err != nil {
 			return misconfigured(err)

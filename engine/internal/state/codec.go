@@ -21,9 +21,10 @@ const format = "compass state 5"
 
 var errOtherVersion = errors.New("it is from another version")
 
-func (s *State) encode() []byte {
+// encode starts with room for so many bytes, since growing would cost more than encoding.
+func (s *State) encode(room int64) []byte {
 	snapshot, layout := s.Snapshot.Encode(), s.Layout.Encode()
-	w := wire.Writer{Data: make([]byte, 0, len(snapshot)+len(layout)+len(s.Resolve)+len(s.Analysis)+128*len(s.Sources)+1<<16)}
+	w := wire.Writer{Data: make([]byte, 0, room)}
 	w.Text(format)
 	s.Program.Stamp.Encode(&w)
 	w.Hash(s.Program.Digest)
@@ -46,6 +47,7 @@ func (s *State) encode() []byte {
 	w.Bytes(s.Layers.Encode())
 	s.Commit.encode(&w)
 	w.Bool(s.Lags)
+	w.Bool(s.Unfinished)
 	w.Hash(s.Inputs)
 	w.Bytes(s.Analysis)
 	w.Int(s.Nodes)
@@ -133,7 +135,7 @@ func decode(data []byte) (s *State, err error) {
 	if s.Layers, err = overlay.Decode(r.Bytes()); err != nil {
 		return nil, err
 	}
-	s.Commit, s.Lags, s.Inputs = decodeCommit(r), r.Bool(), r.Hash()
+	s.Commit, s.Lags, s.Unfinished, s.Inputs = decodeCommit(r), r.Bool(), r.Bool(), r.Hash()
 	s.Analysis, s.Nodes, s.Links = orNil(r.Bytes()), r.Int(), r.Int()
 	if s.Layout, err = publish.DecodeLayout(r.Bytes()); err != nil {
 		return nil, err

@@ -42,6 +42,8 @@ type State struct {
 	Publication
 	// Lags says that there was a commit since the Publication.
 	Lags bool
+	// Unfinished says that an interrupt left some sources unresolved. Resolve knows which.
+	Unfinished bool
 
 	// Retired lists the facts that each of the last builds stopped using, newest first.
 	Retired [][]fingerprint.Key
@@ -127,7 +129,8 @@ func Stamp(cache, tree string) disk.Stat {
 
 // Save replaces the state of the named tree.
 func (s *State) Save(cache, tree string) error {
-	return store.WriteFile(filepath.Join(cache, tree+suffix), s.encode())
+	last := Stamp(cache, tree).Size
+	return store.WriteFile(filepath.Join(cache, tree+suffix), s.encode(last+last/16+1<<12))
 }
 
 // Snapshots returns that of each state.

@@ -38,7 +38,7 @@ func TestSaveAndLoad(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := Load(cache, WorkingTree)
-	if err != nil || !reflect.DeepEqual(got.Sources, want.Sources) || !bytes.Equal(got.encode(), want.encode()) {
+	if err != nil || !reflect.DeepEqual(got.Sources, want.Sources) || !bytes.Equal(got.encode(0), want.encode(0)) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -58,13 +58,13 @@ func TestRetiredFactsAreBoundedAndNewestFirst(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(sample().encode())
+	f.Add(sample().encode(0))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, err := decode(data)
 		if err != nil {
 			return
 		}
-		if again, err := decode(s.encode()); err != nil || !bytes.Equal(again.encode(), s.encode()) {
+		if again, err := decode(s.encode(0)); err != nil || !bytes.Equal(again.encode(0), s.encode(0)) {
 			t.Errorf("a decoded state does not survive encoding: %v", err)
 		}
 	})

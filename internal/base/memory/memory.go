@@ -9,14 +9,17 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// Limit returns the user's GOMEMLIMIT, or else the limit of the container, or else the machine's memory.
+// Limit returns the user's GOMEMLIMIT. Without one, it is the least of the container's limit,
+// the process's own, and the machine's memory.
 func Limit() int64 {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return debug.SetMemoryLimit(-1)
 	}
-	limit, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
-	if err != nil {
-		return math.MaxInt64
+	limit := min(processLimit(), math.MaxInt64)
+	for _, provider := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
+		if bytes, err := provider(); err == nil {
+			limit = min(limit, bytes)
+		}
 	}
-	return int64(min(limit, math.MaxInt64))
+	return int64(limit)
 }

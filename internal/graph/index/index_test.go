@@ -8,9 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/graph/fragment"
 	"github.com/compass-graph/compass/internal/graph/index"
 	"github.com/compass-graph/compass/internal/testkit/casetest"
 )
@@ -153,5 +156,78 @@ func TestDamageIsAMiss(t *testing.T) {
 		if err := os.WriteFile(path, sound, 0o666); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+// A shelf holds made-up fragments, and counts how many are read.
+type shelf struct {
+	graph graphdoc.Graph
+	parts index.Parts
+	reads atomic.Int32
+}
+
+// newShelf gives each file of a list of versions one function with a long comment. It calls that of the next file.
+func newShelf(versions []int) *shelf {
+	s, blobs := new(shelf), map[fingerprint.Digest][]byte{}
+	for file, version := range versions {
+		path := fmt.Sprintf("f%d.go", file)
+		f := &graphdoc.Fragment{
+			Nodes: []graphdoc.Node{
+				{ID: path, Label: path, Name: path, Kind: "file", SourceFile: path},
+				{ID: path + "#F", Label: "F", Name: "F", Kind: "function", SourceFile: path, Line: version, Doc: strings.Repeat("x", 64<<10)},
+			},
+			Links: []graphdoc.Link{{Source: path + "#F", Target: fmt.Sprintf("f%d.go#F", (file+1+version)%len(versions)), Relation: graphdoc.Calls}},
+		}
+		data := fragment.Encode(f)
+		blobs[fingerprint.Of(data)], s.parts.Digests = data, append(s.parts.Digests, fingerprint.Of(data))
+		s.graph.Nodes, s.graph.Links = append(s.graph.Nodes, f.Nodes...), append(s.graph.Links, f.Links...)
+	}
+	s.parts.Blob = func(digest fingerprint.Digest) ([]byte, error) {
+		s.reads.Add(1)
+		return blobs[digest], nil
+	}
+	return s
+}
+
+// This pack is large enough for its base to be taken on trust.
+func TestABaseWithADeltaOnDiskAndInMemory(t *testing.T) {
+	dir, versions := t.TempDir(), make([]int, 48)
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(index.Write(t.Context(), dir, newShelf(versions).parts, false))
+	held, err := index.Load(dir)
+	check(err)
+	defer func() { _ = held.Close() }()
+	for edit := range 40 { // which is more than a delta may hold
+		versions[edit*7%len(versions)] = edit + 1
+		s := newShelf(versions)
+		next, err := held.With(t.Context(), s.parts)
+		check(errors.Join(err, held.Close(), index.Write(t.Context(), dir, s.parts, false)))
+		stored, err := index.Open(dir, s.parts.Generation())
+		check(err)
+		if held = next; s.reads.Load() != 2 {
+			t.Fatalf("edit %d read %d fragments, want one for each index", edit, s.reads.Load())
+		}
+		matchGraph(t, held, &s.graph) // also after the pack that it maps has been replaced
+		matchGraph(t, stored, &s.graph)
+		check(stored.Close())
+	}
+	if held.IsUntouched() {
+		t.Error("the first pack is taken to be untouched")
+	}
+
+	path := filepath.Join(dir, "index.pack")
+	data, err := os.ReadFile(path)
+	check(err)
+	for at := 100; at < len(data); at += 16 << 10 {
+		data[at] ^= 1
+	}
+	check(os.WriteFile(path, data, 0o666))
+	if _, err := index.Load(dir); !errors.Is(err, index.ErrUnusable) {
+		t.Errorf("a damaged base: %v", err)
 	}
 }

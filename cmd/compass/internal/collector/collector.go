@@ -2,10 +2,11 @@
 package collector
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/compass-graph/compass/internal/base/memory"
 )
 
 const (
@@ -30,10 +31,11 @@ func Tune() {
 	debug.SetMemoryLimit(firstCollection)
 	// The first collection finds this object dead. Holding a pointer keeps it from
 	// sharing an allocation with a live one.
-	runtime.AddCleanup(new(*byte), func(limit int64) {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
 		debug.SetGCPercent(laterGrowth)
-		debug.SetMemoryLimit(limit)
-	}, int64(math.MaxInt64))
+		// Near the limit, it collects more often. The rest is for the parsers and for mapped files.
+		debug.SetMemoryLimit(memory.Limit() / 4 * 3)
+	}, struct{}{})
 }
 
 // Release gives the system the memory that a process no longer needs, now that it is idle.
