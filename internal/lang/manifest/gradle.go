@@ -77,13 +77,17 @@ func groovyAsRuby(text []byte) []byte {
 // parse reads the outermost blocks apart if there is a syntax error, which could swallow all that follows it.
 func (g *Gradle) parse(grammar *tree.Grammar, text []byte) {
 	whole := true
-	if root := grammar.Parse(text, func(int, string) { whole = false }); whole {
+	root := grammar.Parse(text, func(int, string) { whole = false })
+	defer root.Close()
+	if whole {
 		g.read(root)
 		return
 	}
 	for part := range bytes.SplitAfterSeq(text, []byte("\n}\n")) {
 		g.depth = 0
-		g.read(grammar.Parse(part, func(int, string) {}))
+		block := grammar.Parse(part, func(int, string) {})
+		g.read(block)
+		block.Close()
 	}
 }
 

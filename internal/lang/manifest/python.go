@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/compass-graph/compass/internal/base/lazy"
 )
 
 // PythonFiles are the manifests of a Python project, the most telling first. Setuptools reads them all.
@@ -32,6 +34,9 @@ func IsRequirements(base string) bool {
 	base = strings.TrimPrefix(strings.TrimPrefix(base, "dev-"), "test-")
 	return strings.HasPrefix(base, "requirements") && (path.Ext(base) == ".txt" || path.Ext(base) == ".in")
 }
+
+// iniWord matches an item of a list in an INI file, which pytest lets be quoted.
+var iniWord = lazy.Regexp(`"[^"]*"|'[^']*'|[^\s,]+`)
 
 // Add takes in one of the project's files, by its base name. The keys of the formats don't clash,
 // so one list serves all.
@@ -67,7 +72,11 @@ func (p *Python) Add(base string, text []byte) (err error) {
 		if !isINI {
 			return texts(keys)
 		}
-		return strings.Fields(strings.ReplaceAll(strings.Join(texts(keys), " "), ",", " "))
+		words := iniWord().FindAllString(strings.Join(texts(keys), " "), -1)
+		for i := range words {
+			words[i] = strings.Trim(words[i], `"'`)
+		}
+		return words
 	}
 	for key, field := range map[string]*string{"name": &p.Name, "version": &p.Version, "description": &p.Description} {
 		*field = cmp.Or(*field, cmp.Or(texts("project."+key+" tool.poetry."+key+" metadata."+key+" setup."+key)...))

@@ -24,7 +24,9 @@ func (c constants) set(name string, value *Value) {
 // parseSetupPy returns a table that has the arguments of setup() under the key "setup".
 func parseSetupPy(text []byte) *Value {
 	root, names := &Value{Kind: Table}, constants{}
-	for n := range pythonGrammar.Parse(text, func(int, string) {}).Descendants("assignment", "augmented_assignment", "call") {
+	script := pythonGrammar.Parse(text, func(int, string) {})
+	defer script.Close()
+	for n := range script.Descendants("assignment", "augmented_assignment", "call") {
 		if function := n.Child("function").Text(); function == "setup" || strings.HasSuffix(function, ".setup") {
 			root.add("setup", pythonValue(n.Child("arguments"), names))
 		} else if n.Kind() != "call" {

@@ -22,10 +22,12 @@ import (
 // maxContainers bounds the depth of the JSON parser, which recurses with no limit of its own.
 const maxContainers = 100_000
 
-// JSON reads JSON that may have comments and trailing commas. An empty text is absent, as for tsc.
+var errEmpty = errors.New("it is empty")
+
+// JSON reads JSON that may have comments and trailing commas.
 func JSON(text []byte) (*Value, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, nil
+		return nil, errEmpty
 	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxContainers {
 		return nil, fmt.Errorf("not read: more than %d arrays and objects", maxContainers)

@@ -56,6 +56,7 @@ const maxSteps = 200_000
 func ParseToolConfig(file, workingDir string, text []byte) *ToolConfig {
 	c := &ToolConfig{Objects: &Value{Kind: List}, file: file, workingDir: workingDir, names: constants{}, functions: map[string]tree.Node{}}
 	root := typeScriptGrammar.Parse(text, func(int, string) {})
+	defer root.Close()
 	for n := range root.Descendants("variable_declarator", "function_declaration") {
 		if name, value := n.Child("name"), n.Child("value"); n.Has("function") {
 			c.functions[name.Text()] = n

@@ -102,7 +102,7 @@ func (r *TSConfigs) Load(file string) *TSConfig {
 		return nil
 	}
 	document, err := JSON(text)
-	if err != nil {
+	if err != nil && !errors.Is(err, errEmpty) { // which tsc accepts
 		r.Report(file, err)
 	}
 	if r.loaded == nil {

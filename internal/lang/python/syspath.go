@@ -42,7 +42,9 @@ func readPathChanges(text []byte) *pathReader {
 		return r
 	}
 	r.names = map[string]string{"__file__": located + "."}
-	for n := range wholeGrammar.Parse(text, func(int, string) {}).Descendants("assignment", "augmented_assignment", "call") {
+	root := wholeGrammar.Parse(text, func(int, string) {})
+	defer root.Close()
+	for n := range root.Descendants("assignment", "augmented_assignment", "call") {
 		left, right, arguments := n.Child("left").Text(), n.Child("right"), n.Child("arguments")
 		switch function := n.Child("function").Text(); {
 		case isSysPath(function, ".insert") && (arguments.First().Text() == "0" || arguments.First().Text() == "1"):

@@ -72,8 +72,11 @@ func (f *Finder) FindAs(form Form, importer, specifier string) Target {
 	s := &search{f, importer, form, f.configs[importer]}
 	specifier, _, _ = strings.Cut(specifier, "?") // a bundler's query
 	switch scheme, rest, hasScheme := strings.Cut(specifier, ":"); {
-	case specifier == "" || specifier[0] == '/':
+	case specifier == "":
 		return Target{}
+	case specifier[0] == '/':
+		target, _ := s.aliased(specifier)
+		return target
 	case manifest.IsRelative(specifier):
 		return Target{File: s.relative(specifier)}
 	case hasScheme && (scheme == "node" || scheme == "bun"):

@@ -76,8 +76,9 @@ func (l *loader) addAliases(dir string, aliases *manifest.Value, isVite bool) {
 }
 
 // literalPattern turns a regular expression such as /^@\// or /^~(.*)/ into a name for addAlias, or "".
+// One without an anchor is followed only at the start of a specifier.
 func literalPattern(expression, replacement string) string {
-	body, isAnchored := strings.CutPrefix(strings.TrimSuffix(expression, "/"), "/^")
+	body, isPlain := strings.CutSuffix(strings.TrimPrefix(strings.TrimPrefix(expression, "/"), "^"), "/")
 	end := "*"
 	for _, rest := range [...]string{"(.*)$", "(.+)$", "(.*)", "(.+)", "$"} {
 		if before, ok := strings.CutSuffix(body, rest); ok && (rest == "$" || strings.HasSuffix(replacement, "$1")) {
@@ -87,7 +88,7 @@ func literalPattern(expression, replacement string) string {
 			break
 		}
 	}
-	if !isAnchored || strings.ContainsAny(body, "()[]{}|*+?") {
+	if !isPlain || strings.ContainsAny(body, "()[]{}|*+?") {
 		return ""
 	}
 	return strings.ReplaceAll(body, `\`, "") + end
@@ -120,9 +121,8 @@ func (l *loader) addAlias(dir, name string, targets ...string) {
 }
 
 func (l *loader) addSvelteKit(dir string, kit *manifest.Value) {
-	if lib := kit.Text("files", "lib"); lib != "" || kit.Text("files", "src") != "" {
-		l.addAlias(dir, "$lib", manifest.Placed+placed(dir, cmp.Or(lib, kit.Text("files", "src")+"/lib")))
-	}
+	lib := cmp.Or(kit.Text("files", "lib"), cmp.Or(kit.Text("files", "src"), "src")+"/lib")
+	l.addAlias(dir, "$lib", manifest.Placed+placed(dir, lib))
 	for _, alias := range kit.Items("alias") {
 		if alias.Text() != "" {
 			l.addAlias(dir, alias.Key, manifest.Placed+placed(dir, alias.Text()))

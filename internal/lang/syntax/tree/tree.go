@@ -68,6 +68,9 @@ type Node struct {
 
 func (n Node) to(other *syntax.Node) Node { return Node{other, n.tree, n.grammar} }
 
+// Close lets a later Parse use the memory of the whole tree. Strings taken from it stay valid.
+func (n Node) Close() { n.tree.Close() }
+
 // Exists reports whether the node is there.
 func (n Node) Exists() bool { return n.node != nil }
 
