@@ -152,6 +152,7 @@ func (f *folder) resolve(ctx context.Context) (*graphdoc.Graph, error) {
 		f.noteAll(f.sources[i].Path, result.Diagnostics)
 	}
 	last := shared.Finish()
+	fragment.ContainOutsideSymbols(last)
 	graph.Nodes = append(graph.Nodes, last.Nodes...)
 	graph.Links = append(graph.Links, last.Links...)
 	return &graph, nil

@@ -146,19 +146,6 @@ func (r *run) mergeShared() error {
 	return reader.Err()
 }
 
-// containOutsideSymbols links each outside symbol to its package. No file adds that link,
-// since its weight would then change with every new user of the symbol.
-func containOutsideSymbols(merged *graphdoc.Fragment) {
-	for i := range merged.Nodes {
-		if id := merged.Nodes[i].ID; graphdoc.IsOutsideSymbol(id) {
-			merged.Links = append(merged.Links, graphdoc.Link{
-				Source: graphdoc.OwnerID(id), Target: id, Relation: graphdoc.Contains, Confidence: graphdoc.Extracted, Weight: 1,
-			})
-		}
-	}
-	slices.SortStableFunc(merged.Links, func(a, b graphdoc.Link) int { return cmp.Compare(a.Source, b.Source) })
-}
-
 // encodeShared stores the merged records, and returns their digest, the number
 // of links, the nodes' hashes and the ends of each depends_on.
 func (r *run) encodeShared(runs []fingerprint.Digest) ([]byte, error) {
@@ -178,7 +165,7 @@ func (r *run) encodeShared(runs []fingerprint.Digest) ([]byte, error) {
 		}
 	}
 	merged := merger.Finish()
-	containOutsideSymbols(merged)
+	fragment.ContainOutsideSymbols(merged)
 	// A file that a document links to has a shared node only until a layer gives it a fragment.
 	merged.Nodes = slices.DeleteFunc(merged.Nodes, func(n graphdoc.Node) bool { return n.Kind == "file" && files[hashID(n.ID)] })
 	order := hashOrder(merged.Nodes)

@@ -91,6 +91,19 @@ func (m *Merger) Finish() *graphdoc.Fragment {
 	return &graphdoc.Fragment{Nodes: m.nodes, Links: m.links.list}
 }
 
+// ContainOutsideSymbols links each outside symbol among the merged records to its package. No file
+// adds that link, since its weight would then change with every new user of the symbol.
+func ContainOutsideSymbols(merged *graphdoc.Fragment) {
+	for i := range merged.Nodes {
+		if id := merged.Nodes[i].ID; graphdoc.IsOutsideSymbol(id) {
+			merged.Links = append(merged.Links, graphdoc.Link{
+				Source: graphdoc.OwnerID(id), Target: id, Relation: graphdoc.Contains, Confidence: graphdoc.Extracted, Weight: 1,
+			})
+		}
+	}
+	slices.SortStableFunc(merged.Links, func(a, b graphdoc.Link) int { return cmp.Compare(a.Source, b.Source) })
+}
+
 func joinNodes(n, other *graphdoc.Node) {
 	n.Label, n.Name = least(n.Label, other.Label), least(n.Name, other.Name)
 	n.FileType, n.Language = least(n.FileType, other.FileType), least(n.Language, other.Language)
