@@ -14,7 +14,6 @@ require (
 	github.com/edsrzf/mmap-go v1.2.0
 	github.com/emicklei/proto v1.14.3
 	github.com/fsnotify/fsnotify v1.10.1
-	github.com/go-git/gcfg/v2 v2.0.3
 	github.com/gofrs/flock v0.13.2
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/klippa-app/go-pdfium v1.21.5

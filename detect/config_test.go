@@ -71,7 +71,7 @@ func TestUserIgnoreFileIsFoundAsGitFindsIt(t *testing.T) {
 }
 
 func TestBadGitConfigStopsAScan(t *testing.T) {
-	for text, want := range map[string]string{"[core\n": "config: 1:", "[include]\npath = config\n": "nested"} {
+	for text, want := range map[string]string{"[core\n": "config: line 1", "[include]\npath = config\n": "nested"} {
 		top := t.TempDir()
 		write(t, top, ".git/config", text)
 		options := optionsFor(top)

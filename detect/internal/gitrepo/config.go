@@ -16,9 +16,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-git/gcfg/v2"
-
-	"github.com/compass-graph/compass/internal/base/charset"
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/base/lazy"
 )
@@ -181,9 +178,6 @@ func normalKey(key string) string {
 	return strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
 }
 
-// settingAfterHeader matches "[core] bare", which git allows and the parser does not.
-var settingAfterHeader = lazy.Regexp(`(?m)^([ \t]*\[[\w.-]+(?: "[^"\n]*")?\])[ \t]*([A-Za-z])`)
-
 func (c *configReader) readFile(name string, depth int) error {
 	if name == "" {
 		return nil
@@ -199,7 +193,7 @@ func (c *configReader) readFile(name string, depth int) error {
 	}
 	var found []setting
 	if err == nil {
-		found, err = parseConfig(string(charset.Text(content.Data)))
+		found, err = parseConfig(string(content.Data))
 	}
 	if err != nil {
 		return fmt.Errorf("read %s: %w", file, err)
@@ -210,23 +204,6 @@ func (c *configReader) readFile(name string, depth int) error {
 		}
 	}
 	return nil
-}
-
-func parseConfig(text string) (settings []setting, err error) {
-	text = settingAfterHeader().ReplaceAllString(text, "$1\n$2")
-	err = gcfg.ReadWithCallback(strings.NewReader(text), func(section, subsection, key, value string, noValue bool) error {
-		if subsection != "" {
-			section += "." + subsection
-		}
-		if noValue {
-			value = "true"
-		}
-		if key != "" {
-			settings = append(settings, setting{normalKey(section + "." + key), value})
-		}
-		return nil
-	})
-	return settings, err
 }
 
 // add takes a setting of a file in some folder, and reads the file that it may include.
