@@ -55,7 +55,7 @@ func TestAStateOfAnotherVersion(t *testing.T) {
 	f := built(t)
 	must(t, store.WriteFile(f.out("cache/worktree.state"), []byte("\x0fcompass state 0 and more")))
 	result := f.buildWith(engine.Host{})
-	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "another version") || result.Receipt.Published {
+	if len(result.Warnings) != 0 || result.Receipt.Published {
 		t.Errorf("%+v", result)
 	}
 	expectIdle(t, f.MatchClean("an upgrade"))

@@ -57,6 +57,14 @@ func isDamage(err error) bool {
 	return errors.Is(err, store.ErrDamaged) || errors.Is(err, wire.ErrMalformed)
 }
 
+// rebuildWarnings says why the cache is emptied, unless it is only from another version.
+func rebuildWarnings(err error) []string {
+	if errors.Is(err, store.ErrOtherVersion) {
+		return nil
+	}
+	return []string{describeDamage(err).Error() + "; rebuilding it"}
+}
+
 func describeDamage(err error) error {
 	if failed, ok := errors.AsType[*Error](err); ok {
 		err = failed.Err

@@ -168,10 +168,10 @@ func (s *session) locked(ctx context.Context, work func(context.Context, *run) e
 	result := first.log.finish()
 	if isDamage(err) && !s.options.Force {
 		var second *run
-		warning := describeDamage(err).Error() + "; rebuilding it"
+		warnings := rebuildWarnings(err)
 		second, err = s.attempt(ctx, true, work)
 		result = second.log.finish()
-		result.Warnings = append([]string{warning}, result.Warnings...)
+		result.Warnings = append(warnings, result.Warnings...)
 		result.Receipt.Published = result.Receipt.Published || first.log.result.Receipt.Published
 	}
 	if err == nil && s.options.Verify {

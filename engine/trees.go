@@ -68,5 +68,5 @@ func overCache(ctx context.Context, options Options, work func(*comparison) erro
 	if err := cache.empty(); err != nil {
 		return failure(StageDetect, err)
 	}
-	return attempt(describeDamage(err).Error() + "; rebuilding it")
+	return attempt(rebuildWarnings(err)...)
 }

@@ -1,12 +1,12 @@
 package state
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/overlay"
+	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
@@ -18,8 +18,6 @@ import (
 
 // format changes with the encoding of a State.
 const format = "compass state 5"
-
-var errOtherVersion = errors.New("it is from another version")
 
 // encode starts with room for so many bytes, since growing would cost more than encoding.
 func (s *State) encode(room int64) []byte {
@@ -114,7 +112,7 @@ func (s *Source) encode(w *wire.Writer) {
 func decode(data []byte) (s *State, err error) {
 	r := wire.NewReader(data)
 	if r.Text() != format {
-		return nil, errOtherVersion
+		return nil, store.ErrOtherVersion
 	}
 	s = &State{Program: Program{disk.DecodeStat(r), r.Hash()}, Extractors: r.Hash(), Options: r.Text()}
 	if s.Snapshot, err = detect.DecodeSnapshot(wire.NewReader(r.Bytes())); err != nil {

@@ -1,7 +1,7 @@
 package store
 
 import (
-	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -115,7 +115,7 @@ func readSeal(dir string) (*seal, error) {
 	}
 	s, err := decodeSeal(data)
 	if err != nil {
-		return new(seal), damaged("%s: %v", sealName, err)
+		return new(seal), fmt.Errorf("%w: %s: %w", ErrDamaged, sealName, err)
 	}
 	return s, nil
 }
@@ -123,7 +123,7 @@ func readSeal(dir string) (*seal, error) {
 func decodeSeal(data []byte) (*seal, error) {
 	r := wire.NewReader(data)
 	if r.Int() != sealVersion {
-		return nil, errors.New("it is from another version")
+		return nil, ErrOtherVersion
 	}
 	s := &seal{collected: int64(r.Uint()), live: int64(r.Uint())}
 	s.tables = make([]*table, r.Count())

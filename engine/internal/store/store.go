@@ -28,6 +28,9 @@ import (
 // ErrDamaged is wrapped by every error that an empty cache would cure.
 var ErrDamaged = errors.New("the cache is damaged")
 
+// ErrOtherVersion is wrapped too where the cause is an upgrade, which is worth no warning.
+var ErrOtherVersion = errors.New("it is from another version")
+
 func damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
 }
