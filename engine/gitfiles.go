@@ -6,6 +6,7 @@ package engine
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/graph/export"
 	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/tree/outdir"
@@ -37,8 +39,8 @@ func (r *run) addGitFiles(request *publish.Request) {
 	add := func(name, text string) {
 		request.Artifacts = append(request.Artifacts, publish.Artifact{Name: name, Pieces: []publish.Piece{publish.Literal(text)}})
 	}
-	if r.previous.Layout.Has(gitignoreName) || !isUsers(r.options.Out, gitignoreName) {
-		add(gitignoreName, gitignore(request.Artifacts, r.options.CommitOutputs))
+	if rules, standsIn := usersRules(r.options.Out); !standsIn || r.previous.Layout.Has(gitignoreName) {
+		add(gitignoreName, gitignore(request.Artifacts, r.options.CommitOutputs)+rules)
 	}
 	switch {
 	case isUsers(r.options.Out, gitattributesName):
@@ -66,18 +68,36 @@ func gitignore(artifacts []publish.Artifact, commitOutputs bool) string {
 	return outdir.Header + "*" + disk.DraftSuffix + "\n/" + strings.Join(names, "\n/") + "\n"
 }
 
-// isUsers reports whether a file of the output folder stands in for one that Compass would write.
+// ourRule matches each line that a release has written in the .gitignore.
+var ourRule = lazy.Regexp(`^(\*|\*\.compass-tmp|/(cache/|\.gitignore|manifest\.json|graph\.(json|html)|GRAPH_REPORT\.md|exports/.*)|# Written by Compass\.)?$`)
+
+// usersRules returns the lines that the user has put in the .gitignore, which may hide a private
+// file of theirs. standsIn says that the whole file is theirs.
+func usersRules(out string) (rules string, standsIn bool) {
+	file := filepath.Join(out, gitignoreName)
+	content, _ := disk.ReadInside(out, gitignoreName, math.MaxInt32) // a clone may bring a link to a private file
+	for line := range strings.Lines(string(content.Data)) {
+		if line = strings.TrimRight(line, "\r\n"); !ourRule().MatchString(line) {
+			rules += line + "\n"
+		}
+	}
+	_, err := os.Stat(file)
+	return rules, !errors.Is(err, fs.ErrNotExist) && !outdir.HasHeader(file)
+}
+
+// isUsers reports whether the user has a hand in a file of the output folder that Compass would write.
 // Our .gitattributes becomes the user's once they add to it.
 func isUsers(out, name string) bool {
-	if name != gitignoreName && name != gitattributesName {
+	if name == gitignoreName {
+		rules, standsIn := usersRules(out)
+		return standsIn || rules != ""
+	}
+	if name != gitattributesName {
 		return false
 	}
-	file := filepath.Join(out, name)
-	data, err := os.ReadFile(file)
+	data, err := os.ReadFile(filepath.Join(out, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false
-	} else if name == gitignoreName {
-		return !outdir.HasHeader(file)
 	}
 	const firstRelease = outdir.Header + "* -text\n"
 	text := strings.ReplaceAll(string(data), "\r\n", "\n")
