@@ -106,12 +106,19 @@ func (r *Repository) IsAncestor(revision, of string) bool {
 }
 
 // Recent returns HEAD and at most so many commits before it, by first parents, and then the one at
-// which HEAD left the default branch. The error says that a shallow clone has none before HEAD.
+// which HEAD left the default branch. A clone of depth 1, as CI makes, fetches those commits.
+// The error says that it could not.
 func (r *Repository) Recent(count int) ([]string, error) {
-	out, _ := r.git("rev-list", "--first-parent", "--max-count="+strconv.Itoa(count+1), "HEAD", "--") // there may be no commit yet
-	commits := strings.Fields(out)
-	if len(commits) == 1 && r.isShallow() {
-		return commits, errors.New("there is no earlier commit to compare with: " + deepen)
+	list := func() []string {
+		out, _ := r.git("rev-list", "--first-parent", "--max-count="+strconv.Itoa(count+1), "HEAD", "--") // there may be no commit yet
+		return strings.Fields(out)
+	}
+	commits := list()
+	if len(commits) == 1 && r.isCut(commits[0]) {
+		err := r.fetchBefore(commits[0], count)
+		if commits = list(); len(commits) == 1 {
+			return commits, errors.Join(errors.New("there is no earlier commit to compare with: "+deepen), err)
+		}
 	}
 	for _, branch := range [...]string{"origin/HEAD", "origin/main", "origin/master", "main", "master"} {
 		if fork, err := r.git("merge-base", branch, "HEAD"); err == nil {

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,6 +18,26 @@ const deepen = "this clone is shallow, so fetch its history with `git fetch --un
 func (r *Repository) isShallow() bool {
 	answer, _ := r.git("rev-parse", "--is-shallow-repository") // on a failure, it is not known to be
 	return strings.TrimSpace(answer) == "true"
+}
+
+// isCut reports whether a commit at which the history ends has a parent that was not fetched.
+func (r *Repository) isCut(commit string) bool {
+	text, _ := r.git("cat-file", "commit", commit) // git has just listed it
+	header, _, _ := strings.Cut(text, "\n\n")
+	return strings.Contains(header, "\nparent ")
+}
+
+// fetchBefore fetches so many commits before one, from the first remote that has them. It moves no ref.
+func (r *Repository) fetchBefore(commit string, count int) error {
+	remotes, err := r.git("remote")
+	for remote := range strings.FieldsSeq(remotes) {
+		_, err = r.git("-c", "credential.interactive=false", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc",
+			"--recurse-submodules=no", "--depth="+strconv.Itoa(count+1), "--", remote, commit)
+		if err == nil {
+			break
+		}
+	}
+	return err
 }
 
 // ForkPoint returns the last commit that tip shares with a revision. Where they share

@@ -1,8 +1,8 @@
 // Package gitsource reads the index and the commits of a repository through the
 // git program.
 //
-// It changes nothing in the repository, except that a partial clone fetches the blobs
-// that are needed. It runs no filter, so a blob is read as stored.
+// It changes nothing in the repository, except that a partial or shallow clone fetches what
+// is needed. It runs no filter, so a blob is read as stored.
 // A name that a user gives is never taken for an option or a pattern.
 package gitsource
 
