@@ -90,6 +90,25 @@ source "$(dirname "$0")/via/lib.sh"
 	graphAfter(t, p, "removing the link", "!"+linkBetween("app/main.ts#run", "two/lib.ts#help"))
 }
 
+// Node loads app/alias.mjs as lib/real.mjs, so its import leads to lib/near.mjs.
+func TestALinkToAJavaScriptFileIsTheSameModule(t *testing.T) {
+	p := casetest.NewProject(t)
+	p.Write("app/main.mjs", `import { help } from "./alias.mjs"; function run() { help(); }`)
+	p.Write("app/near.mjs", "")
+	p.Write("lib/near.mjs", "")
+	p.Write("lib/real.mjs", `import "./near.mjs"; export function help() {}`)
+	for range 2 {
+		p.Write("app/alias.mjs", "export function help() {}")
+		graphAfter(t, p, "writing a file", linkBetween("app/main.mjs#run", "app/alias.mjs#help"))
+		p.Remove("app/alias.mjs")
+		if err := os.Symlink("../lib/real.mjs", filepath.Join(p.Options.Root, "app/alias.mjs")); err != nil {
+			t.Fatal(err)
+		}
+		graphAfter(t, p, "making it a link", linkBetween("app/main.mjs#run", "lib/real.mjs#help"), "!alias.mjs")
+		p.Remove("app/alias.mjs")
+	}
+}
+
 func TestAttributesAndAssociationsChangeTheGraph(t *testing.T) {
 	p := casetest.NewProject(t)
 	p.Write("lib.js", "function kept() {}\n")

@@ -64,8 +64,11 @@ func (w *walker) followLinks() {
 			return l.target, isLink
 		})
 		t.linked[target] = true
-		_, isFile := find(regular, target)
+		at, isFile := find(regular, target)
 		switch file := w.links[name].file; {
+		case ok && isFile && isModule(&file) && isModule(&regular[at]):
+			t.folderLinks[name] = target
+			w.leaveOut(name, "a symbolic link to the module "+target+", which is scanned under that name")
 		case ok && isFile:
 			if file.isRead() {
 				file.stat = w.statOf(target)
@@ -81,6 +84,12 @@ func (w *walker) followLinks() {
 	if len(t.targets) > 0 {
 		sortByPath(t.Files)
 	}
+}
+
+// isModule reports whether a file is one module under all of its names. Node and the bundlers load a
+// file once, by its own path. Python and the compilers take a link for a second file, with its own symbols.
+func isModule(file *File) bool {
+	return file.Class == Source && (file.Language.Name == "javascript" || file.Language.Name == "typescript")
 }
 
 // holdsFolder reports whether any of the sorted files lies below a folder; the root is ".".

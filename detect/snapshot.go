@@ -13,7 +13,7 @@ import (
 type Snapshot struct {
 	// Files are sorted by path, bytewise.
 	Files []File
-	// FolderLinks are the symbolic links that lead to a scanned folder.
+	// FolderLinks are the symbolic links that lead to a scanned folder, or to a JavaScript module.
 	FolderLinks symlink.Folders
 
 	tracked gitrepo.Memo
