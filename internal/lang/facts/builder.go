@@ -68,7 +68,7 @@ const (
 
 // Describe gives a declaration its signature and the first paragraph of its doc,
 // each on one line. The doc comes without comment markers. The values of the
-// signature's strings are hidden, since they may be secrets.
+// signature's strings are hidden, since they may be secrets, and so is what seems one in the doc.
 func (b *Builder) Describe(id DeclID, signature, doc string) {
 	d := &b.decls[id]
 	d.Signature, d.Doc = b.described(d, signature, doc)
@@ -77,7 +77,7 @@ func (b *Builder) Describe(id DeclID, signature, doc string) {
 func (b *Builder) described(d *Decl, signature, doc string) (string, string) {
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(doc), "\n\n")
 	signature = b.Quoting.Hide(signature[:min(len(signature), maxWritten)], d)
-	return oneLine(strings.ToValidUTF8(signature, ""), maxSignature), oneLine(paragraph, maxDoc)
+	return oneLine(strings.ToValidUTF8(signature, ""), maxSignature), oneLine(hideInDoc(paragraph[:min(len(paragraph), maxWritten)]), maxDoc)
 }
 
 func oneLine(text string, limit int) string {

@@ -7,7 +7,7 @@ import (
 )
 
 // Version changes with the encoding, and with what Builder makes of the same calls.
-const Version = 3
+const Version = 4
 
 // Encode returns the file in the form that the cache stores.
 func (f *File) Encode() []byte {

@@ -6,7 +6,12 @@ package facts
 // an annotation's argument, the second argument of PHP's define. Neither its name nor its
 // form can tell, so every string is hidden unless it is known to be no value.
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/base/secret"
+)
 
 // Quoting says how to find the strings in a piece of one language's code.
 type Quoting struct {
@@ -54,7 +59,9 @@ func (q Quoting) Hide(text string, d *Decl) string {
 			piece = " " // a comment that may hold a string
 		case code[start] != '"':
 			place.pass(code[start], before, after)
-		case len(piece) <= maxHarmless || isName(piece, d, before, after) || q.isType(place, before, after):
+		case len(piece) <= maxHarmless || isName(piece, d, before, after):
+		case q.isType(place, before, after):
+			piece = secret.Hide(piece)
 		case strings.Count(piece, "{") > strings.Count(piece, "}") && strings.Contains(text[end:], "}"):
 			return shown.String() + hidden(piece) + "…" // it may have ended at a quote inside an interpolation
 		default:
@@ -63,6 +70,33 @@ func (q Quoting) Hide(text string, d *Decl) string {
 		shown.WriteString(piece)
 	}
 	return shown.String()
+}
+
+var (
+	// codeLine matches a line that assigns a string or passes one, and that ends as code does.
+	codeLine = lazy.Regexp(`(?:=>?\s*[\w.@]*|\w\([^"']*|\bdefine\s+\w+\s+)["'].*["'][\s;,)\]}]*(?:(?://|#|/\*).*)?\s*$`)
+	quoted   = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
+)
+
+// hideInDoc hides the strings of code that is commented out, since an old password often
+// stands just above the new one. In prose it hides what seems to be a secret.
+func hideInDoc(doc string) string {
+	if !strings.ContainsAny(doc, `"'`) || !strings.ContainsAny(doc, "=(") && !strings.Contains(doc, "define") {
+		return secret.Hide(doc)
+	}
+	var shown strings.Builder
+	for line := range strings.Lines(doc) {
+		if strings.ContainsAny(line, `"'`) && codeLine().MatchString(line) {
+			line = quoted().ReplaceAllStringFunc(line, func(literal string) string {
+				if len(literal) <= maxHarmless {
+					return literal
+				}
+				return hidden(literal)
+			})
+		}
+		shown.WriteString(line)
+	}
+	return secret.Hide(shown.String())
 }
 
 func hidden(literal string) string {
@@ -88,7 +122,8 @@ func (q Quoting) isType(place position, before, after string) bool {
 	}
 	// In "declare const key: 'abc'" the type is the value, so a variable shows only a choice of strings.
 	isChoice := endsIn(before, "|") && !strings.HasSuffix(before, "||") || strings.HasPrefix(after, "|") && !strings.HasPrefix(after, "||")
-	return q.InTypes == QuotedTypes || place.kind < Variable || isChoice
+	isOnlyLiteral := strings.HasSuffix(before, "Literal[") && strings.HasPrefix(after, "]")
+	return q.InTypes == QuotedTypes && !isOnlyLiteral || place.kind < Variable || isChoice
 }
 
 func endsIn(code, anyOf string) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
+	"github.com/compass-graph/compass/internal/base/secret"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -114,7 +115,7 @@ func (x *extractor) visit(n ast.Node) {
 }
 
 func (x *extractor) openSection(heading *ast.Heading) {
-	title := x.plainText(heading)
+	title := secret.Hide(x.plainText(heading))
 	if title == "" {
 		return
 	}

@@ -113,6 +113,7 @@ func (x *Index) Warn(format string, arguments ...any) {
 // finish orders everything but a type's members, which stay as declared, and words the signatures.
 func (x *Index) finish(tier Mode) {
 	x.Tier = tier
+	x.hideSecrets()
 	slices.SortStableFunc(x.Modules, func(a, b *Module) int { return cmp.Compare(a.Name, b.Name) })
 	byName := func(a, b *Decl) int { return cmp.Compare(a.Name, b.Name) }
 	for _, m := range x.Modules {
@@ -159,6 +160,7 @@ func Parse(text []byte) (*Index, error) {
 	if slices.ContainsFunc(x.Modules, func(m *Module) bool { return m == nil || hasNull(m.Decls()) }) {
 		return nil, fmt.Errorf("not an API index: a module or a declaration is null")
 	}
+	x.hideSecrets()
 	return x, nil
 }
 

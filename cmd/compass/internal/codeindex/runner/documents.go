@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
+	"github.com/compass-graph/compass/internal/base/secret"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
@@ -106,7 +107,7 @@ func leadOf(source []byte, name string) string {
 			}
 		}
 	}
-	return strings.Join(lead, "\n\n")
+	return secret.Hide(strings.Join(lead, "\n\n"))
 }
 
 func plainText(paragraph ast.Node, source []byte) (prose string, wordsOutsideLinks int) {

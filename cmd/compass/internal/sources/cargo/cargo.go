@@ -16,9 +16,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/sources/document"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/child"
+	"github.com/compass-graph/compass/internal/base/secret"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -91,7 +91,7 @@ func Extract(ctx context.Context, tree *layer.Tree, timeout time.Duration) (*gra
 		if refused && ctx.Err() == nil && path.Dir(manifest) != "." && r.manifestAbove(path.Dir(manifest)) != "" {
 			// Fixtures and templates lie inside a workspace without being members.
 			r.layer.Skipped[manifest] = "it is no member of the workspace around it, and cargo can't read it alone"
-		} else if err != nil && document.HasSecret(err.Error()) {
+		} else if err != nil && secret.In(err.Error()) {
 			return nil, fmt.Errorf("%s: cargo can't read it, and its message seems to quote a secret; run cargo metadata to see it", manifest)
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", manifest, err)

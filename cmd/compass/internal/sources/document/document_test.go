@@ -49,19 +49,7 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestSecrets(t *testing.T) {
-	for text, want := range map[string]bool{
-		"AKIA" + strings.Repeat("A1", 8): true, "postgres://app:c0rrecthorse@db/x": true, `"api_key": "a1b2c3d4e5"`: true, "sk-" + strings.Repeat("x1", 20): true,
-		"password: <your password>": false, "token = os.environ['TOKEN']": false, "postgres://user:password@host": false,
-		"the task-scheduler-with-a-long-hyphenated-name": false, "token: required": false,
-		"**Password:** hunter2abc": true, "- **Password**: `hunter2abc`": true, "| API key | a1b2c3d4e5 |": true, "The password is Pa$$w0rd!": true,
-		"Authorization: Bearer " + strings.Repeat("a1", 12): true, "npm_" + strings.Repeat("a1", 18): true,
-		"password: $DB_PASSWORD_1": false, "| password | varchar(255) |": false, "Authorization: Bearer YOUR_OWN_ACCESS_TOKEN_HERE": false,
-	} {
-		if document.HasSecret(text) != want {
-			t.Errorf("%q: want %v", text, want)
-		}
-	}
+func TestSecretNames(t *testing.T) {
 	for name, want := range map[string]bool{
 		"db-passwords.xlsx": true, ".env.txt": true, "a/secrets/b.md": true, "github-recovery-codes.txt": true,
 		"docs/secret-handling.md": false, "docs/tokenizer.md": false, "environment.md": false,

@@ -15,6 +15,7 @@ import (
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/base/secret"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -139,7 +140,7 @@ func (c *client) fetch(ctx context.Context, s shortcut, known export) (export, e
 	} else if err != nil {
 		return export{}, fmt.Errorf("its export: %w", err)
 	}
-	if text = inlineImage().ReplaceAllString(text, ""); document.HasSecret(text) {
+	if text = inlineImage().ReplaceAllString(text, ""); secret.In(text) {
 		return export{}, skip{errors.New("it seems to hold a secret")}
 	}
 	return export{s.id, file.Version, file.Name, text}, nil

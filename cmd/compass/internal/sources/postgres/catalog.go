@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/sources/document"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/secret"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -34,7 +34,7 @@ func (c *catalog) fragments() (fragments []graphdoc.LayerFragment) {
 }
 
 func newNode(id, label, name, kind, signature, comment string) graphdoc.Node {
-	if document.HasSecret(comment) {
+	if secret.In(comment) {
 		comment = ""
 	}
 	return graphdoc.Node{ID: id, Label: label, Name: name, Kind: kind, FileType: "code", Signature: layer.Summary(signature), Doc: layer.Summary(comment)}

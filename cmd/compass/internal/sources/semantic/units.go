@@ -15,6 +15,7 @@ import (
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/fingerprint"
 	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/base/secret"
 )
 
 // A unit is a file to read.
@@ -147,7 +148,7 @@ func (j *Job) checkText(text string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return errors.New("it has no text")
-	case document.HasSecret(text) || j.holdsKey(text):
+	case secret.In(text) || j.holdsKey(text):
 		return errSecret
 	}
 	return nil

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/sources/document"
+	"github.com/compass-graph/compass/internal/base/secret"
 	"github.com/compass-graph/compass/internal/graph/layer"
 )
 
@@ -218,7 +218,7 @@ func (j *judge) supports(e *evidence) bool {
 		}
 	}
 	if e.Quote = quote; j.image {
-		return !document.HasSecret(quote)
+		return !secret.In(quote)
 	}
 	at := strings.Index(j.text, quote)
 	e.Line, _ = slices.BinarySearch(j.lineStarts, at+1)
@@ -227,7 +227,7 @@ func (j *judge) supports(e *evidence) bool {
 
 // cleanName returns "" for what can't be a name.
 func cleanName(name string) string {
-	if name = flatten(name); utf8.RuneCountInString(name) > maxName || layer.Slug(name) == "" || document.HasSecret(name) {
+	if name = flatten(name); utf8.RuneCountInString(name) > maxName || layer.Slug(name) == "" || secret.In(name) {
 		return ""
 	}
 	return name
@@ -235,7 +235,7 @@ func cleanName(name string) string {
 
 func (j *judge) addConcept(c concept) bool {
 	c.Name, c.Description = cleanName(c.Name), layer.Summary(flatten(c.Description))
-	if c.Name == "" || !slices.Contains(conceptKinds, c.Kind) || document.HasSecret(c.Description) {
+	if c.Name == "" || !slices.Contains(conceptKinds, c.Kind) || secret.In(c.Description) {
 		return false
 	}
 	j.Concepts = append(j.Concepts, c)

@@ -12,6 +12,7 @@ import (
 	"github.com/compass-graph/compass/cmd/compass/internal/codeindex/plugin"
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/lazy"
+	"github.com/compass-graph/compass/internal/base/secret"
 	"github.com/compass-graph/compass/internal/lang/all"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -169,13 +170,32 @@ func (d *describer) symbol(id facts.DeclID) plugin.Symbol {
 	} else {
 		s.TypeAnnotation, s.UnionValues = style.annotation(s.Signature, decl), d.unionValues(decl)
 		s.Members = d.within(id, &s, true)
-		if s.Declaration = declaration(&s, text); !decl.Kind.IsType() || decl.Kind == facts.Enum {
-			s.Declaration = all.Dialect(d.file.Language).Quoting.Hide(s.Declaration, decl)
-		}
+		s.Declaration = d.hideStrings(declaration(&s, text), decl)
 		recogniseWrapped(&s, text)
 	}
 	d.lines.Seal(&s)
 	return s
+}
+
+// defaultTag matches a tag of a Go field that gives it a value.
+var defaultTag = lazy.Regexp(`(?i)(default\w*:)"[^"]*"`)
+
+// hideStrings spares those that are no values: a Go struct's tags, and the strings of a TypeScript type.
+// Among them it hides only what seems a secret.
+func (d *describer) hideStrings(declaration string, decl *facts.Decl) string {
+	quoting := all.Dialect(d.file.Language).Quoting
+	spared := d.file.Language == "go" || quoting.InTypes != facts.NoTypeStrings
+	if !spared || !decl.Kind.IsType() || decl.Kind == facts.Enum {
+		return quoting.Hide(declaration, decl)
+	}
+	var shown strings.Builder
+	for line := range strings.Lines(declaration) {
+		if strings.ContainsAny(line, `"'`) {
+			line = secret.Hide(defaultTag().ReplaceAllString(line, `$1"…"`))
+		}
+		shown.WriteString(line)
+	}
+	return shown.String()
 }
 
 // withoutValues returns the start of a declaration, with its strings hidden as they are in its signature.

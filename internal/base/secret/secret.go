@@ -1,0 +1,94 @@
+// Package secret finds passwords and keys in prose, by their form or by the name that they are given.
+//
+// It is a heuristic, for text that has no syntax to go by. In code, every string is hidden.
+package secret
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/compass-graph/compass/internal/base/lazy"
+)
+
+// Hidden stands for a value that is left out.
+const Hidden = "…"
+
+const (
+	// markup is what quotes or stresses a word.
+	markup = "[\"'`*]*"
+	// A value that starts with "$" is the name of a variable.
+	value = "[ \t\"'`*]*" + `([\w+/=!@#%^&~-][\w+/=!@#%^&*~$?-]{7,})`
+)
+
+var (
+	// known takes a key to its end, so that Hide leaves no part of it.
+	known = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*)|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|(?:\bgh[pousr]_[A-Za-z0-9]{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|` +
+		`\bsk-[\w-]{0,12}[A-Za-z0-9_]{20}|\b[sr]k_live_\w{16}|\bxox[abprs]-\d[\w-]{10}|\bAIza[\w-]{35}|\bhf_[A-Za-z0-9]{30}|\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10}|` +
+		`\bnpm_[A-Za-z0-9]{30}|\bpypi-AgE[\w-]{30}|\bya29\.[\w-]{20}|\bGOCSPX-[\w-]{20}|\bSG\.[\w-]{20,}\.[\w-]{20}|hooks\.slack\.com/services/T\w+/B\w+/\w*[1-9]\w{8})[\w-]*`)
+	assigned = lazy.Regexp(`(?i)(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_ -]?key)` + markup + `[ \t]*[:=\t]` + value +
+		`|(?:password|passphrase|api[_ -]?key)` + markup + `(?:[ \t]*\|| is:? )` + value + `|://[^\s/:@]+:([^\s/@$<{]{8,})@|\bbearer +([\w+/=.~-]{20,})`)
+	// These two are too loose for In, which keeps a whole document from a model. Hide loses only the value.
+	quotedPassword = lazy.Regexp(`(?i)(?:password|passwd|passphrase|secret|api_?key)["']? *(?::?=|=>|:) *(?:"([^"]+)"|'([^']+)')`)
+	urlPassword    = lazy.Regexp(`://[^\s/:@]*:([^\s/@]+)@`)
+
+	name = lazy.Regexp(`(?i)(?:password|passwd|passphrase|pwd|(?:^|_)pass|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|auth)_?key)$`)
+)
+
+// In reports whether a text holds a key of a well-known form, or gives a
+// password or a token a value that has both letters and digits.
+func In(text string) bool {
+	for _, match := range assigned().FindAllStringSubmatch(text, -1) {
+		if isMixed(strings.Join(match[1:], "")) {
+			return true
+		}
+	}
+	return known().MatchString(text)
+}
+
+func isMixed(value string) bool {
+	return strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
+}
+
+// IsName reports whether an identifier, such as dbPassword, names a secret.
+func IsName(identifier string) bool { return name().MatchString(identifier) }
+
+// Hide returns a text without what In finds, and without any password that is in quotes or in a URL.
+func Hide(text string) string {
+	if strings.Contains(text, "://") && strings.Contains(text, "@") {
+		text = hideGroups(text, urlPassword().FindAllStringSubmatchIndex(text, -1), nil)
+	}
+	if strings.ContainsAny(text, `"'`) && strings.ContainsAny(text, ":=") {
+		text = hideGroups(text, quotedPassword().FindAllStringSubmatchIndex(text, -1), nil)
+	}
+	if mayHoldKey(text) {
+		text = known().ReplaceAllLiteralString(text, Hidden)
+		text = hideGroups(text, assigned().FindAllStringSubmatchIndex(text, -1), isMixed)
+	}
+	return text
+}
+
+// mayHoldKey spares most docs the patterns, which would cost more than parsing their code.
+func mayHoldKey(text string) bool {
+	const shortestValue, shortestKey = 8, 20
+	for word := range strings.FieldsSeq(text) {
+		if len(word) >= shortestValue && isMixed(word) || len(word) >= shortestKey && strings.ContainsAny(word, "_-AI") {
+			return true
+		}
+	}
+	return strings.Contains(text, "-----BEGIN")
+}
+
+// hideGroups hides the group that took part in each match, unless isSecret is set and says no.
+func hideGroups(text string, matches [][]int, isSecret func(string) bool) string {
+	var shown strings.Builder
+	copied := 0
+	for _, match := range matches {
+		for group := match[2:]; len(group) > 0; group = group[2:] {
+			if start, end := group[0], group[1]; start >= 0 && (isSecret == nil || isSecret(text[start:end])) {
+				shown.WriteString(text[copied:start] + Hidden)
+				copied = end
+			}
+		}
+	}
+	return shown.String() + text[copied:]
+}
