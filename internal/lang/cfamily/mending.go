@@ -11,8 +11,8 @@ import (
 
 var mending = mend.Language{
 	Literals:  []mend.Literal{{Open: `R"`, Is: mend.Multiline, Closer: rawString}, mend.String, mend.Character},
-	Decorator: "template",
-	Visible:   preproc.Code,
+	Decorator: "template", Filler: ";",
+	Visible: preproc.Code,
 	Guesses: []mend.Rewrite{
 		// Valid C++ that the grammar lacks.
 		{Pattern: `(typename)\s`},
@@ -20,7 +20,7 @@ var mending = mend.Language{
 		{Pattern: `(=\s*(?:delete(?:\("+\))?|default))\s*;`},
 		{Pattern: `explicit\s*(` + brackets + `)`},
 		{Pattern: `[\])]\s*((?:(?:static|constexpr|consteval|mutable|noexcept)\s*)+)[{-]|\]\s*(->[^{;]*)\{`}, // in a lambda
-		{Pattern: `[?:]\s*(throw)\s|[{,]\s*(\.\w+)\{`},
+		{Pattern: `[?:(]\s*(throw)\s|[{,]\s*(\.\w+)\{`},
 		{Pattern: `enum\s+\w+\s*(:[\w\s]+)\{`},
 		{Pattern: `(auto)\s*(?:\w+\s*=|[({])`, Edit: mend.AsName},
 		{Pattern: `operator\s*(,)|operator(?:<<|>>)\s*(<[^()]*>)`, Edit: func(e *mend.Editor, match []int) {
@@ -31,10 +31,18 @@ var mending = mend.Language{
 			}
 		}},
 		{Pattern: `(decltype` + brackets + `)`, With: "T"},
-		{Pattern: `(size_t|ssize_t|unsigned|signed|short|long|bool|char|u?int\d+_t)\s*[({]`, Edit: mend.AsName},
+		{Pattern: `(size_t|ssize_t|unsigned|signed|short|long|bool|char|u?int(?:\d+|ptr)_t)\s*[({),]`, Edit: mend.AsName},
 		{Pattern: `(?:typeid|new|sizeof|alignof)\s*(` + brackets + `)`, With: "(a)"},
 		{Pattern: `([*&])\s*\w+\s*\(`}, // a variable with its value in brackets
-		{Pattern: `(?:typename|class)\s+\w*\s*=[^,>]*?([*&]+|\(\))\s*[,>]`},
+		{Pattern: `template\s*<`, Edit: templateDefaults},
+		{Pattern: `enable_if(?:_t)?\s*<`, Edit: func(e *mend.Editor, match []int) {
+			if ends := argumentEnds(e, match[1]); len(ends) > 0 {
+				e.Replace(match[1], ends[0], "1")
+			}
+		}},
+		{Pattern: `\(\s*\w+\s*(=)[^=;][^;()]*,`, With: "+"}, // as in (a = b, c)
+		{Pattern: `\b(<[^;=]*>)\s*=[^=]|[\[,]\s*\w+(\{[^{}]*\})\s*[\],]|(=\s*\{\})\s*[,)]`},
+		{Pattern: `new\s*(\()[\w:]+(\))\s*;`},
 		{Pattern: `~\w+(<[^()]*>)\(`},
 		{Pattern: `((?:\w+::)+)[*~]`},
 		{Pattern: `^\s*\w+\s*(:\s*\d+)\s*;`, With: " _"}, // a bit field with no name
@@ -83,4 +91,36 @@ func rawString(_, rest string) (int, string) {
 		return 0, ""
 	}
 	return len(`R"(`) + len(tag), ")" + tag + `"`
+}
+
+// argumentEnds returns the offset of the comma or the ">" after each item in angle brackets.
+func argumentEnds(e *mend.Editor, start int) (ends []int) {
+	depth := 0
+	for at := range e.Outside(start, len(e.Code)) {
+		switch c := e.Code[at]; {
+		case c == '<' && e.Code[at-1] != ' ': // after a space, it compares
+			depth++
+		case c == '>' && depth > 0:
+			depth--
+		case c == '>':
+			return append(ends, at)
+		case c == ',' && depth == 0:
+			ends = append(ends, at)
+		}
+	}
+	return nil
+}
+
+// templateDefaults blanks the defaults of a template's parameters, where the hardest syntax stands.
+func templateDefaults(e *mend.Editor, match []int) {
+	start := match[1]
+	for _, end := range argumentEnds(e, start) {
+		parameter := e.Code[start:end]
+		if strings.Contains(parameter, "enable_if") && !strings.Contains(parameter, "class") {
+			e.Replace(end-len(strings.TrimLeft(parameter, " \t\n")), end, "int")
+		} else if equals := strings.IndexByte(parameter, '='); equals >= 0 {
+			e.Replace(start+equals, end, "")
+		}
+		start = end + 1
+	}
 }

@@ -39,7 +39,7 @@ var mending = mend.Language{
 		{Pattern: `\{\s*(\()\w+(\))\(`},
 		// Names that the grammar takes for keywords.
 		{Pattern: `(dynamic|(?:in|is|as)[\d_])`, Edit: mend.AsName},
-		{Pattern: `(` + softKeywords + `)(?:\(| *(?:[,.)?]|[-+]?= ))`, Edit: mend.AsName},
+		{Pattern: `(` + softKeywords + `)(?:\(| *(?:[,.)?:]|[-+]?= ))`, Edit: mend.AsName},
 	},
 }
 

@@ -26,8 +26,12 @@ var mending = mend.Language{
 		{Pattern: `(:) +\([^\n]*\) *=> *\n| in(:) *\n|\.match() *\n`, Edit: braceBlock},
 		{Pattern: `(?:=>|\b =) *\n`, Edit: braceArgument},
 		{Pattern: ` (?:&&|\|\||>>=?|\*>|<\*|<&|&>|\+\+?|\|)\n|\n *(?:&&|\|\|) `, Edit: hideLineBreak},
+		{Pattern: `'\{()\}`, With: "0"},
 		{Pattern: `given\s+(?:\w+(:)\s*)?(?:\[|\()`, Edit: conditionalGiven},
 		{Pattern: `given\s[^\n=]*?\]((?: with [^\n=]*?)+) with *\n`},
+	},
+	Guesses: []mend.Rewrite{
+		{Pattern: `(?:\{|=>)\s*(?:implicit\s+)?\w+(:[^=\n{}]+)=>`}, // a lambda's parameter with a type and no brackets
 	},
 }
 

@@ -52,7 +52,10 @@ func (m *masker) gaps(end int) {
 			if next.Text == "}" && i > 1 && m.tokens[i-1].Kind == Word && (m.is(i-2, ";") || m.is(i-2, "}")) {
 				m.blank(i-1, i+1)
 			}
-		case "co_return":
+		case "co_return", "co_yield":
+			if next.Text != "{" {
+				break
+			}
 			m.overwrite(i, i+1, "return")
 		case "enum": // one with a base and no name
 			if next.Text == ":" {
@@ -68,7 +71,10 @@ func (m *masker) gaps(end int) {
 					m.blank(from, semicolon+1)
 				}
 			}
-		case "using": // using Bases::operator()...;
+		case "using": // using typename Base::type; using Bases::operator()...;
+			if next.Text == "typename" {
+				m.blank(i+1, i+2)
+			}
 			if semicolon := m.nextOf(i, end, ";"); m.is(semicolon-1, "...") {
 				m.blank(semicolon-1, semicolon)
 			}
@@ -121,4 +127,21 @@ func (m *masker) localClass(tag, end int) int {
 	m.declarations(brace+1, m.after(brace)-1, name.Text)
 	m.depth--
 	return m.after(brace) - 1
+}
+
+// afterConstraint returns the index past a requires clause, which says nothing of the graph.
+func (m *masker) afterConstraint(i, end int) int {
+	for { // i is at "requires", "&&" or "||"
+		switch i++; {
+		case m.is(i, "("):
+			i = m.after(i)
+		case m.is(i, "requires"):
+			i = m.after(m.afterCall(i))
+		default:
+			i = m.afterName(i, end)
+		}
+		if i >= end || !m.is(i, "&&") && !m.is(i, "||") {
+			return min(i, end)
+		}
+	}
 }

@@ -82,7 +82,7 @@ func (m *masker) withoutLeadingMacros(items []item) []item {
 		macro, next := items[at], items[at+1]
 		gap := m.tokens[next.from].Line - m.tokens[macro.to-1].Line
 		if !macro.isMacro || at == 0 && macro.args != 0 || gap == 0 || next.kind == Punctuation ||
-			gap == 1 && next.kind != Tag && (at == 0 || !m.is(next.from, "static")) {
+			gap == 1 && next.kind != Tag && !m.is(next.from, "friend") && (at == 0 || !m.is(next.from, "static")) {
 			break
 		}
 		m.blank(items[0].from, macro.to)
@@ -177,6 +177,11 @@ func (m *masker) split(i, end int) (items []item, stop int) {
 			}
 			m.blank(i, it.to)
 			i = it.to
+			continue
+		case t.Kind == Keyword && t.Text == "requires":
+			to := m.afterConstraint(i, end)
+			m.blank(i, to)
+			i = to
 			continue
 		case t.Text == "template":
 			it.to = m.afterAngles(i+1, end)
@@ -385,7 +390,7 @@ func (m *masker) declaration(items []item, stop int, class string, outermost boo
 		return // the parameters' types follow, in the style of K&R
 	}
 	for _, it := range rest {
-		if m.is(it.from, "->") || m.is(it.from, "requires") {
+		if m.is(it.from, "->") {
 			break
 		}
 		if it.kind == Word && !m.is(it.from, "override") && !m.is(it.from, "final") {

@@ -236,7 +236,7 @@ func (m *masker) body(from, to int) {
 		case startsStatement && calls && next.Text == ":" && LooksLikeMacro(t.Text): // a label, as in an interpreter's loop
 			m.blank(i, end+1)
 			i = end
-		case startsStatement && !calls && next.Text == "{" && LooksLikeMacro(t.Text) && (before.Text == ";" || m.is(m.after(end)-2, ";")): // the head of a block
+		case startsStatement && !calls && next.Text == "{" && LooksLikeMacro(t.Text) && m.holdsStatements(end, before.Text == ";"): // the head of a block
 			m.blank(i, end)
 		case isFirst && calls && startsMore && next.Kind == Word && next.Line == m.tokens[end-1].Line && !m.is(end+1, "("):
 			m.blank(i+1, end) // a type
@@ -258,6 +258,17 @@ func (m *masker) body(from, to int) {
 	}
 }
 
+// holdsStatements tells a block from a list of values, unless that is known already.
+func (m *masker) holdsStatements(open int, isKnown bool) bool {
+	switch m.tokens[open+1].Text {
+	case "if", "for", "while", "switch", "try":
+		return true
+	case "}":
+		return isKnown || !m.is(open+2, ";") && !m.is(open+2, ",")
+	}
+	return isKnown || m.is(m.after(open)-2, ";")
+}
+
 // arguments replaces those that are no expressions, and so must be a macro's, by 0.
 func (m *masker) arguments(open int) {
 	end := m.after(open) - 1
@@ -275,6 +286,7 @@ func (m *masker) arguments(open int) {
 			}
 		} else if first, last := &m.tokens[from], &m.tokens[i-1]; from < i &&
 			(first.Kind >= Primitive && first.Kind <= Tag && !m.is(from+1, "(") && first.Text != "typename" || first.Text == "{" && m.is(i-2, ";") ||
+				first.Text == "if" || first.Text == "for" || m.holds(from, i, ";") ||
 				first.Text == "throw" || first.Text == "return" || first.Text == "goto" || first.Text == "break" || first.Text == "continue" ||
 				last.Kind == Punctuation && !strings.Contains(")]}>+-...", last.Text) || from+2 >= i && first.Kind == Punctuation && last.Kind == Punctuation && first.Text != "{") && !m.closesAngle(from, i) {
 			m.blank(from, i)

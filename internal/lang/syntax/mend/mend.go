@@ -41,10 +41,8 @@ type Language struct {
 	Heredoc string
 	// Indented says that lines can form a block by their indentation, with no bracket around them.
 	Indented bool
-	// Filler is a statement that does nothing, where an indented block may not be empty.
+	// Filler is a statement that does nothing, for a block that may not be empty.
 	Filler string
-	// FillsBraces says that a block in braces may not be empty either.
-	FillsBraces bool
 	// Continuers are the words, beyond the usual ones such as "else", by which a line continues
 	// the statement above it. They are separated by spaces.
 	Continuers string

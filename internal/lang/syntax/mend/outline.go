@@ -34,7 +34,7 @@ type run struct{ from, to int }
 // A hole is a run that doesn't parse.
 type hole struct {
 	run
-	// isStatement says that a statement may stand in its place.
+	// isStatement says that the Filler should stand in its place, so that an indented block keeps its last line.
 	isStatement bool
 }
 
@@ -261,7 +261,7 @@ func (o *outline) onlySuspect() (h hole, ok bool) {
 	if i < 1 || slices.ContainsFunc(o.lines[i+1:], isOpen) || i+1 < len(o.lines) && o.lines[i+1].indent > o.lines[i].indent {
 		return hole{}, false
 	}
-	return hole{run{i, i + 1}, !o.endsIn(i-1, ",([") || o.lines[i-1].reach < i}, true
+	return hole{run{i, i + 1}, o.Indented && (!o.endsIn(i-1, ",([") || o.lines[i-1].reach < i)}, true
 }
 
 func (o *outline) span(h hole) Span { return Span{o.lines[h.from].First, o.lines[h.to-1].Last} }

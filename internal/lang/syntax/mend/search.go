@@ -65,7 +65,7 @@ func (s *search) mend(statements []statement, c context) (count int) {
 		}
 	}
 	if !s.guess(last, c) && !s.removeLine(last, last.run, c) && !(len(statements) > 1 && s.removeLine(last, run{statements[len(statements)-2].from, last.to}, c)) && !s.isSpent() {
-		s.remove(hole{last.run, true})
+		s.remove(hole{last.run, s.Indented})
 	}
 	return 1
 }
@@ -75,23 +75,12 @@ func (s *search) descend(st statement, c context) bool {
 	if len(st.blocks) == 0 {
 		return false
 	}
-	// The skeleton is the statement's own lines, with a gap for each block.
-	var skeleton strings.Builder
-	gaps := make([]run, len(st.blocks))
-	skeleton.WriteString(s.opening(st.from, c))
-	from := st.from
-	for i, b := range st.blocks {
-		skeleton.WriteString(s.text(run{from, b.from}))
-		gaps[i].from = skeleton.Len()
-		if b.isIndented || s.FillsBraces {
-			skeleton.WriteString(s.filler(b.from))
-		}
-		gaps[i].to, from = skeleton.Len(), b.to
-	}
-	skeleton.WriteString(s.text(run{from, st.to}) + c.after)
-	text := skeleton.String()
+	text, gaps := s.skeleton(st, c, false)
 	if !s.passes(text) {
-		return false
+		// Whether braces may be empty, or may hold a statement, depends on what they are.
+		if text, gaps = s.skeleton(st, c, true); s.Filler == "" || !s.passes(text) {
+			return false
+		}
 	}
 	for i, b := range st.blocks {
 		if inner := (context{text[:gaps[i].from], text[gaps[i].to:]}); len(st.blocks) == 1 || !s.parses(b.run, inner) {
@@ -99,6 +88,22 @@ func (s *search) descend(st statement, c context) bool {
 		}
 	}
 	return true
+}
+
+// skeleton returns a probe of a statement's own lines, and the offsets of what stands for each block.
+func (s *search) skeleton(st statement, c context, fillBraces bool) (probe string, gaps []run) {
+	var text strings.Builder
+	text.WriteString(s.opening(st.from, c))
+	from := st.from
+	for _, b := range st.blocks {
+		text.WriteString(s.text(run{from, b.from}))
+		start := text.Len()
+		if b.isIndented || fillBraces {
+			text.WriteString(s.filler(b.from))
+		}
+		gaps, from = append(gaps, run{start, text.Len()}), b.to
+	}
+	return text.String() + s.text(run{from, st.to}) + c.after, gaps
 }
 
 // removeLine looks for one line of a statement without which the lines around it parse.
