@@ -16,7 +16,7 @@ var mending = mend.Language{
 		{Open: "$'", Close: "'", Is: mend.Escaped | mend.Multiline},
 		{Open: "'", Close: "'", Is: mend.Multiline},
 	},
-	Heredoc: "<<", Indented: true, Filler: ":", Continuers: "then fi do done esac",
+	Heredoc: "<<", Indented: true, Fillers: []string{":"}, Continuers: "then fi do done esac",
 	// The shell reads these only when it runs them, so they may hold anything, such as another shell's syntax.
 	Guesses: []mend.Rewrite{
 		{Pattern: `\$\{((?:[^{}]|\{[^{}]*\})+)\}`, InStrings: true, Edit: plainName},

@@ -11,7 +11,7 @@ import (
 
 var mending = mend.Language{
 	Literals:  []mend.Literal{{Open: `R"`, Is: mend.Multiline, Closer: rawString}, mend.String, mend.Character},
-	Decorator: "template", Filler: ";",
+	Decorator: "template", Fillers: []string{";"},
 	Visible: preproc.Code,
 	Guesses: []mend.Rewrite{
 		// Valid C++ that the grammar lacks.

@@ -41,23 +41,29 @@ func directives(e *mend.Editor, _ []int) {
 func conditional(e *mend.Editor, lines []directive) {
 	first, last := lines[0], lines[len(lines)-1]
 	areWhole := endsStatement(e.Before(first.start)) && !continuesStatement(e.After(last.end))
-	for i := 1; i < len(lines) && areWhole; i++ {
-		areWhole = isWhole(e, lines[i-1].end, lines[i].start)
+	unbalanced := 0
+	for i := 1; i < len(lines); i++ {
+		start, end := lines[i-1].end, lines[i].start
+		code := strings.TrimSpace(e.Code[start:end])
+		areWhole = areWhole && endsStatement(code) && !continuesStatement(code)
+		if !isBalanced(e, start, end) {
+			unbalanced++
+		}
 	}
-	if !areWhole {
+	// Where just one of several branches has a bracket too many, it holds a half-typed line. That
+	// must not cost the other branches.
+	if !areWhole || unbalanced > 1 || unbalanced == 1 && len(lines) == 2 {
 		e.Replace(first.start, first.end, "")
 		e.Replace(lines[1].start, last.end, "")
 	}
 }
 
-// isWhole reports whether a branch is a list of statements or members.
-func isWhole(e *mend.Editor, start, end int) bool {
-	code := strings.TrimSpace(e.Code[start:end])
+func isBalanced(e *mend.Editor, start, end int) bool {
 	reached := start
 	for at := range e.Outside(start, end) {
 		reached = max(at, e.Partner(at)) + 1
 	}
-	return code == "" || reached == end && endsStatement(code) && !continuesStatement(code)
+	return reached == end
 }
 
 func endsStatement(code string) bool {

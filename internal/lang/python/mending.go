@@ -20,7 +20,7 @@ var mending = mend.Language{
 		{Open: "'", Close: "'", Is: mend.Escaped},
 		{Open: "\\", Close: "\n"},
 	},
-	Indented: true, Filler: "0", Decorator: "@",
+	Indented: true, Fillers: []string{"0", "case _: 0"}, Decorator: "@",
 	Rewrites: []mend.Rewrite{
 		{Pattern: `(?:def|class|type)[ \t]+[^\s(\[]+[ \t]*\[`, Edit: typeDefaults},
 		{Pattern: `(lazy[ \t]+import)\b`, With: "import"},

@@ -15,7 +15,7 @@ var mending = mend.Language{
 		{Open: `"`, Close: `"`, Code: "${", Is: mend.Escaped},
 		{Open: "`", Close: "`"},
 	},
-	Indented: true, Filler: "0", Continuers: "end then yield do with", Decorator: "@",
+	Indented: true, Fillers: []string{"0", "_ <- 0", "case _ => 0"}, Continuers: "end then yield do with", Decorator: "@",
 	Rewrites: []mend.Rewrite{
 		{Pattern: `((?:private|protected)(?:\[\w+\])?)\s+enum\s`, Edit: enumModifier},
 		{Pattern: `(tracked)\s+val\s|(into)\s+(?:trait|class|enum|opaque)\s`},

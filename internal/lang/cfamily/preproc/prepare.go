@@ -265,6 +265,9 @@ func (p *preparer) chooseBranches(starts []int) {
 	if starts[0] > 0 {
 		before = p.Tokens[p.kept[starts[0]-1]].Text
 	}
+	if p.hasBrokenBranch(starts) {
+		return // the parser is to find the fault, which must not cost a whole branch
+	}
 	for i := 0; i+2 < len(starts); i++ {
 		if before == ")" || before == "do" || before == "else" || !p.isWhole(p.kept[starts[i]:starts[i+1]]) || !p.isWhole(p.kept[starts[i+1]:starts[i+2]]) {
 			for _, index := range p.kept[starts[i+1]:] {
@@ -277,7 +280,28 @@ func (p *preparer) chooseBranches(starts []int) {
 	}
 }
 
-func (p *preparer) isWhole(branch []int32) bool {
+// hasBrokenBranch reports whether all the branches look like whole code, but one has a bracket too many.
+func (p *preparer) hasBrokenBranch(starts []int) bool {
+	broken := 0
+	for i := 0; i+1 < len(starts); i++ {
+		branch := p.kept[starts[i]:starts[i+1]]
+		if !p.looksWhole(branch) {
+			return false
+		} else if !p.isBalanced(branch) {
+			broken++
+		}
+	}
+	return broken == 1
+}
+
+func (p *preparer) isWhole(branch []int32) bool { return p.looksWhole(branch) && p.isBalanced(branch) }
+
+func (p *preparer) looksWhole(branch []int32) bool {
+	first, last := p.Tokens[branch[0]].Text, p.Tokens[branch[len(branch)-1]].Text
+	return first != "else" && first != "{" && (last == ";" || last == "}" || last == "," || last == ":")
+}
+
+func (p *preparer) isBalanced(branch []int32) bool {
 	depth := 0
 	for _, index := range branch {
 		switch p.Tokens[index].Text {
@@ -289,6 +313,5 @@ func (p *preparer) isWhole(branch []int32) bool {
 			}
 		}
 	}
-	first, last := p.Tokens[branch[0]].Text, p.Tokens[branch[len(branch)-1]].Text
-	return depth == 0 && first != "else" && first != "{" && (last == ";" || last == "}" || last == "," || last == ":")
+	return depth == 0
 }

@@ -10,44 +10,34 @@ import (
 // A conflict is the offsets of its marker lines. Without the common ancestor's text, base is middle.
 type conflict struct{ start, base, middle, end int }
 
-// resolveConflicts blanks the markers and the sides that must go, and reports whether the text then
-// parses. Both sides stay where each adds code of its own. Otherwise ours does, which is what the
-// graph held before the merge.
-func (m *mender) resolveConflicts() bool {
-	conflicts := findConflicts(m.Text)
-	if len(conflicts) == 0 {
-		return false
+// withoutConflicts returns the texts to try in place of a source, and the line of its first conflict
+// or 0. In the first, both sides stay where each adds code of its own. In the last only ours does,
+// which is what the graph held before the merge.
+func (l *Language) withoutConflicts(source string) (texts []string, line int) {
+	if !strings.Contains(source, "<<<<<<<") {
+		return []string{source}, 0
 	}
-	m.ErrorLine, m.IsConflict = 1+strings.Count(m.Text[:conflicts[0].start], "\n"), true
+	code, _ := l.mask(source, false)
+	conflicts := slices.DeleteFunc(findConflicts(source), func(c conflict) bool {
+		return code[c.start] != '<' && code[c.middle] != '=' && code[c.end] != '>' // it is in a string or a comment
+	})
+	if len(conflicts) == 0 {
+		return []string{source}, 0
+	}
 	var forBoth, forOurs []edit
 	for _, c := range conflicts {
-		opening := edit{start: c.start, end: lineEnd(m.Text, c.start)}
-		theirs := edit{start: c.base, end: lineEnd(m.Text, c.end)}
+		opening := edit{start: c.start, end: lineEnd(source, c.start)}
+		theirs := edit{start: c.base, end: lineEnd(source, c.end)}
 		forOurs = append(forOurs, opening, theirs)
-		middleEnd := lineEnd(m.Text, c.middle)
-		if overlap(m.Text[opening.end:c.base], m.Text[middleEnd:c.end]) {
+		middleEnd := lineEnd(source, c.middle)
+		if overlap(source[opening.end:c.base], source[middleEnd:c.end]) {
 			forBoth = append(forBoth, opening, theirs)
 		} else {
 			forBoth = append(forBoth, opening, edit{start: c.base, end: middleEnd}, edit{start: c.end, end: theirs.end})
 		}
 	}
-	for _, edits := range slices.CompactFunc([][]edit{forBoth, forOurs}, slices.Equal) {
-		if text := apply(m.Text, edits, true); m.passes(text) {
-			m.Text, m.Written = text, apply(m.Written, edits, true)
-			return true
-		}
-	}
-	m.Text, m.Written = apply(m.Text, forOurs, true), apply(m.Written, forOurs, true)
-	return false
-}
-
-// hasMarkerInCode reports whether a conflict starts outside the strings and comments.
-func (m *mender) hasMarkerInCode() bool {
-	if m.isSpent() || !strings.Contains(m.Text, "<<<<<<< ") {
-		return false
-	}
-	code, _ := m.mask(m.Text, false)
-	return slices.ContainsFunc(findConflicts(m.Text), func(c conflict) bool { return code[c.start] == '<' })
+	texts = slices.Compact([]string{apply(source, forBoth, true), apply(source, forOurs, true)})
+	return texts, 1 + strings.Count(source[:conflicts[0].start], "\n")
 }
 
 // findConflicts returns those whose markers are all there. A marker on its own is a broken line like any other.

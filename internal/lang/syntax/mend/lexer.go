@@ -251,6 +251,9 @@ func (x *lexer) reopens(start, end int, closer string) bool {
 	if lineStart < 0 || !strings.HasPrefix(text, closer) {
 		return false
 	}
+	if len(closer) == 1 && x.goesOnAsCode(start) {
+		return true
+	}
 	after := x.text[end:min(end+maxIndent, len(x.text))]
 	after, _, _ = strings.Cut(after, "\n")
 	next, before := strings.TrimLeft(after, " \t"), strings.TrimRight(text[lineStart:], " \t")
@@ -263,6 +266,17 @@ func (x *lexer) reopens(start, end int, closer string) bool {
 		return false
 	}
 	return (strings.Count(after, closer)-strings.Count(after, `\`+closer))%2 == 1
+}
+
+// goesOnAsCode reports whether the text of a string starts on the line of its quote, and goes on
+// with just that line's indentation.
+func (x *lexer) goesOnAsCode(quote int) bool {
+	before := x.text[max(quote-maxIndent, 0):quote]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	indent := before[:len(before)-len(strings.TrimLeft(before, " \t"))]
+	first, next, _ := strings.Cut(x.text[quote+1:], "\n")
+	next, isIndented := strings.CutPrefix(next, indent)
+	return indent != "" && first != "" && !strings.HasSuffix(first, `\`) && isIndented && next != "" && next[0] > ' '
 }
 
 // heredoc returns the end of the terminator of the here document that is named at an offset, or 0.

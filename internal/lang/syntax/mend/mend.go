@@ -7,10 +7,11 @@
 // A file that parses costs one parse and nothing else. For any other, [Language.Parse] takes
 // these steps, and stops at the first that leaves no error:
 //
-//  1. Rewrite valid syntax that the grammar lacks, by the language's table (rewrite.go).
-//  2. Remove the markers of a merge conflict (conflict.go).
-//  3. Cut the file into statements by brackets and indentation (outline.go), parse them apart,
-//     and blank the smallest pieces that don't parse (search.go).
+//  1. Remove the markers of a merge conflict (conflict.go).
+//  2. Rewrite valid syntax that the grammar lacks, by the language's table (rewrite.go).
+//  3. Blank one line that leaves a bracket or a quote open.
+//  4. Cut the file into statements by brackets and indentation (outline.go) and parse them apart
+//     (search.go). Try the language's guesses on those that fail (guess.go), and blank the rest.
 //
 // Every line keeps its number. The result depends on the text alone: the last good parse of a
 // file is history, which a clean build doesn't have. The outline only proposes cuts, and the
@@ -41,8 +42,9 @@ type Language struct {
 	Heredoc string
 	// Indented says that lines can form a block by their indentation, with no bracket around them.
 	Indented bool
-	// Filler is a statement that does nothing, for a block that may not be empty.
-	Filler string
+	// Fillers do nothing, and stand in a block that may not be empty. The first is a statement,
+	// and any others are for special blocks.
+	Fillers []string
 	// Continuers are the words, beyond the usual ones such as "else", by which a line continues
 	// the statement above it. They are separated by spaces.
 	Continuers string
@@ -121,12 +123,16 @@ type mender struct {
 // Parse calls the parser until it has read as much of the source as it can. The tree of its
 // last call is the one to use.
 func (l *Language) Parse(source string, parser Parser) Result {
-	m, isDone := l.start(source, parser)
-	// Some grammars read the markers of a conflict as operators.
-	if isDone && !m.hasMarkerInCode() {
-		return m.Result
+	m := l.start(source, parser)
+	// Markers go first, since some grammars read them as operators.
+	texts, line := l.withoutConflicts(source)
+	m.ErrorLine, m.IsConflict = line, line != 0
+	for _, text := range texts {
+		if m.read(text) {
+			return m.Result
+		}
 	}
-	if !m.resolveConflicts() {
+	if !m.blankSuspect(texts[len(texts)-1]) {
 		m.blankBroken()
 	}
 	return m.Result
@@ -135,35 +141,40 @@ func (l *Language) Parse(source string, parser Parser) Result {
 // ParseValid is Parse for a text that is of no use unless it is valid, and so only tries the
 // rewrites. After an error there may be no tree.
 func (l *Language) ParseValid(source string, parser Parser) Result {
-	m, isDone := l.start(source, parser)
-	if !isDone {
+	m := l.start(source, parser)
+	if !m.read(source) {
 		m.blame(1)
 	}
 	return m.Result
 }
 
-// start parses a source as it stands, and then rewritten. It is done if one of them parses, or
-// if no work is left.
-func (l *Language) start(source string, parser Parser) (m *mender, isDone bool) {
-	limit := WorkLimit(source)
-	m = &mender{Language: l, Result: Result{Text: source, Written: source}, parser: parser, left: limit}
-	first := m.parse(source, false)
-	m.reserve = max(m.left/2, 0)
-	if first.isClean() {
-		mayBeMisread := slices.ContainsFunc(l.Misread, func(text string) bool { return strings.Contains(source, text) })
-		if mayBeMisread && m.rewrite() && !m.passes(m.Text) {
-			m.Text, m.Written, m.reserve = source, source, 0
-			m.parse(source, true)
-		}
-		return m, true
-	}
+func (l *Language) start(source string, parser Parser) *mender {
+	return &mender{Language: l, parser: parser, left: WorkLimit(source)}
+}
+
+// read parses a text as it stands, and then rewritten. It reports whether that is the end of it:
+// one of the two parses, or no work is left.
+func (m *mender) read(text string) bool {
+	m.Text, m.Written = text, text
+	first := m.parse(text, false)
 	if m.left <= 0 {
 		if len(first.Faults) > 0 {
 			m.blame(first.Faults[0].First)
 		}
-		return m, true
+		return true
 	}
-	return m, m.rewrite() && m.passes(m.Text)
+	if m.reserve == 0 {
+		m.reserve = m.left / 2
+	}
+	if !first.isClean() {
+		return m.rewrite() && m.passes(m.Text)
+	}
+	mayBeMisread := slices.ContainsFunc(m.Misread, func(sign string) bool { return strings.Contains(text, sign) })
+	if mayBeMisread && m.rewrite() && !m.passes(m.Text) {
+		m.Text, m.Written, m.reserve = text, text, 0
+		m.parse(text, true)
+	}
+	return true
 }
 
 // A Reading is a Language's Parse or ParseValid.
@@ -183,13 +194,31 @@ func (m *mender) isSpent() bool { return m.left <= m.reserve }
 // passes reports whether a text parses with no error.
 func (m *mender) passes(text string) bool { return !m.isSpent() && m.parse(text, false).isClean() }
 
+// blankSuspect reports whether a text reads without one line that leaves something open. It
+// starts from before the rewrites, which such a line can mislead.
+func (m *mender) blankSuspect(text string) bool {
+	failed, tried := m.Result, map[int]bool{}
+	for _, wary := range [...]bool{true, false} {
+		o := m.newOutline(text, wary)
+		for _, i := range o.loneSuspects() {
+			line := o.lines[i].First
+			if tried[line] || m.isSpent() {
+				continue
+			}
+			tried[line] = true
+			if m.read(o.blanked(text, hole{i, i + 1})) {
+				m.blame(line)
+				return true
+			}
+		}
+	}
+	m.Result = failed
+	return false
+}
+
 // blankBroken removes the pieces that keep the rest from parsing, and makes the last parse.
 func (m *mender) blankBroken() {
-	o := m.outline()
-	if hole, ok := o.onlySuspect(); ok && m.passes(o.blanked(m.Text, hole)) {
-		m.blank(o, hole)
-		return
-	}
+	o := m.outline(m.Text)
 	holes, guesses := (&search{mender: m, outline: o}).run()
 	m.Text = apply(m.Text, guesses, true)
 

@@ -12,6 +12,8 @@ type outline struct {
 	*Language
 	text  string
 	lines []line
+	// unclosed are the lines on which a string or a comment starts that doesn't end.
+	unclosed []int
 }
 
 // A line runs to the next line break that is outside strings and comments.
@@ -20,6 +22,8 @@ type line struct {
 	start, end int    // offsets
 	indent     int    // in bytes
 	code       string // masked, without the space around it
+	// under is the nearest line above that is indented less, or -1.
+	under int
 	// reach is the last line that closes a bracket which this one opens.
 	reach int
 	// blockEnd is the line that closes the innermost such bracket, if that is a brace.
@@ -32,30 +36,43 @@ type line struct {
 type run struct{ from, to int }
 
 // A hole is a run that doesn't parse.
-type hole struct {
-	run
-	// isStatement says that the Filler should stand in its place, so that an indented block keeps its last line.
-	isStatement bool
+type hole = run
+
+// outline cuts up a text. A half-typed quote pairs with the next one and turns the rest of the text
+// inside out, so it takes the wary reading of the strings unless that leaves more of them unclosed.
+func (l *Language) outline(text string) *outline {
+	plain, wary := l.newOutline(text, false), l.newOutline(text, true)
+	if len(wary.unclosed) <= max(len(plain.unclosed), 1) {
+		return wary
+	}
+	return plain
 }
 
-func (m *mender) outline() *outline {
-	o := &outline{Language: m.Language, text: m.Text}
-	if m.Visible != nil {
-		o.text = m.Visible(m.Text)
+func (l *Language) newOutline(text string, wary bool) *outline {
+	if l.Visible != nil {
+		text = l.Visible(text)
 	}
-	code, unclosed := m.mask(o.text, true)
+	o := &outline{Language: l, text: text}
+	code, unclosed := l.mask(text, wary)
 	start, number := 0, 1
-	for text := range strings.SplitSeq(code, "\n") {
-		end := start + len(text)
-		l := line{Span: Span{number, number + strings.Count(o.text[start:end], "\n")}, start: start, end: end, reach: len(o.lines)}
+	for masked := range strings.SplitSeq(code, "\n") {
+		end := start + len(masked)
+		next := line{Span: Span{number, number + strings.Count(text[start:end], "\n")}, start: start, end: end, reach: len(o.lines)}
 		for len(unclosed) > 0 && unclosed[0] < end {
-			l.isOpen, unclosed = true, unclosed[1:]
+			next.isOpen, unclosed = true, unclosed[1:]
 		}
-		if l.code = strings.TrimSpace(text); l.code != "" {
-			l.indent = end - start - len(strings.TrimLeft(o.text[start:end], " \t"))
-			o.lines = append(o.lines, l)
+		if next.code = strings.TrimSpace(masked); next.code != "" {
+			next.indent = end - start - len(strings.TrimLeft(text[start:end], " \t"))
+			next.under = len(o.lines) - 1
+			for next.under >= 0 && o.lines[next.under].indent >= next.indent {
+				next.under = o.lines[next.under].under
+			}
+			if next.isOpen {
+				o.unclosed = append(o.unclosed, len(o.lines))
+			}
+			o.lines = append(o.lines, next)
 		}
-		start, number = end+1, l.Last+1
+		start, number = end+1, next.Last+1
 	}
 	o.matchBrackets(strings.Count(code, "{") - strings.Count(code, "}"))
 	return o
@@ -137,7 +154,7 @@ func (o *outline) partner(open []opener, l *line, at, surplus int) (nearest int)
 				return 0
 			}
 		case nearest > 0:
-			if b.indent == l.indent {
+			if b.indent == l.indent || o.lines[b.line].indent == l.indent {
 				return i
 			}
 		case at > 0 || b.bracket != '{':
@@ -163,12 +180,7 @@ func (o *outline) endsIn(i int, set string) bool {
 type statement struct {
 	run
 	// blocks are the runs inside it that hold further statements.
-	blocks []block
-}
-
-type block struct {
-	run
-	isIndented bool
+	blocks []run
 }
 
 // statements cuts up a block.
@@ -188,10 +200,10 @@ func (o *outline) statement(from, limit int) statement {
 		reach, isOpen = max(reach, l.reach), isOpen || l.isOpen
 		s.to++
 		if l.blockEnd > s.to && l.blockEnd < limit && o.skip(s.to, l.blockEnd, -1) == l.blockEnd {
-			s.blocks, s.to = append(s.blocks, block{run{s.to, l.blockEnd}, false}), l.blockEnd
+			s.blocks, s.to = append(s.blocks, run{s.to, l.blockEnd}), l.blockEnd
 		} else if reach <= i && !isOpen && (o.Indented || o.endsIn(i, ":")) {
 			if end := min(o.skip(s.to, limit, indent), limit); end > s.to {
-				s.blocks, s.to = append(s.blocks, block{run{s.to, end}, true}), end
+				s.blocks, s.to = append(s.blocks, run{s.to, end}), end
 			}
 		}
 		if s.to >= limit {
@@ -253,15 +265,25 @@ func (o *outline) isHeader(i int) bool {
 	})
 }
 
-// onlySuspect returns the line that leaves a bracket or a quote open, if there is just one and
-// it stands alone. That is the usual half-typed line, which then needs no search.
-func (o *outline) onlySuspect() (h hole, ok bool) {
+// maxUnclosedSuspects is how many lines with an unclosed string are each tried as the only broken one.
+const maxUnclosedSuspects = 3
+
+// loneSuspects returns the lines that may be the usual half-typed one, which needs no search: the
+// first with an unclosed string, or the only one that leaves anything open. None heads a block.
+func (o *outline) loneSuspects() []int {
+	suspects := slices.Clone(o.unclosed[:min(len(o.unclosed), maxUnclosedSuspects)])
 	isOpen := func(l line) bool { return l.isOpen }
-	i := slices.IndexFunc(o.lines, isOpen)
-	if i < 1 || slices.ContainsFunc(o.lines[i+1:], isOpen) || i+1 < len(o.lines) && o.lines[i+1].indent > o.lines[i].indent {
-		return hole{}, false
+	if first := slices.IndexFunc(o.lines, isOpen); first >= 0 && !slices.ContainsFunc(o.lines[first+1:], isOpen) {
+		suspects = []int{first}
 	}
-	return hole{run{i, i + 1}, o.Indented && (!o.endsIn(i-1, ",([") || o.lines[i-1].reach < i)}, true
+	return slices.DeleteFunc(suspects, func(i int) bool { return i+1 < len(o.lines) && o.lines[i+1].under == i })
+}
+
+// needsFiller reports whether a hole ends an indented block, which would otherwise be empty or end earlier.
+func (o *outline) needsFiller(h hole) bool {
+	first := o.lines[h.from]
+	isLast := h.to == len(o.lines) || o.lines[h.to].indent < first.indent
+	return o.Indented && len(o.Fillers) > 0 && isLast && first.under >= 0 && o.lines[first.under].reach < h.from
 }
 
 func (o *outline) span(h hole) Span { return Span{o.lines[h.from].First, o.lines[h.to-1].Last} }
@@ -280,8 +302,8 @@ func (o *outline) blanked(text string, holes ...hole) string {
 				out[at] = ' '
 			}
 		}
-		if h.isStatement {
-			copy(out[first.start+first.indent:first.end], o.Filler)
+		if o.needsFiller(h) {
+			copy(out[first.start+first.indent:first.end], o.Fillers[0])
 		}
 	}
 	return string(out)

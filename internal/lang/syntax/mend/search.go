@@ -65,7 +65,7 @@ func (s *search) mend(statements []statement, c context) (count int) {
 		}
 	}
 	if !s.guess(last, c) && !s.removeLine(last, last.run, c) && !(len(statements) > 1 && s.removeLine(last, run{statements[len(statements)-2].from, last.to}, c)) && !s.isSpent() {
-		s.remove(hole{last.run, s.Indented})
+		s.remove(last.run)
 	}
 	return 1
 }
@@ -75,32 +75,31 @@ func (s *search) descend(st statement, c context) bool {
 	if len(st.blocks) == 0 {
 		return false
 	}
-	text, gaps := s.skeleton(st, c, false)
-	if !s.passes(text) {
-		// Whether braces may be empty, or may hold a statement, depends on what they are.
-		if text, gaps = s.skeleton(st, c, true); s.Filler == "" || !s.passes(text) {
+	// Whether a block may be empty, and what it may hold, depends on what it is.
+	text, gaps := s.skeleton(st, c, "")
+	for fillers := s.Fillers; !s.passes(text); fillers = fillers[1:] {
+		if len(fillers) == 0 {
 			return false
 		}
+		text, gaps = s.skeleton(st, c, fillers[0])
 	}
 	for i, b := range st.blocks {
-		if inner := (context{text[:gaps[i].from], text[gaps[i].to:]}); len(st.blocks) == 1 || !s.parses(b.run, inner) {
-			s.block(b.run, inner)
+		if inner := (context{text[:gaps[i].from], text[gaps[i].to:]}); len(st.blocks) == 1 || !s.parses(b, inner) {
+			s.block(b, inner)
 		}
 	}
 	return true
 }
 
 // skeleton returns a probe of a statement's own lines, and the offsets of what stands for each block.
-func (s *search) skeleton(st statement, c context, fillBraces bool) (probe string, gaps []run) {
+func (s *search) skeleton(st statement, c context, filler string) (probe string, gaps []run) {
 	var text strings.Builder
 	text.WriteString(s.opening(st.from, c))
 	from := st.from
 	for _, b := range st.blocks {
 		text.WriteString(s.text(run{from, b.from}))
 		start := text.Len()
-		if b.isIndented || fillBraces {
-			text.WriteString(s.filler(b.from))
-		}
+		text.WriteString(s.indented(filler, b.from))
 		gaps, from = append(gaps, run{start, text.Len()}), b.to
 	}
 	return text.String() + s.text(run{from, st.to}) + c.after, gaps
@@ -112,9 +111,9 @@ func (s *search) removeLine(st statement, around run, c context) bool {
 		return false
 	}
 	for _, i := range s.suspects(st, c) {
-		s.changed[i] = ""
+		s.changed[i] = s.standIn(hole{i, i + 1})
 		if s.parses(around, c) {
-			s.remove(hole{run{i, i + 1}, false})
+			s.remove(hole{i, i + 1})
 			return true
 		}
 		delete(s.changed, i)
@@ -148,9 +147,14 @@ func (s *search) remove(h hole) {
 	for i := h.from; i < h.to; i++ {
 		s.changed[i] = ""
 	}
-	if h.isStatement {
-		s.changed[h.from] = s.filler(h.from)
+	s.changed[h.from] = s.standIn(h)
+}
+
+func (s *search) standIn(h hole) string {
+	if s.outline.needsFiller(h) {
+		return s.indented(s.Fillers[0], h.from)
 	}
+	return ""
 }
 
 // parses reports whether some lines parse in a context.
@@ -180,8 +184,8 @@ func (s *search) text(lines run) string {
 	return text.String()
 }
 
-// filler returns a statement that does nothing, indented as a line is.
-func (s *search) filler(i int) string {
+// indented returns a line of code with the indentation of another.
+func (s *search) indented(code string, i int) string {
 	l := s.outline.lines[i]
-	return s.outline.text[l.start:l.start+l.indent] + s.Filler + "\n"
+	return s.outline.text[l.start:l.start+l.indent] + code + "\n"
 }
