@@ -6,6 +6,7 @@ package kotlin
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -17,6 +18,9 @@ var brokenHeader = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func repaired(text []byte) []byte {
+	if !bytes.HasSuffix(text, []byte("\n")) { // the scanner never returns from an annotation that ends the text
+		text = append(slices.Clip(text), '\n')
+	}
 	if bytes.Contains(text, []byte("constructor(")) {
 		text = brokenHeader().ReplaceAll(text, []byte("$1 $3$2"))
 	}

@@ -17,7 +17,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "php",
 		Dialect: "php",
-		Version: "7",
+		Version: "8",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

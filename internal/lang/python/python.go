@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "11",
+		Version: "12",
 		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,

@@ -85,6 +85,15 @@ func TestHarmIsNoticed(t *testing.T) {
 	}
 }
 
+// Kotlin's scanner reads such an annotation up to a space, and doesn't stop at the end of the text.
+func TestAnnotationAtTheEndIsAnError(t *testing.T) {
+	for _, text := range []string{"class K\n@Inj", "val a: Int\n  @A(b"} {
+		if syntaxError(languageOf(t, "a.kt").Extract([]byte(text))) == nil {
+			t.Errorf("%q has no diagnostic", text)
+		}
+	}
+}
+
 // FuzzMending checks that no text crashes a language's rewrites, or moves a site off its lines.
 func FuzzMending(f *testing.F) {
 	files := slices.Concat(load(f, "valid.txtar"), load(f, "planted.txtar"))

@@ -266,7 +266,7 @@ func (o *outline) isHeader(i int) bool {
 }
 
 // maxUnclosedSuspects is how many lines with an unclosed string are each tried as the only broken one.
-const maxUnclosedSuspects = 3
+const maxUnclosedSuspects = 8
 
 // loneSuspects returns the lines that may be the usual half-typed one, which needs no search: the
 // first with an unclosed string, or the only one that leaves anything open. None heads a block.

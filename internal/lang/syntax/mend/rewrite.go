@@ -163,6 +163,13 @@ func inOrder(lists ...[]edit) []edit {
 // rewrite applies the language's table, and reports whether that changed the text.
 func (m *mender) rewrite() bool {
 	edits := inOrder(m.rewrites.edits(m.Language, m.Rewrites, m.Text)...)
+	added := 0
+	for _, e := range edits {
+		added += len(e.with)
+	}
+	if added > len(m.Text)+workPerFile { // a parse of so much more would pass its limit
+		return false
+	}
 	m.Text, m.Written = apply(m.Text, edits, true), apply(m.Text, edits, false)
 	return len(edits) > 0
 }

@@ -54,7 +54,8 @@ func (g *Grammar) define() {
 // Parse returns the root of a text's tree, and reports where the tree falls short.
 func (g *Grammar) Parse(text []byte, report func(line int, message string)) Node {
 	g.once.Do(g.define)
-	parsed := g.grammar.Parse(string(text))
+	// Kotlin's scanner never returns from an annotation that ends the text.
+	parsed := g.grammar.Parse(strings.TrimSuffix(string(text), "\n") + "\n")
 	parsed.Problems(report)
 	return Node{parsed.Root(), parsed, g}
 }
