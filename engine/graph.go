@@ -85,7 +85,7 @@ func (r *run) resolve(ctx context.Context) (err error) {
 	err = r.resolver.Update(ctx, in)
 	count := int(resolved.Load())
 	if !r.keepsResolver || count > maxUnlockedReads {
-		r.resolver.Shrink() // the facts are the largest thing in memory
+		r.resolver.Shrink(0) // the facts are the largest thing in memory
 	}
 	if err == nil && !r.keepsResolver {
 		r.next.Resolve, err = r.resolver.State()

@@ -63,6 +63,7 @@ func (r *run) request(g *model.Graph) (publish.Request, error) {
 		Artifacts: artifacts,
 		Obsolete:  r.obsolete(),
 		Previous:  r.previous.Layout,
+		Donor:     r.donor,
 		Workers:   r.options.MaxWorkers,
 	}
 	warn := func(message string) { r.log.warn("%s", message) }

@@ -236,6 +236,9 @@ func TestANewWorktreeStartsFromASibling(t *testing.T) {
 	if expectWork(t, result, "store/extra.go", "store/extra.go"); result.Receipt.Files.Added != result.Receipt.Files.Total {
 		t.Errorf("the first build of a worktree counts %+v", result.Receipt.Files)
 	}
+	if work := result.Receipt.Stages[engine.StagePublish]; work.Reused < work.Computed {
+		t.Errorf("few pieces were copied from the sibling's files: %+v", work)
+	}
 	answers, published := other.Clean()
 	other.Match("a start from a sibling", published)
 	other.MatchAnswers("a start from a sibling", engine.Refresh, answers)

@@ -17,6 +17,7 @@ import (
 	"github.com/compass-graph/compass/internal/graph/analysis"
 	"github.com/compass-graph/compass/internal/graph/index"
 	"github.com/compass-graph/compass/internal/graph/model"
+	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/tree/gitsource"
 	"github.com/compass-graph/compass/resolve"
@@ -37,6 +38,7 @@ type run struct {
 	dialects map[string]*lang.Language
 	// publishes says that the receipt is about the published files, and not the last commit.
 	publishes bool
+	donor     publish.Donor
 	// resolver is kept in place of next.Resolve, if keepsResolver is set.
 	resolver      *resolve.Resolver
 	keepsResolver bool

@@ -14,6 +14,7 @@ import (
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/tree/origin"
 	"github.com/compass-graph/compass/resolve"
 )
@@ -87,11 +88,14 @@ func (s *session) closeIndex() {
 	}
 }
 
+// restingFacts is how many bytes of facts an idle process keeps. The next edit is likely to be near the last.
+const restingFacts = 8 << 20
+
 // shrink lets go of what the next run can load again.
 func (s *session) shrink() {
 	s.lists = lists{}
 	if s.resolver != nil {
-		s.resolver.Shrink()
+		s.resolver.Shrink(restingFacts)
 	}
 	if s.store != nil {
 		s.store.Shrink()
@@ -191,11 +195,15 @@ func (s *session) attempt(ctx context.Context, fresh bool, work func(context.Con
 		s.forget()
 		err = failure(StageDetect, s.cache().empty())
 	}
-	adopted := err == nil && !fresh && s.adoptSibling(s.options)
+	var donor publish.Donor
+	adopted := false
+	if !fresh {
+		donor, adopted = s.adoptSibling(s.options)
+	}
 	s.beginWriting()
 	defer s.endWriting()
 	r = s.newRun()
-	r.options.Force = fresh
+	r.options.Force, r.donor = fresh, donor
 	if adopted {
 		r.log.explain(StageDetect, "", "the cache starts as a copy of another worktree's")
 	}

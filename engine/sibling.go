@@ -8,16 +8,18 @@ import (
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/tree/rescan"
 )
 
 // adoptSibling gives an empty cache the contents of the best one in another worktree of the
 // repository. No key holds a path, and a run may start from any state, so that only saves work.
-// The caller holds this cache's lock. The sibling is only read, and needs none.
-func (h host) adoptSibling(options Options) (adopted bool) {
+// The caller holds this cache's lock. The sibling is only read, and needs none. Its published
+// files are returned, to copy pieces from.
+func (h host) adoptSibling(options Options) (published publish.Donor, adopted bool) {
 	cache := cacheOf(options.Out)
 	if _, err := os.Lstat(cache.values()); err == nil || h.isolated {
-		return false
+		return published, false
 	}
 	outs := detect.Counterparts(options.Root, rescan.Request{Generated: []string{options.Out, filepath.Join(options.Root, DefaultOut)}})
 	var best *state.State
@@ -29,20 +31,24 @@ func (h host) adoptSibling(options Options) (adopted bool) {
 		}
 	}
 	if best == nil {
-		return false
+		return published, false
 	}
 	if !cache.copyFrom(from) {
 		_ = cache.empty() // or else the run finds the damage, and tries again
-		return false
+		return published, false
 	}
-	return true
+	if h.isOurs(best) { // another program may render a piece differently
+		published = publish.Donor{Dir: filepath.Dir(string(from)), Layout: best.Layout}
+	}
+	return published, true
 }
+
+func (h host) isOurs(s *state.State) bool { return h.program(s.Program).Digest == s.Program.Digest }
 
 // isBetter prefers a state of this program, and then the later one.
 func (h host) isBetter(a *state.State, aIn cacheFolder, b *state.State, bIn cacheFolder) bool {
-	isOurs := func(other *state.State) bool { return h.program(other.Program).Digest == other.Program.Digest }
-	if isOurs(a) != isOurs(b) {
-		return isOurs(a)
+	if h.isOurs(a) != h.isOurs(b) {
+		return h.isOurs(a)
 	}
 	return state.Stamp(string(aIn), state.WorkingTree).Modified > state.Stamp(string(bIn), state.WorkingTree).Modified
 }

@@ -142,9 +142,9 @@ func (r *Resolver) State() ([]byte, error) {
 	return r.tree.state().encode(), nil
 }
 
-// Shrink lets go of what can be loaded again.
-func (r *Resolver) Shrink() {
-	r.tree.units.dropAll()
+// Shrink lets go of what can be loaded again, but for so many bytes of the facts that were used last.
+func (r *Resolver) Shrink(keep int64) {
+	r.tree.units.dropOldest(keep)
 	r.tree.offers.forgetDecoded()
 	r.tree.askers.forgetDecoded()
 }
@@ -158,7 +158,7 @@ func Update(ctx context.Context, previous []byte, in Input) (next []byte, err er
 	if err != nil {
 		return nil, err
 	}
-	r.Shrink()
+	r.Shrink(0)
 	return r.State()
 }
 

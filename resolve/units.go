@@ -75,16 +75,19 @@ func (c *unitCache) trim(in Input) {
 	}
 	c.turns.Lock()
 	defer c.turns.Unlock()
-	if !isFull() {
-		return // another worker came first
+	if isFull() { // unless another worker came first
+		c.dropOldest(in.Memory / 2)
 	}
+}
+
+func (c *unitCache) dropOldest(keep int64) {
 	files := make([]*file, 0, len(c.loaded))
 	for f := range c.loaded {
 		files = append(files, f)
 	}
 	slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(a.used.Load(), b.used.Load()) })
 	for _, f := range files {
-		if c.bytes.Load() <= in.Memory/2 {
+		if c.bytes.Load() <= keep {
 			break
 		}
 		c.drop(f)
@@ -96,11 +99,5 @@ func (c *unitCache) drop(f *file) {
 		c.bytes.Add(-f.unit.Facts.Footprint())
 		f.cachedUnit = cachedUnit{}
 		delete(c.loaded, f)
-	}
-}
-
-func (c *unitCache) dropAll() {
-	for f := range c.loaded {
-		c.drop(f)
 	}
 }

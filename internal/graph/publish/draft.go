@@ -25,10 +25,14 @@ func (p *publisher) prepare(ctx context.Context, artifact Artifact, d *draft) er
 		return nil
 	}
 	s := newSplicer(artifact.Pieces)
-	if old != nil {
-		if source, err := os.Open(path); err == nil {
+	from, fromPath := old, path
+	if old == nil {
+		from, fromPath = p.Donor.find(artifact.Name)
+	}
+	if from != nil {
+		if source, err := os.Open(fromPath); err == nil {
 			defer func() { _ = source.Close() }()
-			s.copyFrom(source, old.pieces)
+			s.copyFrom(source, from.pieces)
 		}
 	}
 

@@ -22,10 +22,28 @@ type Request struct {
 	// Obsolete names files to remove once the new set is in place.
 	Obsolete []string
 	Previous Layout
+	Donor    Donor
 	Workers  int
 	// Before, if set, is called ahead of each "create", "write", "sync", "rename"
 	// and "remove", perhaps concurrently. An error from it is that operation's.
 	Before func(operation, path string) error
+}
+
+// A Donor is another folder's published set. An artifact that has no earlier version copies pieces from it.
+type Donor struct {
+	Dir    string
+	Layout Layout
+}
+
+// find returns the donor's file of a name and its path, unless it has been touched since it was published.
+func (d *Donor) find(name string) (*file, string) {
+	f, path := d.Layout.find(name), filepath.Join(d.Dir, name)
+	if f != nil {
+		if now, err := disk.Stamp(path); err == nil && now == f.stamp {
+			return f, path
+		}
+	}
+	return nil, ""
 }
 
 // An Outcome says what was published.

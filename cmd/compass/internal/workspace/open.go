@@ -3,6 +3,7 @@ package workspace
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func (w *Workspace) Open() (*query.Graph, error) {
 	return query.New(view, w.Root), nil
 }
 
-func (w *Workspace) cache() string { return filepath.Join(w.Out, "cache") }
+func (w *Workspace) cache() string { return string(outdir.CacheOf(w.Out)) }
 
 func (w *Workspace) view() (*model.View, error) {
 	cache := w.cache()
@@ -62,13 +63,24 @@ func (w *Workspace) view() (*model.View, error) {
 	for attempt := 1; ; attempt++ {
 		graph, manifest, err := w.Read()
 		if err == nil {
-			return w.publishedView(index.Rebuild(cache, manifest.Artifacts[graphdoc.GraphName].Digest, graph), manifest), nil
+			return w.publishedView(w.rebuildIndex(graph, manifest), manifest), nil
 		}
 		if attempt == attempts || !errors.Is(err, graphdoc.ErrInconsistent) {
 			return nil, err
 		}
 		time.Sleep(pause)
 	}
+}
+
+// rebuildIndex leaves the index for the next reader too, unless a build is writing its own.
+func (w *Workspace) rebuildIndex(graph *graphdoc.Graph, manifest *graphdoc.Manifest) *index.Index {
+	ctx, giveUp := context.WithCancel(context.Background())
+	defer giveUp()
+	defer outdir.CacheOf(w.Out).Share(ctx, func(string) { giveUp() })()
+	if ctx.Err() != nil {
+		return index.Of(graph)
+	}
+	return index.Rebuild(w.cache(), manifest.Artifacts[graphdoc.GraphName].Digest, graph)
 }
 
 // publishedView checks files against a manifest, of which perhaps only the head has been read.
