@@ -62,6 +62,7 @@ func (c *configReader) isGitDir(pattern, folder string, normal func(string) stri
 
 // locate expands a leading ~ or ~user, and takes a relative path from a folder.
 func locate(name, folder string) string {
+	name = strings.TrimPrefix(name, ":(optional)") // newer gits mark so a file that may be missing
 	if first, rest, _ := strings.Cut(filepath.ToSlash(name), "/"); strings.HasPrefix(first, "~") {
 		if home := homeOf(first[1:]); home != "" {
 			return filepath.Join(home, rest)

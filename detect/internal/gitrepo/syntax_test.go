@@ -46,3 +46,9 @@ func TestConfigsAreReadAsGitReadsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOptionalPathIsFound(t *testing.T) {
+	if got := locate(":(optional)ignore", "top"); got != filepath.Join("top", "ignore") {
+		t.Error(got)
+	}
+}
