@@ -15,7 +15,6 @@ import (
 
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
-	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/graph/export"
 	"github.com/compass-graph/compass/internal/graph/publish"
 	"github.com/compass-graph/compass/internal/tree/outdir"
@@ -39,7 +38,7 @@ func (r *run) addGitFiles(request *publish.Request) {
 	add := func(name, text string) {
 		request.Artifacts = append(request.Artifacts, publish.Artifact{Name: name, Pieces: []publish.Piece{publish.Literal(text)}})
 	}
-	if rules, standsIn := usersRules(r.options.Out); !standsIn || r.previous.Layout.Has(gitignoreName) {
+	if rules, standsIn := usersRules(r.options.Out, r.previous.Layout.Has(gitignoreName)); !standsIn {
 		add(gitignoreName, gitignore(request.Artifacts, r.options.CommitOutputs)+rules)
 	}
 	switch {
@@ -65,31 +64,36 @@ func gitignore(artifacts []publish.Artifact, commitOutputs bool) string {
 		}
 	}
 	slices.Sort(names)
-	return outdir.Header + "*" + disk.DraftSuffix + "\n/" + strings.Join(names, "\n/") + "\n"
+	return outdir.Header + "*" + disk.DraftSuffix + "\n/" + strings.Join(names, "\n/") + "\n" + endOfOurRules
 }
 
-// ourRule matches each line that a release has written in the .gitignore.
-var ourRule = lazy.Regexp(`^(\*|\*\.compass-tmp|/(cache/|\.gitignore|manifest\.json|graph\.(json|html)|GRAPH_REPORT\.md|exports/.*)|# Written by Compass\.)?$`)
+// endOfOurRules tells what the user has added from damage to the lines before it.
+const endOfOurRules = "# Rules below this line are kept.\n"
 
-// usersRules returns the lines that the user has put in the .gitignore, which may hide a private
-// file of theirs. standsIn says that the whole file is theirs.
-func usersRules(out string) (rules string, standsIn bool) {
+// usersRules returns what the user has added to the .gitignore, which may hide a private file of
+// theirs. standsIn says that the whole file is theirs. One that was Compass's and is torn is not.
+func usersRules(out string, wasOurs bool) (rules string, standsIn bool) {
 	file := filepath.Join(out, gitignoreName)
 	content, _ := disk.ReadInside(out, gitignoreName, math.MaxInt32) // a clone may bring a link to a private file
-	for line := range strings.Lines(string(content.Data)) {
-		if line = strings.TrimRight(line, "\r\n"); !ourRule().MatchString(line) {
-			rules += line + "\n"
+	text := strings.ReplaceAll(string(content.Data), "\r\n", "\n")
+	if !outdir.HasHeader(file) {
+		_, err := os.Stat(file)
+		return "", !errors.Is(err, fs.ErrNotExist) && (!wasOurs || strings.HasSuffix(text, "\n"))
+	}
+	const hidAll, hidCache = outdir.Header + "*\n", outdir.Header + "/cache/\n*" + disk.DraftSuffix + "\n" // in the first release
+	for _, ours := range [...]string{endOfOurRules, hidAll, hidCache} {
+		if _, rules, found := strings.Cut(text, ours); found {
+			return rules, false
 		}
 	}
-	_, err := os.Stat(file)
-	return rules, !errors.Is(err, fs.ErrNotExist) && !outdir.HasHeader(file)
+	return "", false
 }
 
 // isUsers reports whether the user has a hand in a file of the output folder that Compass would write.
 // Our .gitattributes becomes the user's once they add to it.
 func isUsers(out, name string) bool {
 	if name == gitignoreName {
-		rules, standsIn := usersRules(out)
+		rules, standsIn := usersRules(out, false)
 		return standsIn || rules != ""
 	}
 	if name != gitattributesName {
