@@ -50,7 +50,7 @@ func (l *loader) addTool(file string) {
 // placed returns the path from the root of a file that a tool in dir is given.
 func placed(dir, written string) string {
 	if rest, ok := strings.CutPrefix(written, manifest.Placed); ok {
-		return path.Clean(rest)
+		return path.Join(".", rest)
 	}
 	return path.Join(dir, written)
 }
