@@ -73,8 +73,10 @@ class Source:
         for child in ast.iter_child_nodes(node):
             self.index(child, outer)
 
-    def callee_at(self, operation: str, end: tuple[int, int]) -> ast.expr | None:
-        return self.callees.get(end) if operation.startswith(("CALL", "PRECALL")) else None
+    def callee_at(self, operation: str, line: int, end: tuple[int, int]) -> ast.expr | None:
+        callee = self.callees.get(end)
+        # A class statement is a call too, which ends where the last call in its body may.
+        return callee if callee and operation.startswith(("CALL", "PRECALL")) and line >= callee.lineno else None
 
     def call_naming(self, name: str, line: int) -> ast.expr | None:
         """Returns a callee of that name in the function around a line."""
@@ -93,14 +95,15 @@ class Source:
 def traced_call(source: Source, call: list[Any]) -> Record | None:
     (_, operation, line, *end), direct, (file, qualified, first_line), is_resumable, made = call
     target = place(file, qualified, first_line)
-    callee = source.callee_at(operation, (end[0], end[1]))
+    callee = source.callee_at(operation, line, (end[0], end[1]))
     name, is_special = target["name"], target["name"].startswith("__") and target["name"].endswith("__")
-    if made and (callee is None or last_name(callee) != name):
-        if callee is None or made[0] is None:
+    if made and callee is not None and last_name(callee) != name:
+        if made[0] is None:
             return None
         target, is_special = place(made[0], made[1], 0), False
         name = target["name"]
-    if callee is not None and last_name(callee) == name:
+    # A library's __init__ makes other objects, whose __init__ is not the one that the site names.
+    if callee is not None and last_name(callee) == name and (direct or not is_special):
         return source.call(callee, [target])
     if source.attributes.get((end[0], end[1])) == name and callee is None:
         return source.record(end[0], "", "property", [target])
@@ -121,7 +124,7 @@ def records(sources: dict[str, Source], traces: list[Any]) -> Iterator[Record]:
         for file, operation, line, *end in trace["ran"]:
             if file in sources and line:
                 lines[file].add(line)
-                if callee := sources[file].callee_at(operation, (end[0], end[1])):
+                if callee := sources[file].callee_at(operation, line, (end[0], end[1])):
                     yield sources[file].call(callee, [])
         for call in trace["calls"]:
             file, _, line, *_ = call[0]

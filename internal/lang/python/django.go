@@ -98,6 +98,14 @@ func withModel(e *eval.Evaluator, t, model *eval.Type) *eval.Type {
 	})
 }
 
+// withoutModel returns a queryset as one of any model, and any other type as it is.
+func withoutModel(e *eval.Evaluator, t *eval.Type) *eval.Type {
+	if asLibraryClass(e, t, djangoModels, "_Of") == nil {
+		return t
+	}
+	return withModel(e, t, eval.Unknown)
+}
+
 func servedBy(e *eval.Evaluator, manager *eval.Type) *eval.Type {
 	rows := argumentOf(asLibraryClass(e, manager, djangoModels, "_Serving"))
 	if rows.Kind != eval.Instance {

@@ -55,8 +55,12 @@ func (rules) Finish(e *eval.Evaluator) {
 		}
 	}
 	for i := range own.Facts.Decls {
-		if d := &own.Facts.Decls[i]; d.Kind == facts.Method && d.IsNode() {
-			e.Budgeted(int(d.Line), func() { linkProtocols(e, eval.Symbol{Unit: own, ID: facts.DeclID(i)}) })
+		switch s := (eval.Symbol{Unit: own, ID: facts.DeclID(i)}); {
+		case !s.Decl().IsNode():
+		case s.Decl().Kind == facts.Method:
+			e.Budgeted(int(s.Decl().Line), func() { linkProtocols(e, s) })
+		case s.Decl().Kind == facts.Class:
+			e.Budgeted(int(s.Decl().Line), func() { linkClassHooks(e, s) })
 		}
 	}
 }
@@ -88,22 +92,42 @@ func linkAttributeHooks(e *eval.Evaluator, ref facts.Ref, member expr) {
 	own := e.Own()
 	x, found := own.Facts.Expr(member), e.Meanings(own, member)
 	isWritten := ref.Access&facts.Written != 0
-	var to eval.Targets
-	switch receiver := e.Widen(e.Type(own, x.X)); {
-	case receiver.Kind != eval.Instance || receiver.Sym.Unit.IsPrelude() || isSpecial(own.Facts.Text(x)):
+	receiver := e.Widen(e.Type(own, x.X))
+	if receiver.Kind != eval.Instance || receiver.Sym.Unit.IsPrelude() || isSpecial(own.Facts.Text(x)) {
+		return
+	}
+	if isWritten || ref.Access&facts.Updated != 0 {
+		linkSpecial(e, ref, receiver, "__setattr__")
+	}
+	switch {
 	case inTree(found) && found[0].Syms[0].Decl().Kind == facts.Field && found[0].Syms[0].Decl().Is(mayDescribe):
 		hook := "__get__"
 		if isWritten {
 			hook = "__set__"
 		}
 		if held := e.TypeOfSymbol(found[0].Syms[0], found[0].Env); held.Kind == eval.Instance {
-			addSpecial(e, &to, held, hook)
+			linkSpecial(e, ref, held, hook)
 		}
-	case isWritten:
-		addSpecial(e, &to, receiver, "__setattr__")
-	case !inTree(found) && len(attribute(e, receiver, receiver, own.Facts.Text(x))) == 0:
-		addSpecial(e, &to, receiver, "__getattr__")
+	case !isWritten && !inTree(found) && len(attribute(e, receiver, receiver, own.Facts.Text(x))) == 0:
+		linkSpecial(e, ref, receiver, "__getattr__")
 	}
+}
+
+// linkClassHooks links a class statement to what Python runs for it: its metaclass, and a base's __init_subclass__.
+func linkClassHooks(e *eval.Evaluator, class eval.Symbol) {
+	ref, t := facts.Ref{From: class.ID, Line: class.Decl().Line}, eval.InstanceOf(class)
+	if metaclass := attribute(e, t, t, metaclassField); inTree(metaclass) {
+		linkSpecial(e, ref, e.TypeOf(metaclass[:1]), "__new__")
+		linkSpecial(e, ref, e.TypeOf(metaclass[:1]), "__init__")
+	}
+	if base := firstIn(e, e.Ancestors(t)[1:], "__init_subclass__"); base.Unit != nil {
+		linkSpecial(e, ref, eval.InstanceOf(base), "__init_subclass__")
+	}
+}
+
+func linkSpecial(e *eval.Evaluator, ref facts.Ref, t *eval.Type, method string) {
+	var to eval.Targets
+	addSpecial(e, &to, t, method)
 	linkImplicit(e, ref, to)
 }
 

@@ -22,7 +22,11 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 			return supplied
 		}
 	}
+	isSelf := receiver.Kind == eval.Self && receiver.Sym == t.Sym && !t.Sym.Unit.IsPrelude()
 	if isDeclared {
+		if isSelf {
+			found = filledIn(e, found, t.Sym)
+		}
 		if onClass {
 			return boundManagers(e, found, receiver)
 		}
@@ -37,7 +41,7 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 			return eval.Just(resultOf(e, e.TypeOf(hook)))
 		}
 	}
-	if len(found) == 0 && receiver.Kind == eval.Self && receiver.Sym == t.Sym && !t.Sym.Unit.IsPrelude() && mode&implicitly == 0 {
+	if len(found) == 0 && isSelf && mode&implicitly == 0 {
 		return heirsMember(e, t.Sym, name)
 	}
 	return found
