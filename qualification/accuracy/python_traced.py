@@ -111,7 +111,7 @@ def traced_call(source: Source, call: list[Any]) -> Record | None:
         # A generator starts where it is first used, which may be far from where it was called.
         callee = source.call_naming(name, line)
         return source.call(callee, [target]) if callee else None
-    if not direct:
+    if not direct or operation == "IMPORT_NAME":  # importlib asks a module's __getattr__ for __path__
         return None
     if is_special or callee is None:
         return source.record(line, "", "special method" if is_special else "descriptor or callback", [target])

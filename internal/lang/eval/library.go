@@ -90,6 +90,9 @@ func libraryValue(s Symbol) *OutsideName {
 	return s.Unit.libraryName.Member(s.Decl().Name).value()
 }
 
+// isAbridged reports whether a type may have more members than are listed. A library says that it doesn't with Abstract.
+func isAbridged(t *Type) bool { return t.Kind != Instance || !t.Sym.Decl().Is(facts.Abstract) }
+
 // libraryHolder returns the name of the library's type that declares a member, or else of the one that it was looked up in.
 func (e *Evaluator) libraryHolder(member Meaning, in *Type) *OutsideName {
 	if len(member.Syms) > 0 {

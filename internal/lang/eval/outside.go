@@ -192,8 +192,8 @@ func (e *Evaluator) onlyOutsideBase(s Symbol) *OutsideName {
 			}
 			e.Leave()
 			for _, base := range e.Bases(types[i]) {
-				if name := libraryValue(base.Sym); name != nil && !base.Sym.Decl().Is(facts.Abstract) {
-					base = Outside.Named(name) // it has more members than its library lists
+				if name := libraryValue(base.Sym); name != nil && slices.ContainsFunc(e.Ancestors(base), isAbridged) {
+					base = Outside.Named(name)
 				}
 				switch {
 				case base.Kind == Instance:

@@ -82,6 +82,9 @@ func InstanceOf(s Symbol, args ...*Type) *Type {
 	return sealed(Type{Kind: Instance, Sym: s, Args: args})
 }
 
+// SelfOf is the receiver inside a declared type.
+func SelfOf(s Symbol) *Type { return sealed(Type{Kind: Self, Sym: s}) }
+
 // MetaOf is the type of which t is a value.
 func MetaOf(t *Type) *Type {
 	switch t.Kind {

@@ -103,6 +103,9 @@ func (e *extractor) call(n *node) expr {
 	if body == nil && passesObject && callee != facts.Unknown && isClassName(name) {
 		e.noteConstruction(name, result)
 	}
+	if passesObject && function.Kind() == kAttribute {
+		e.noteSelfCall(e.receiverClass(function.First()), name, result)
+	}
 	if call != facts.None {
 		e.Bind(call, result)
 	}

@@ -69,16 +69,22 @@ func passedElsewhere(e *eval.Evaluator, u *eval.Unit, param facts.Expr) *eval.Ty
 		if asked++; asked > maxConstructions {
 			break
 		}
-		for i, argument := range file.Args(call) {
-			x := file.Expr(argument)
-			if x.Op == facts.OpSpread {
-				break
-			}
-			if x.Op == facts.OpKeyword && file.Text(x) == wanted.Name ||
-				x.Op != facts.OpKeyword && i == param.Index() && wanted.Flags&facts.KeywordOnly == 0 {
-				types = append(types, e.Type(site.Unit, argument))
-			}
-		}
+		types = append(types, argumentFor(e, site.Unit, call, wanted, param.Index()))
 	}
 	return eval.UnionOf(types...)
+}
+
+// argumentFor returns the type of what a call passes for the parameter at an index, or Nothing.
+func argumentFor(e *eval.Evaluator, u *eval.Unit, call facts.Expr, wanted facts.Param, index int) *eval.Type {
+	for i, argument := range u.Facts.Args(call) {
+		x := u.Facts.Expr(argument)
+		if x.Op == facts.OpSpread {
+			break
+		}
+		if x.Op == facts.OpKeyword && u.Facts.Text(x) == wanted.Name ||
+			x.Op != facts.OpKeyword && i == index && wanted.Flags&facts.KeywordOnly == 0 {
+			return e.Type(u, argument)
+		}
+	}
+	return eval.Nothing
 }

@@ -17,6 +17,7 @@ func (e *extractor) definition(n, decorated *node) {
 		switch {
 		case decorator.Kind() == kCall:
 			name, wrapper = e.spelling(decorator.First()), e.expression(decorator)
+			e.implicit(decorator, wrapper, "__call__")
 		case !isAccessor(name) || decorator.Kind() != kAttribute:
 			wrapper = e.callee(decorator)
 			e.refer(facts.Calls, e.Call(wrapper, 0, facts.Unknown), nameLine(decorator))

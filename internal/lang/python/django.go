@@ -15,14 +15,18 @@ import (
 
 const djangoModels = "django.db.models"
 
-// The operators of Computed. Each but the last two takes a manager or a queryset.
+// The operators of Computed. The first four take a manager or a queryset.
 const (
-	computedModel   = "model"   // an instance of its model; it also takes the model's class
-	computedRows    = "rows"    // the queryset that its queries return
-	computedServed  = "served"  // the queryset that a manager has unless it overrides get_queryset
-	computedValues  = "values"  // its rows, once they are no longer models
-	computedManager = "manager" // the manager of a model
-	computedUser    = "user"    // the project's user model, or else the operand
+	computedModel      = "model"      // an instance of its model; it also takes the model's class
+	computedRows       = "rows"       // the queryset that its queries return
+	computedServed     = "served"     // the queryset that a manager has unless it overrides get_queryset
+	computedValues     = "values"     // its rows, once they are no longer models
+	computedManager    = "manager"    // the manager of a model
+	computedUser       = "user"       // the project's user model, or else the operand
+	computedShown      = "shown"      // the queryset that a view's queryset or model gives it
+	computedObject     = "object"     // an instance from a view's get_queryset
+	computedMeta       = "meta"       // an instance of the model of a form or a serializer
+	computedSerializer = "serializer" // an instance of a view's serializer_class
 )
 
 // Reduce waits while the operand is a receiver or a type parameter, since the caller knows more of it.
@@ -30,7 +34,7 @@ func (rules) Reduce(e *eval.Evaluator, deferred *eval.Type) *eval.Type {
 	operator := deferred.Text
 	return eval.Distribute(deferred.Args[0], func(t *eval.Type) *eval.Type {
 		switch {
-		case t.Kind == eval.Deferred && operator == computedRows && t.Text != computedModel:
+		case t.Kind == eval.Deferred && operator == computedRows && (t.Text == computedRows || t.Text == computedServed):
 			return t // so that a chain of calls in a loop stays one type
 		case t.Kind == eval.Deferred || t.Kind == eval.Self || t.Kind == eval.Param:
 			return eval.DeferredOf(operator, eval.Symbol{}, t)
@@ -71,6 +75,22 @@ func computed(e *eval.Evaluator, operator string, t *eval.Type) *eval.Type {
 			return user
 		}
 		return t
+	case computedShown:
+		if rows := classSetting(e, t, "queryset"); rows != eval.Nothing {
+			return eval.Distribute(rows, func(part *eval.Type) *eval.Type { return rowsOf(e, part) })
+		}
+		return eval.Distribute(e.Instance(classSetting(e, t, "model")), func(model *eval.Type) *eval.Type {
+			return rowsOf(e, computed(e, computedManager, model))
+		})
+	case computedObject:
+		return eval.Distribute(resultOf(e, e.MemberType(t, "get_queryset")), func(rows *eval.Type) *eval.Type { return modelOf(e, rows) })
+	case computedMeta:
+		return e.Instance(e.MemberType(e.MemberType(t, "Meta"), "model"))
+	case computedSerializer:
+		return e.Instance(classSetting(e, t, "serializer_class"))
+	}
+	if name, ok := strings.CutPrefix(operator, computedSetting); ok {
+		return classSetting(e, t, name)
 	}
 	return eval.Unknown
 }

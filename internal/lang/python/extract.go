@@ -44,6 +44,7 @@ const (
 	opAwait     = "await"     // the result of awaiting x
 	opClassOf   = "class"     // the class of x
 	opComputed  = "computed"  // what the library's operator x makes of the operand
+	opInherited = "inherited" // what the bases of a method's class say of its Param x
 	opModel     = "model"     // the model that the string x names
 	opOutside   = "outside"   // a value from outside the tree
 	opRelation  = "relation"  // the field x, whose text is its kind, as a relation to the operand
@@ -78,6 +79,7 @@ type extractor struct {
 	flow
 	bodies        []func() // function bodies yet to be lowered
 	constructions facts.DeclID
+	selfCalls     facts.DeclID
 	offers        facts.DeclID
 	functions     []*scope
 	variables     []*variable // those with something to settle once every body is lowered

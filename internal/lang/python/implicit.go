@@ -144,6 +144,10 @@ func linkSpecialMethod(e *eval.Evaluator, ref facts.Ref, call facts.Expr) {
 	method := own.Facts.Text(member)
 	var to, steps eval.Targets
 	for _, t := range e.Type(own, member.X).Parts() {
+		if t.Kind == eval.Function && method == "__call__" { // what a decorator's call returned
+			to.Symbols, to.Rule = append(to.Symbols, t.Sym), "held_value"
+			continue
+		}
 		found := addSpecial(e, &to, t, method)
 		if step := stepOf(method); step != "" && inTree(found) {
 			addSpecial(e, &steps, resultOf(e, e.TypeOf(found)), step)

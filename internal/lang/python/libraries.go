@@ -6,8 +6,8 @@ package python
 //	Computed[operator, A]  what an operator of django.go makes of A
 //	Outside                a value that is known to be of no class of the tree
 //
-// A library serves its module and all submodules. Its classes have no members but those listed, unless the
-// docstring says "Abridged.".
+// A library serves its module and all submodules. A class may have more members than it lists, unless its
+// docstring says "Complete.". A body says only what the library passes to the methods that subclasses write.
 
 import (
 	"embed"
@@ -23,12 +23,12 @@ var libraryFiles embed.FS
 var libraries = eval.Libraries{Files: libraryFiles, Extract: extractLibrary, Rules: rules{}, Name: libraryName}
 
 // aboveLibraries lists the packages that are not described, but hold one that is.
-const aboveLibraries = " django django.contrib django.db "
+const aboveLibraries = " django django.contrib django.db rest_framework "
 
 func extractLibrary(source []byte) *facts.File {
 	file := lower(source, true)
 	for i := range file.Decls {
-		if d := &file.Decls[i]; d.Kind == facts.Class && d.Doc != "Abridged." {
+		if d := &file.Decls[i]; d.Kind == facts.Class && d.Doc == "Complete." {
 			d.Flags |= facts.Abstract
 		}
 	}
@@ -74,6 +74,11 @@ func libraryMember(e *eval.Evaluator, module, name string) []eval.Meaning {
 		return e.Follow(e.Named(u.Root(), name), nil, 0)
 	}
 	return nil
+}
+
+// isAbridged reports whether a class is a library's, and may have members that are not listed.
+func isAbridged(class eval.Symbol) bool {
+	return class.Unit.Library() != "" && !class.Decl().Is(facts.Abstract)
 }
 
 // libraryInstance returns a value of a class that a library declares.

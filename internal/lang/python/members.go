@@ -25,7 +25,7 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 	isSelf := receiver.Kind == eval.Self && receiver.Sym == t.Sym && !t.Sym.Unit.IsPrelude()
 	if isDeclared {
 		if isSelf {
-			found = filledIn(e, found, t.Sym)
+			found = filledIn(e, found, receiver)
 		}
 		if onClass {
 			return boundManagers(e, found, receiver)
@@ -68,7 +68,7 @@ func attribute(e *eval.Evaluator, t, receiver *eval.Type, name string) (found []
 		}
 		if own = typedByStub(e, own, stubMember(e, class.Sym, receiver, name)); len(own) == 0 {
 			builtin = builtin || class.Sym.Unit.IsPrelude() && mayHave(class.Sym.Decl(), name)
-			abridged = abridged || class.Sym.Unit.Library() != "" && !class.Sym.Decl().Is(facts.Abstract)
+			abridged = abridged || isAbridged(class.Sym)
 			continue
 		}
 		// Assigning to self.x declares nothing: x may be a base's property or typed field.
@@ -78,11 +78,11 @@ func attribute(e *eval.Evaluator, t, receiver *eval.Type, name string) (found []
 				found = append(found, own...)
 				continue
 			}
-			if d.Is(facts.Getter) || d.Kind == facts.Field && d.Type != facts.None {
+			if (d.Is(facts.Getter) || d.Kind == facts.Field && d.Type != facts.None) && class.Sym.Unit.Library() == "" {
 				found = nil
 			}
 		}
-		if found = append(found, own...); opaque != nil || abridged && inTree(own) {
+		if found = append(found, own...); opaque != nil && class.Sym.Unit.Library() == "" || abridged && inTree(own) {
 			found = append(found, eval.Meaning{Type: eval.Unknown})
 		}
 		return found

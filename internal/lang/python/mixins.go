@@ -16,9 +16,6 @@ const ruleMixin = "mixin"
 // maxHeirs is the most subclasses of one class that are looked at.
 const maxHeirs = 400
 
-// maxFillings is the most types that subclasses may give a placeholder.
-const maxFillings = 32
-
 // A family is what the tree's subclasses of a class add to it.
 type family struct {
 	heirs []eval.Symbol
@@ -86,6 +83,9 @@ func firstIn(e *eval.Evaluator, order []*eval.Type, name string) (class eval.Sym
 		if len(e.Named(t.Sym, name)) > 0 {
 			return t.Sym
 		}
+		if isAbridged(t.Sym) {
+			break
+		}
 	}
 	return class
 }
@@ -123,46 +123,6 @@ func heirsMember(e *eval.Evaluator, class eval.Symbol, name string) (found []eva
 		found = append(found, e.Member(eval.InstanceOf(holder), name, 0)...)
 	}
 	return append(found, eval.Meaning{Type: eval.Unknown}) // a class outside the tree may use it too
-}
-
-// filledIn gives a field that a class body sets to None the types of what its subclasses set it to.
-func filledIn(e *eval.Evaluator, found []eval.Meaning, class eval.Symbol) []eval.Meaning {
-	last := len(found) - 1
-	for last > 0 && len(found[last].Syms) == 0 {
-		last--
-	}
-	field := found[last].Syms[0]
-	if !isPlaceholder(e, field) {
-		return found
-	}
-	var types, kinds []*eval.Type
-	for _, heir := range declaring(e, familyOf(e, class).heirs, field.Decl().Name) {
-		if own := e.Named(heir, field.Decl().Name)[0]; own.Decl().Kind == facts.Field && !own.Decl().Is(onInstance) {
-			t := e.DeclaredType(own)
-			types, kinds = append(types, t), append(kinds, withoutModel(e, t))
-		}
-	}
-	// Querysets of many models still share a few classes.
-	for _, filled := range [...]*eval.Type{eval.UnionOf(types...), eval.UnionOf(kinds...)} {
-		if count := len(filled.Parts()); count > 0 && count <= maxFillings {
-			found[last].Type = eval.UnionOf(e.TypeOf(found[last:last+1]), filled, eval.Unknown)
-			break
-		}
-	}
-	return found
-}
-
-func isPlaceholder(e *eval.Evaluator, field eval.Symbol) bool {
-	if d := field.Decl(); d.Kind != facts.Field || d.Type != facts.None || d.Is(onInstance) || field.Unit.IsPrelude() {
-		return false
-	}
-	value, _ := e.Inferred(field)
-	file := field.Unit.Facts
-	first := file.Expr(value)
-	if parts := file.Args(first); first.Op == facts.OpUnion && len(parts) > 0 {
-		first = file.Expr(parts[0])
-	}
-	return first.Op == facts.OpUnion && len(file.Args(first)) == 0
 }
 
 // siblingsCalled returns the methods beside a class that a callee on self or super() reaches, other than the

@@ -207,7 +207,11 @@ func (e *extractor) settleParameters() {
 			if isConstructor && !p.called && p.Flags&facts.Variadic == 0 {
 				p.passed.add(e.Custom(opPassed, e.Param(body.decl, i)))
 			}
+			if d.Kind == facts.Method && !isSpecial(d.Name) && len(e.Decl(d.Parent).Bases) > 0 && p.Flags&facts.Variadic == 0 {
+				p.passed.add(e.Custom(opInherited, e.Param(body.decl, i)))
+			}
 			p.passed.add(e.signalled(body.decl, p.Name))
+			p.passed.add(e.serialized(body, i))
 			passed[p.value], untyped = p.passed, append(untyped, p.value)
 		}
 	}

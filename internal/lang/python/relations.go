@@ -93,6 +93,8 @@ func (e *extractor) configured(name string, right *node, value expr) expr {
 	case e.scope.kind != classScope:
 	case name == "label" && isString && strings.HasSuffix(e.Decl(e.scope.decl).Name, "Config"):
 		e.offer(keyApp+text, facts.None)
+	case right.Kind() == kCall && e.spelling(right.First()) == "SerializerMethodField":
+		e.scope.methodFields = append(e.scope.methodFields, name)
 	case right.Kind() == kCall:
 		return e.relation(right, value)
 	}
@@ -190,4 +192,13 @@ func (e *extractor) signalled(function facts.DeclID, name string) expr {
 		return e.Instance(sender)
 	}
 	return sender
+}
+
+// serialized returns the object that a serializer passes to the method behind a SerializerMethodField, or None.
+func (e *extractor) serialized(method *scope, position int) expr {
+	field, isGetter := strings.CutPrefix(e.Decl(method.decl).Name, "get_")
+	if position > 0 || !isGetter || method.class == nil || !slices.Contains(method.class.methodFields, field) {
+		return facts.None
+	}
+	return e.Custom(opComputed, e.Literal(facts.Unknown, computedMeta), method.class.self)
 }

@@ -81,6 +81,8 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 		return importSource(e, u, x.X)
 	case opPassed:
 		return passedElsewhere(e, u, u.Facts.Expr(x.X))
+	case opInherited:
+		return inheritedParameter(e, u, u.Facts.Expr(x.X))
 	case opItem:
 		return item(e, u, x.X)
 	case opOutside:

@@ -29,10 +29,11 @@ type scope struct {
 	parameters      []parameter
 
 	// Of a class:
-	self, cls expr     // the receivers of its methods
-	base      *scope   // its first base in this file
-	typeVars  []string // that it is generic in
-	isEnum    bool
+	self, cls    expr     // the receivers of its methods
+	base         *scope   // its first base in this file
+	typeVars     []string // that it is generic in
+	isEnum       bool
+	methodFields []string // that a serializer computes with get_NAME
 }
 
 func newScope(kind scopeKind, decl facts.DeclID, parent *scope) *scope {
