@@ -59,6 +59,8 @@ def note_start(frame: FrameType) -> None:
             starts.add((keep(caller.f_code), caller.f_lasti, direct, callee, made))
             if not caller.f_code.co_freevars or "<locals>" not in caller.f_code.co_qualname:
                 return
+        elif caller.f_code.co_name == frame.f_code.co_name:
+            return  # the site named this outside function, as form.save() does, which went on to a namesake
         caller, direct = caller.f_back, False
 
 

@@ -64,7 +64,7 @@ func computed(e *eval.Evaluator, operator string, t *eval.Type) *eval.Type {
 	case computedServed:
 		return servedBy(e, t)
 	case computedValues:
-		return withModel(e, rowsOf(e, t), eval.Unknown)
+		return withModel(e, eval.Unknown, rowsOf(e, t))
 	case computedManager:
 		if manager := e.MemberType(eval.MetaOf(t), "objects"); isManager(e, manager) {
 			return manager
@@ -109,21 +109,17 @@ func modelOf(e *eval.Evaluator, t *eval.Type) *eval.Type {
 	return argumentOf(asLibraryClass(e, t, djangoModels, "QuerySet"))
 }
 
-// withModel returns a manager or a queryset as one of that model.
-func withModel(e *eval.Evaluator, t, model *eval.Type) *eval.Type {
-	return eval.Distribute(t, func(part *eval.Type) *eval.Type {
-		of := libraryInstance(e, djangoModels, "_Of", model)
-		others := slices.DeleteFunc(slices.Clone(facets(part)), func(facet *eval.Type) bool { return facet.Sym == of.Sym })
-		return eval.IntersectionOf(append(others, of)...)
-	})
-}
-
-// withoutModel returns a queryset as one of any model, and any other type as it is.
-func withoutModel(e *eval.Evaluator, t *eval.Type) *eval.Type {
-	if asLibraryClass(e, t, djangoModels, "_Of") == nil {
-		return t
+// withModel returns any of some managers or querysets, as one of that model.
+func withModel(e *eval.Evaluator, model *eval.Type, types ...*eval.Type) *eval.Type {
+	of := libraryInstance(e, djangoModels, "_Of", model)
+	var bound []*eval.Type
+	for _, t := range types {
+		bound = append(bound, eval.Distribute(t, func(part *eval.Type) *eval.Type {
+			others := slices.DeleteFunc(slices.Clone(facets(part)), func(facet *eval.Type) bool { return facet.Sym == of.Sym })
+			return eval.IntersectionOf(append(others, of)...)
+		}))
 	}
-	return withModel(e, t, eval.Unknown)
+	return eval.UnionOf(bound...)
 }
 
 func servedBy(e *eval.Evaluator, manager *eval.Type) *eval.Type {
@@ -131,7 +127,7 @@ func servedBy(e *eval.Evaluator, manager *eval.Type) *eval.Type {
 	if rows.Kind != eval.Instance {
 		rows = libraryInstance(e, djangoModels, "QuerySet")
 	}
-	return withModel(e, rows, modelOf(e, manager))
+	return withModel(e, modelOf(e, manager), rows)
 }
 
 func rowsOf(e *eval.Evaluator, t *eval.Type) *eval.Type {
@@ -142,7 +138,7 @@ func rowsOf(e *eval.Evaluator, t *eval.Type) *eval.Type {
 		if asLibraryClass(e, rows, djangoModels, "QuerySet") == nil {
 			return servedBy(e, t)
 		}
-		return withModel(e, rows, modelOf(e, t))
+		return withModel(e, modelOf(e, t), rows)
 	})
 }
 
@@ -153,7 +149,7 @@ func boundManagers(e *eval.Evaluator, found []eval.Meaning, model *eval.Type) []
 			continue
 		}
 		if held := e.TypeOf(found[i : i+1]); isManager(e, held) {
-			found[i].Type = withModel(e, held, model)
+			found[i].Type = withModel(e, model, held)
 		}
 	}
 	return found

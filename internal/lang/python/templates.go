@@ -63,22 +63,47 @@ func classSetting(e *eval.Evaluator, t *eval.Type, name string) *eval.Type {
 	if at < 0 {
 		return eval.Nothing
 	}
-	if !isPlaceholder(e, found[at].Syms[0]) {
+	if field := found[at].Syms[0]; !isPlaceholder(e, field) && field.Unit.Library() == "" {
 		return e.TypeOf(found[at : at+1])
 	}
-	var types, kinds []*eval.Type
+	var types []*eval.Type
 	for _, heir := range declaring(e, familyOf(e, t.Sym).heirs, name) {
 		if own := e.Named(heir, name)[0]; own.Decl().Kind == facts.Field && !own.Decl().Is(onInstance) {
-			set := e.DeclaredType(own)
-			types, kinds = append(types, set), append(kinds, withoutModel(e, set))
+			types = append(types, e.DeclaredType(own).Parts()...)
 		}
 	}
 	if all := eval.UnionOf(types...); len(all.Parts()) <= maxAlternatives {
 		return all
 	}
+	types = slices.DeleteFunc(types, eval.Unknown.Same)
+	if asLibraryClass(e, types[0], djangoModels, "_Of") == nil {
+		return commonBase(e, types)
+	}
 	// The querysets of many models still share a few classes.
-	if all := eval.UnionOf(kinds...); len(all.Parts()) <= maxSettings {
+	models := make([]*eval.Type, len(types))
+	for i, rows := range types {
+		models[i] = modelOf(e, rows)
+	}
+	if all := withModel(e, commonBase(e, models), types...); len(all.Parts()) <= maxSettings {
 		return all
+	}
+	return eval.Unknown
+}
+
+// commonBase returns the nearest class of the tree that all of some classes, or all of some instances, derive from.
+func commonBase(e *eval.Evaluator, types []*eval.Type) *eval.Type {
+	if types[0].Kind == eval.Meta {
+		instances := make([]*eval.Type, len(types))
+		for i, class := range types {
+			instances[i] = e.Instance(class)
+		}
+		return eval.MetaOf(commonBase(e, instances))
+	}
+	for _, base := range e.Ancestors(types[0]) {
+		isApart := func(t *eval.Type) bool { return t != eval.Unknown && e.AsInstanceOf(t, base.Sym) == nil }
+		if base.Kind == eval.Instance && !base.Sym.Unit.IsPrelude() && !slices.ContainsFunc(types, isApart) {
+			return eval.InstanceOf(base.Sym)
+		}
 	}
 	return eval.Unknown
 }
