@@ -132,6 +132,11 @@ func keepCopy(note, folder string) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
+	if filepath.Base(folder) == oldNotes { // the first release's notes may show a password
+		if err := disk.WriteFile(root, filepath.Join(oldNotes, ".gitignore"), []byte("*\n")); err != nil {
+			return err
+		}
+	}
 	name := strings.TrimSuffix(filepath.Base(note), ".md") + " " + rand.Text()[:8] + ".md"
 	return disk.WriteFile(root, filepath.Join(filepath.Base(folder), name), data)
 }

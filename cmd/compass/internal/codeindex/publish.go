@@ -138,6 +138,9 @@ func (s *session) publish(b *batch, state *reviewState, result *Review) error {
 	if result.Changed += len(files); result.Changed == 0 {
 		return nil
 	}
+	if len(copies) > 0 { // the first release's pages may show a password
+		copies[replacedFolder+"/.gitignore"] = []byte("*\n")
+	}
 	if err := disk.WriteFiles(s.root, copies); err != nil {
 		return err
 	}

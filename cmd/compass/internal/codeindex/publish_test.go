@@ -33,6 +33,10 @@ func TestAReadersEditsAreNeverLost(t *testing.T) {
 	p.write(PagesFolder+"/"+page, edited)
 	p.wantText(p.publish()[page], "Cuts.")
 	copies := p.files(replacedFolder)
+	if copies[".gitignore"] != "*\n" {
+		t.Error("git would commit the copies")
+	}
+	delete(copies, ".gitignore")
 	for name, text := range copies {
 		if text != edited {
 			t.Errorf("%s holds %q", name, text)
