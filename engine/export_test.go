@@ -24,9 +24,11 @@ func (h Host) Build(ctx context.Context, options Options) (*Result, error) {
 	return h.inner().build(ctx, options)
 }
 
-// NewResident is the package's, with another source of events.
+// NewResident is the package's, with another source of events. It rests only when told to.
 func (h Host) NewResident(system watch.System) *Resident {
-	return h.inner().newResident(func() {}, system)
+	r := h.inner().newResident(func() {}, system)
+	r.restAfter = time.Hour
+	return r
 }
 
 // Rest does now what a Resident does when calls pause.

@@ -18,7 +18,8 @@ const restAfter = 2 * time.Second
 // memory, learns from the system's events which files to look at, and writes nothing until the
 // calls pause. It holds no lock between calls. It is safe for concurrent use, and for Compass's own commands.
 type Resident struct {
-	idle func()
+	idle      func()
+	restAfter time.Duration
 
 	mutex   sync.Mutex
 	session session
@@ -39,7 +40,7 @@ type Resident struct {
 func NewResident(idle func()) *Resident { return realHost().newResident(idle, watch.Native()) }
 
 func (h host) newResident(idle func(), system watch.System) *Resident {
-	r := &Resident{idle: idle, journal: watch.NewJournal(system)}
+	r := &Resident{idle: idle, restAfter: restAfter, journal: watch.NewJournal(system)}
 	h.ran = func(last *run) { r.scanned = !last.revisited }
 	r.session.host = h
 	r.timer = time.AfterFunc(time.Hour, r.rest)
@@ -74,7 +75,7 @@ func (r *Resident) enter() (leave func()) {
 		if r.session.store != nil && r.session.store.Full() {
 			r.timer.Reset(0)
 		} else {
-			r.timer.Reset(restAfter)
+			r.timer.Reset(r.restAfter)
 		}
 	}
 }
@@ -140,7 +141,7 @@ func (r *Resident) auditAndSave(ctx context.Context) {
 			return
 		}
 		if s.state != nil { // another process holds the lock
-			r.timer.Reset(restAfter)
+			r.timer.Reset(r.restAfter)
 			return
 		}
 	}

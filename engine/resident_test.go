@@ -65,7 +65,7 @@ func TestAResidentEditCostsWhatItTouches(t *testing.T) {
 			}
 		}
 	}
-	if s.tables() != tables && !s.status().Lagging {
+	if s.tables() != tables {
 		t.Error("an answer wrote to the store")
 	}
 	s.Rest()
@@ -226,7 +226,7 @@ func TestAnAnswerOutlivesLaterRefreshes(t *testing.T) {
 	readers.Wait()
 }
 
-func TestAResidentCollectsOnlyAtRest(t *testing.T) {
+func TestAResidentKeepsTheCacheSmall(t *testing.T) {
 	t.Parallel()
 	s := serve(built(t), watch.Native())
 	cold := s.tables()
@@ -240,4 +240,15 @@ func TestAResidentCollectsOnlyAtRest(t *testing.T) {
 		}
 	}
 	s.MatchClean("the edits")
+}
+
+func TestAResidentRestsByItself(t *testing.T) {
+	t.Parallel()
+	f, idle := built(t), make(chan struct{}, 1)
+	resident := engine.NewResident(func() { idle <- struct{}{} })
+	defer resident.Close()
+	f.edit(1)
+	f.Answers(resident.Refresh)
+	<-idle
+	expectWork(t, f.MatchClean("a pause"), "", "")
 }

@@ -1,17 +1,14 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/extract"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
-	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/disk"
 	"github.com/compass-graph/compass/internal/graph/index"
 	"github.com/compass-graph/compass/internal/graph/publish"
@@ -236,84 +233,6 @@ func (s *session) keepFinishedWork(r *run, failed error) {
 	r.next.Lags, r.next.Unfinished = true, true
 	r.next.Retire(r.previous)
 	_ = r.next.Save(string(s.cache()), s.stateName())
-}
-
-// update commits, and then materialises: it analyses the graph and publishes it.
-func (s *session) update(ctx context.Context, r *run) error {
-	r.publishes = true
-	scan := func(ctx context.Context) error {
-		if err := s.start(r); err != nil {
-			return err
-		}
-		return r.scan(ctx)
-	}
-	if r.options.Staged {
-		done, err := r.openIndex(ctx)
-		if err != nil {
-			return failure(StageDetect, err)
-		}
-		defer done()
-		scan = r.scanStaged
-	}
-	if err := r.stages(ctx, step{StageDetect, scan}); err != nil {
-		return err
-	}
-	if err := r.readInputs(ctx); err != nil {
-		return err
-	}
-	if err := r.stages(ctx, step{StagePublish, r.checkPublished}); err != nil {
-		return err
-	}
-	if !r.stale {
-		r.reuseEverything()
-		r.report()
-		r.explainEmpty(ctx)
-		s.take(r)
-		return r.stages(ctx, step{StagePublish, func(ctx context.Context) error { return s.save(ctx, r.log) }})
-	}
-
-	r.next.Lags = true
-	if err := r.commit(ctx); err != nil {
-		return err
-	}
-	s.take(r)
-	if err := s.saveAndAnalyse(ctx, r); err != nil {
-		return err
-	}
-	err := r.stages(ctx, step{StagePublish, r.publish})
-	if err != nil {
-		return err
-	}
-	r.explainEmpty(ctx)
-	started := time.Now()
-	defer func() { r.log.spend(StagePublish, time.Since(started)) }()
-	r.next.Lags, r.next.Inputs, s.unsaved = false, r.next.SumInputs(), true
-	if s.state.Generation != "" {
-		r.log.warnOf(ctx, "the query index", index.MarkPublished(string(s.cache()), s.state.Generation, r.next.Layout.Digest(graphdoc.GraphName).String()))
-	}
-	// The graph is published, so a failure from here on costs only time.
-	if err = s.save(ctx, r.log); err == nil {
-		err = collect(ctx, s.store, s.cache(), s.state.Program, store.Tidy)
-	}
-	if isDamage(err) {
-		return failure(StagePublish, err)
-	}
-	r.log.warnOf(ctx, "the cache", err)
-	return nil
-}
-
-// saveAndAnalyse saves the commit by itself, so that queries need not wait for
-// the rest, and an interrupt can't undo it. The analysis runs meanwhile.
-func (s *session) saveAndAnalyse(ctx context.Context, r *run) error {
-	s.state = new(*r.next) // a copy, which the analysis leaves alone
-	saved := make(chan error)
-	go func() { saved <- failure(StageMerge, s.save(ctx, r.log)) }()
-	analysed := r.stages(ctx, step{StageAnalysis, r.analyse})
-	started := time.Now()
-	err := cmp.Or(<-saved, analysed)
-	r.log.spend(StageMerge, time.Since(started))
-	r.next.Commit, s.state = s.state.Commit, r.next
-	return err
 }
 
 // save writes what the session is ahead by: the values, the index, and last the state that

@@ -1,5 +1,6 @@
-// Package watch decides when to build. It never decides what: an event is only
-// a hint, and every build scans the whole tree.
+// Package watch follows a tree through the system's events. A [Journal] tells a resident
+// engine which files to look at. [Run] decides when to build, and never what: for it an
+// event is only a hint, and every build scans the whole tree.
 //
 // A scan proves nothing about a folder that was not watched before it began. So
 // whenever a watch is added, for whatever reason, another scan follows.
