@@ -189,6 +189,9 @@ func senders(e *eval.Evaluator, handler eval.Symbol) *eval.Type {
 	var classes []*eval.Type
 	for _, offer := range offered(e, keyHandler+handler.Decl().Name, handler.Unit) {
 		connection := offeredValue(e, offer)
+		if connection.Kind != eval.Tuple {
+			continue // its sender depends on this very handler
+		}
 		signals, function, sender := connection.Args[0].Parts(), connection.Args[1], connection.Args[2]
 		if function.Sym == handler && slices.ContainsFunc(signals, func(signal *eval.Type) bool {
 			return asLibraryClass(e, signal, djangoModels, "ModelSignal") != nil

@@ -41,7 +41,7 @@ func (rules) LinkSite(e *eval.Evaluator, ref facts.Ref) bool {
 
 func isImplicit(file *facts.File, call facts.Expr) bool {
 	callee := file.Expr(call.X)
-	return callee.Op == facts.OpMember && callee.Mode&implicitly != 0
+	return callee.Op == facts.OpCustom && isSpecial(file.Text(callee))
 }
 
 func (rules) Finish(e *eval.Evaluator) {

@@ -8,10 +8,11 @@ import (
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-// implicit records that x's special method runs, perhaps with another operand.
+// implicit records that x's special method runs, perhaps with another operand. The callee is
+// an operator of the method's name rather than a member, since the code spells no member.
 func (e *extractor) implicit(at *node, x expr, method string, other ...expr) {
 	if at != nil && (!e.isPlain(x) || len(other) > 0 && x != facts.Unknown && !e.isPlain(other[0])) {
-		e.refer(facts.Calls, e.Call(e.Member(x, method, implicitly), 0, other...), at.Line())
+		e.refer(facts.Calls, e.Call(e.Custom(method, x), 0, other...), at.Line())
 	}
 }
 

@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "13",
+		Version: "14",
 		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,

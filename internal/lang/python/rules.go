@@ -93,7 +93,7 @@ func operate(e *eval.Evaluator, u *eval.Unit, x facts.Expr) *eval.Type {
 		field := e.Type(u, x.X)
 		return relationField(e, e.Widen(field), field.Text, e.Instance(e.Type(u, operands[0])))
 	case opSender:
-		return senders(e, e.Type(u, x.X).Sym)
+		return senders(e, e.Declared(u, u.Facts.Expr(x.X).Decl()))
 	case opSupplied:
 		return yielded(e, resultOf(e, e.Type(u, x.X)))
 	}
