@@ -1,5 +1,7 @@
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.ImportTree;
@@ -30,6 +32,7 @@ import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -38,7 +41,7 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
 /**
- * Says what javac makes of the calls, imports and supertypes of a tree, as the records of oracle.go.
+ * Says what javac makes of the calls, imports, supertypes and fields of a tree, as the records of oracle.go.
  * It runs no annotation processor and writes no class. What a missing library hides is undecided.
  */
 final class JavaOracle extends TreePathScanner<Void, Void> {
@@ -103,6 +106,15 @@ final class JavaOracle extends TreePathScanner<Void, Void> {
           }
         }
         return super.visitClass(tree, nothing);
+      }
+
+      @Override
+      public Void visitVariable(VariableTree tree, Void nothing) {
+        Element field = trees.getElement(getCurrentPath());
+        if (field != null && field.getKind() == ElementKind.FIELD && !field.getModifiers().contains(Modifier.STATIC)) {
+          places.put(field, place(unit, tree, tree.getName()));
+        }
+        return super.visitVariable(tree, nothing);
       }
 
       @Override
@@ -224,6 +236,43 @@ final class JavaOracle extends TreePathScanner<Void, Void> {
       call(select, callee, cause);
     }
     return super.visitMethodInvocation(tree, nothing);
+  }
+
+  @Override
+  public Void visitIdentifier(IdentifierTree tree, Void nothing) {
+    field(tree, tree.getName(), "plain name");
+    return null;
+  }
+
+  @Override
+  public Void visitMemberSelect(MemberSelectTree tree, Void nothing) {
+    field(tree, tree.getIdentifier(), "field of " + tree.getExpression().getKind());
+    return super.visitMemberSelect(tree, nothing);
+  }
+
+  /** Records a name that is an instance field of the tree, or that javac can't resolve. A static field is a variable. */
+  private void field(Tree site, CharSequence name, String cause) {
+    Element element = trees.getElement(getCurrentPath());
+    boolean known = element != null && element.getKind() == ElementKind.FIELD && places.containsKey(element);
+    if (!known && targetOf(element) != null) {
+      return;
+    }
+    TreePath path = getCurrentPath();
+    while (path.getParentPath().getLeaf().getKind() == Tree.Kind.PARENTHESIZED) {
+      path = path.getParentPath();
+    }
+    Tree parent = path.getParentPath().getLeaf();
+    boolean assigned = parent instanceof AssignmentTree assignment && assignment.getVariable() == path.getLeaf();
+    boolean updated = parent instanceof CompoundAssignmentTree compound && compound.getVariable() == path.getLeaf()
+        || parent.getKind().name().endsWith("CREMENT");
+    String to = known ? places.get(element) : null;
+    String more = ",\"name\":" + quote(name) + ",\"cause\":" + quote(cause);
+    if (!assigned) {
+      record("field_read", site, null, to, more);
+    }
+    if (assigned || updated) {
+      record("field_write", site, null, to, more);
+    }
   }
 
   private boolean isErroneous(Tree argument) {

@@ -23,6 +23,8 @@ type goChecker struct {
 	positions *token.FileSet
 	done      map[string]bool // a file is in several packages where it has tests
 	records   []record
+	// localFields are those of the unnamed structs inside functions.
+	localFields map[place]bool
 	// The go command may see the folder linked under the name link.
 	link, linked string
 	// The defined types that can take part in `implements`.
@@ -79,6 +81,7 @@ func (c *goChecker) checkPackage(pkg *packages.Package) {
 		}
 		c.done[file] = true
 		c.records = append(c.records, record{Kind: compiled, File: file})
+		c.checkFields(pkg.TypesInfo, file, syntax)
 		for _, spec := range syntax.Imports {
 			c.checkImport(pkg, file, spec)
 		}

@@ -20,13 +20,14 @@ import (
 // askGo type-checks each module of the tree, with its tests, for the host's
 // platform. Cgo is off, since it would replace files with generated ones.
 func askGo(ctx context.Context, t tree) ([]record, error) {
-	c := goChecker{tree: t, positions: token.NewFileSet(), done: map[string]bool{}}
+	c := goChecker{tree: t, positions: token.NewFileSet(), done: map[string]bool{}, localFields: map[place]bool{}}
 	for _, module := range goModules(t) {
 		if err := c.checkModule(ctx, filepath.Join(t.root, module)); err != nil {
 			return nil, err
 		}
 	}
 	c.checkImplements()
+	c.excuseLocalFields()
 	return c.records, nil
 }
 

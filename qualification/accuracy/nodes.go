@@ -85,7 +85,9 @@ func (x *nodeIndex) find(p place) (id string, ok bool) {
 			return node.ID, true
 		}
 	}
-	return fmt.Sprintf("%s:%d %s", p.File, p.Line, p.Name), false
+	return p.String(), false
 }
+
+func (p place) String() string { return fmt.Sprintf("%s:%d %s", p.File, p.Line, p.Name) }
 
 func distance(node *graphdoc.Node, p place) int { return max(node.Line-p.Line, p.Line-node.Line) }

@@ -70,7 +70,7 @@ const leftOut = "left_out"
 // A site with no To that is neither Outside nor Undecided has no target, as a
 // call of a parameter has none: a link for it is an error.
 type record struct {
-	// Kind is "file", or a relation: calls, imports, extends or implements.
+	// Kind is "file", or a relation: calls, imports, extends, implements, field_read or field_write.
 	Kind string `json:"kind"`
 	// File and Line locate the site; for a call, the callee's name. EndLine is for
 	// a site that the graph may place on any of several lines.
@@ -84,7 +84,7 @@ type record struct {
 	// To lists the targets inside the tree. Each makes a pair with From.
 	To []place `json:"to,omitempty"`
 	// Optional pairs are right if linked, but don't count toward recall: calls of
-	// module-level variables and constants.
+	// module-level variables and constants, and uses of a local type's fields.
 	Optional  bool `json:"optional,omitempty"`
 	Outside   bool `json:"outside,omitempty"`   // a target lies outside the tree
 	Undecided bool `json:"undecided,omitempty"` // the oracle can't tell

@@ -16,6 +16,7 @@ type Report struct {
 }
 
 // A Score counts the distinct (source, target) pairs of one relation in one language.
+// For field_read and field_write, the source is a line.
 type Score struct {
 	Language string `json:"language"`
 	Relation string `json:"relation"`
@@ -39,6 +40,8 @@ type Apart struct {
 	UndecidedSites  int `json:"undecided_sites"`  // that the oracle can't decide
 	UndecidedLinks  int `json:"undecided_links"`  // at such sites
 	UncompiledLinks int `json:"uncompiled_links"` // from or to files that it didn't compile
+	// LocalFieldSites use a field of an unnamed type inside a function, which is no node, as a local is none.
+	LocalFieldSites int `json:"local_field_sites,omitempty"`
 }
 
 // A Cause is a kind of error or miss.

@@ -60,9 +60,10 @@ func score(nodes *nodeIndex, links []graphdoc.Link, languages []string, records 
 	for _, p := range sortedPairs(s.expected) {
 		s.judgeExpectation(p, claims[p] != nil)
 	}
+	s.scoreFields(links, records)
 	var scores []Score
 	for _, language := range languages {
-		for _, relation := range scoredRelations() {
+		for _, relation := range append(scoredRelations(), fieldRead, fieldWrite) {
 			if found := s.scores[[2]string{language, relation}]; found != nil {
 				found.finish()
 				scores = append(scores, *found)
@@ -112,7 +113,7 @@ func (s *scorer) expect(r *record) {
 		return
 	}
 	tally := s.scoreOf(r.File, r.Kind)
-	if tally == nil {
+	if tally == nil || r.usesField() {
 		return
 	}
 	if r.Undecided {

@@ -66,7 +66,7 @@ func TestEveryPairIsCountedOnce(t *testing.T) {
 		callLink("a#A.run", "a#main", 22),
 	}
 	got := score(indexNodes(nodes), links, []string{"toy"}, records, 1)[0]
-	if got.Right != 2 || got.Claimed != 6 || got.Found != 1 || got.Expected != 3 || got.Apart != (Apart{1, 1, 1}) {
+	if got.Right != 2 || got.Claimed != 6 || got.Found != 1 || got.Expected != 3 || got.Apart != (Apart{UndecidedSites: 1, UndecidedLinks: 1, UncompiledLinks: 1}) {
 		t.Errorf("got %+v", got)
 	}
 	wantErrors := map[string]int{

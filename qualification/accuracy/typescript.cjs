@@ -121,6 +121,51 @@ function textOf(name) {
   return `[${source.startsWith("Symbol.") ? source : source.slice(source.lastIndexOf(".") + 1)}]`;
 }
 
+/**
+ * Reports whether a declaration is a field of a class, an interface, an enum or an object type. An object literal has none.
+ * @param {TS.Declaration} node
+ */
+function isField(node) {
+  if (ts.isEnumMember(node) || ts.isJSDocPropertyTag(node) || ts.isParameterPropertyDeclaration(node, node.parent)) return true;
+  if (ts.isPropertySignature(node) || ts.isPropertyDeclaration(node)) {
+    const value = valueOf(node);
+    return !isMethodProperty(node) && !(value && (ts.isArrowFunction(value) || ts.isFunctionExpression(value)));
+  }
+  const target = ts.isBinaryExpression(node) ? node.left : node;
+  const isOnThis = ts.isPropertyAccessExpression(target) && target.expression.kind === ts.SyntaxKind.ThisKeyword;
+  return isOnThis && !isLiteralCallable(valueOf(node));
+}
+
+/**
+ * Returns the qualified name of a field of an object type, or "" if no type or top-level variable names that.
+ * @param {TS.Node} field
+ */
+function nameThroughOwner(field) {
+  const names = [];
+  for (let node = field; !ts.isSourceFile(node) && !ts.isFunctionLike(node) && !ts.isBlock(node); node = node.parent) {
+    const { name } = /** @type {TS.NamedDeclaration} */ (node);
+    if (ts.isTypeParameterDeclaration(node)) continue;
+    if (name && !ts.isObjectBindingPattern(name) && !ts.isArrayBindingPattern(name)) names.unshift(textOf(name));
+    if (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node) || ts.isClassLike(node)) return names.join(".");
+    if (ts.isVariableDeclaration(node)) return ts.isIdentifier(node.name) && !ts.findAncestor(node, ts.isFunctionLike) ? names.join(".") : "";
+  }
+  return "";
+}
+
+/**
+ * Says whether a member is read, written or both.
+ * @param {TS.Node} node
+ * @returns {string[]}
+ */
+function accessOf(node) {
+  const { parent } = node;
+  if (ts.isParenthesizedExpression(parent) || ts.isNonNullExpression(parent)) return accessOf(parent);
+  const steps = [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken];
+  if ((ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) && steps.includes(parent.operator)) return ["field_read", "field_write"];
+  if (!(/** @type {any} */ (ts).isAssignmentTarget(node))) return ["field_read"];
+  return ts.isBinaryExpression(parent) && !isAssignment(parent) ? ["field_read", "field_write"] : ["field_write"];
+}
+
 /** Asks the checker about the files of one program. */
 class Oracle {
   /** @param {TS.Program} program */
@@ -399,6 +444,73 @@ class Oracle {
     return undefined;
   }
 
+  /**
+   * Returns the properties of a name that a value of some type may have.
+   * @param {TS.Type | undefined} type
+   * @param {string} name
+   * @param {TS.Node} [literal] the object literal or the attributes, whose discriminants rule out some of a union
+   */
+  propertiesOf(type, name, literal) {
+    if (!type) return [];
+    const whole = this.checker.getNonNullableType(type);
+    let parts = whole.isUnion() ? whole.types : [whole];
+    const fitting = literal && parts.filter((part) => !(/** @type {any} */ (this.checker).isTypeInvalidDueToUnionDiscriminant(part, literal)));
+    if (fitting?.length) parts = fitting;
+    return parts.flatMap((part) => this.checker.getApparentType(part).getProperty(name)?.declarations ?? []);
+  }
+
+  /**
+   * Returns the name, the declarations and the accesses of a node that names a property.
+   * @param {TS.Node} node
+   * @returns {{name: TS.Node, found: TS.Declaration[], kinds: string[], cause: string} | undefined}
+   */
+  propertyUse(node) {
+    const { checker } = this;
+    const named = (/** @type {TS.Node} */ name, /** @type {string[]} */ kinds, /** @type {string} */ cause) => {
+      return { name, found: this.declarationsOf(checker.getSymbolAtLocation(name)), kinds, cause };
+    };
+    if (ts.isPropertyAccessExpression(node)) return named(node.name, accessOf(node), this.shapeOf(node).replace(/^\w+/, "field"));
+    if (ts.isElementAccessExpression(node) && ts.isStringLiteralLike(node.argumentExpression)) return named(node.argumentExpression, accessOf(node), "quoted name");
+    if (ts.isQualifiedName(node)) return named(node.right, ["field_read"], "in a type");
+    if (ts.isIndexedAccessTypeNode(node) && ts.isLiteralTypeNode(node.indexType) && ts.isStringLiteral(node.indexType.literal)) {
+      return named(node.indexType.literal, ["field_read"], "in a type");
+    }
+    if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken) {
+      const name = node.propertyName ?? node.name;
+      return { name, found: this.propertiesOf(checker.getTypeAtLocation(node.parent), textOf(name)), kinds: ["field_read"], cause: "destructuring" };
+    }
+    const isKey = ts.isPropertyAssignment(node) || ts.isShorthandPropertyAssignment(node) || ((ts.isMethodDeclaration(node) || ts.isAccessor(node)) && ts.isObjectLiteralExpression(node.parent));
+    if (isKey && /** @type {any} */ (ts).isAssignmentTarget(node.parent)) {
+      const source = checker.getTypeOfAssignmentPattern(/** @type {TS.ObjectLiteralExpression} */ (node.parent));
+      return { name: node.name, found: this.propertiesOf(source, textOf(node.name)), kinds: ["field_read"], cause: "destructuring" };
+    }
+    if (isKey || (ts.isJsxAttribute(node) && ts.isIdentifier(node.name))) {
+      const literal = /** @type {TS.Expression} */ (node.parent);
+      // A generic call may expect the literal's own type.
+      const found = this.propertiesOf(checker.getContextualType(literal), textOf(node.name), literal).filter((d) => d !== node);
+      return { name: node.name, found, kinds: ["field_write"], cause: isKey ? "key of a literal" : "attribute" };
+    }
+    return undefined;
+  }
+
+  /**
+   * Returns the records of a node that may read or write a field.
+   * @param {TS.Node} node
+   */
+  fieldSites(node) {
+    const use = this.propertyUse(node);
+    if (!use) return [];
+    const site = { line: lineOf(use.name), name: textOf(use.name), cause: use.cause };
+    const fields = use.found.filter((d) => isField(d) && scanned.has(pathOf(d.getSourceFile())));
+    /** @type {object[]} */
+    const targets = fields.map((d) => {
+      const qualified = ts.isTypeLiteralNode(d.parent) ? nameThroughOwner(d) : undefined;
+      return { to: [{ ...this.place(ts.getNameOfDeclaration(d) ?? d, site.name), qualified }], optional: qualified === "" };
+    });
+    if (fields.length === 0) targets.push({ undecided: use.found.length === 0 });
+    return use.kinds.flatMap((kind) => targets.map((target) => ({ kind, ...site, ...target })));
+  }
+
   /** @param {TS.SourceFile} source */
   records(source) {
     const file = pathOf(source);
@@ -408,7 +520,7 @@ class Oracle {
     const stack = [source];
     for (let node; (node = stack.pop()); ) {
       const record = this.site(node);
-      if (record) lines.push(JSON.stringify({ file, ...record }));
+      for (const each of [...(record ? [record] : []), ...this.fieldSites(node)]) lines.push(JSON.stringify({ file, ...each }));
       /** @type {TS.Node[]} */
       const children = hasDocTypes ? [...(/** @type {any} */ (node).jsDoc ?? [])] : [];
       ts.forEachChild(node, (child) => void children.push(child));

@@ -20,7 +20,7 @@ func (x *extractor) expression(n *node) facts.ExprID {
 	case "call_expression":
 		return x.call(n)
 	case "field_expression":
-		return x.field(n)
+		return x.usedField(n)
 	case "new_expression", "compound_literal_expression":
 		return x.creation(n)
 	case "this":
@@ -47,14 +47,14 @@ func (x *extractor) expression(n *node) facts.ExprID {
 		return x.operator(x.expression(n.First()), "operator[]")
 	case "binary_expression":
 		return x.binary(n)
-	case "assignment_expression", "update_expression", "unary_expression":
-		if values := x.arguments(n); kind == "unary_expression" && len(values) > 0 {
+	case "assignment_expression", "update_expression":
+		return x.assignment(n)
+	case "unary_expression":
+		if values := x.arguments(n); len(values) > 0 {
 			if first := x.Text(n)[0]; first == '!' || first == 'n' {
 				return x.primitive("bool")
 			}
 			return x.Custom(opSigned, values[0])
-		} else if len(values) > 0 {
-			return x.Value(values[0])
 		}
 	case "conditional_expression":
 		if values := x.arguments(n); len(values) == 3 {
@@ -69,6 +69,8 @@ func (x *extractor) expression(n *node) facts.ExprID {
 	case "sizeof_expression":
 		x.arguments(n)
 		return x.primitive("size_t")
+	case "initializer_list":
+		x.braced(n, facts.Unknown)
 	case "number_literal", "char_literal", "true", "false", "null", "string_literal", "raw_string_literal", "concatenated_string":
 		return x.literal(kind, x.Text(n))
 	default:
@@ -119,9 +121,6 @@ func (x *extractor) arguments(list *node) (values []facts.ExprID) {
 }
 
 func (x *extractor) operator(operand facts.ExprID, member string) facts.ExprID {
-	if !x.source.IsCPP {
-		return facts.Unknown
-	}
 	return x.Custom(opOperator, operand, x.text(member))
 }
 
@@ -141,7 +140,7 @@ func (x *extractor) binary(n *node) facts.ExprID {
 
 func (x *extractor) field(n *node) facts.ExprID {
 	object, member := x.expression(n.First()), n.Last()
-	if !x.source.IsCPP || n.First() == member {
+	if n.First() == member {
 		object = facts.Unknown
 	} else if strings.Contains(x.Tree.Source[n.First().End():member.Start()], "->") {
 		object = x.Custom(opArrow, object)
@@ -171,7 +170,7 @@ func (x *extractor) call(n *node) facts.ExprID {
 		}
 		callee = x.name(function, 0)
 	case "field_expression":
-		name, callee = x.lastName(function.Last()), x.field(function)
+		name, callee = x.lastName(function.Last()), x.calledField(function)
 	default:
 		name, callee = list, x.Value(x.expression(function))
 	}
@@ -180,6 +179,9 @@ func (x *extractor) call(n *node) facts.ExprID {
 	}
 	call := x.Call(callee, 0, x.arguments(list)...)
 	x.site(name, callee, call)
+	if !x.source.IsCPP { // it has no overloads, so its arguments are not kept, and any will do
+		return x.Call(callee, 0, x.Spread(facts.Unknown))
+	}
 	return call
 }
 
@@ -189,7 +191,9 @@ func (x *extractor) creation(n *node) facts.ExprID {
 	t := x.typeOf(written, facts.UsesType)
 	x.construct(written, x.lastName(written), t)
 	for c := range n.Children() {
-		if c != written {
+		if x.Kind(c) == "initializer_list" {
+			x.braced(c, t)
+		} else if c != written {
 			x.expression(c)
 		}
 	}

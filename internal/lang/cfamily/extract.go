@@ -118,7 +118,9 @@ func extract(text []byte, dialect preproc.Dialect, isHeader bool) *facts.File {
 				}
 				ref.From = definition
 			}
+			mark := x.NextRef()
 			x.Refer(ref.Kind, ref.From, ref.Target, int(ref.Line))
+			x.Stores(mark, ref.Access)
 		}
 	})
 }
@@ -192,10 +194,18 @@ func (x *extractor) define(d facts.Decl, n *node, end int, qualifier string) fac
 		d.Visibility = facts.Private
 	}
 	id := x.Declare(d)
-	if d.Kind <= facts.Constant {
-		start := x.startOfLine(n.Start())
-		x.Describe(id, strings.TrimRight(strings.ToValidUTF8(x.original[start:min(max(start, end), start+maxDescribed)], ""), " \t\n;=:{"), x.docAbove(start))
+	if d.Kind > facts.Field {
+		return id
 	}
+	start := x.startOfLine(n.Start())
+	x.decorate(id, start, end)
+	signature := strings.TrimRight(strings.ToValidUTF8(x.original[start:min(max(start, end), start+maxDescribed)], ""), " \t\n;=:{")
+	if d.Kind != facts.Field {
+		x.Describe(id, signature, x.docAbove(start))
+		return id
+	}
+	signature, _, _ = strings.Cut(signature, "=") // the initialiser of an earlier field in the same declaration
+	x.ShowField(id, facts.FieldNode{Visibility: d.Visibility, Line: d.Line, EndLine: d.EndLine, Signature: signature, Doc: x.docAbove(start)})
 	return id
 }
 

@@ -20,8 +20,7 @@ func (x *extractor) statement(n *node) {
 		x.rangeLoop(n)
 		return
 	case "field_initializer":
-		x.notCalled(x.lastName(n.First()))
-		x.arguments(n.Last())
+		x.initialisedMember(n)
 		return
 	case "expression_statement", "return_statement", "else_clause", "case_statement", "labeled_statement", "do_statement",
 		"try_statement", "condition_clause", "init_statement", "field_initializer_list", "attributed_statement", "ERROR":
@@ -83,7 +82,7 @@ func (x *extractor) initialise(s *specifiers, d declared, t facts.ExprID) facts.
 	}
 	value := facts.Unknown
 	if kind == "argument_list" || kind == "initializer_list" {
-		if args := x.arguments(d.value); len(args) == 1 {
+		if args := x.braced(d.value, t); len(args) == 1 {
 			value = args[0]
 		}
 	} else {

@@ -59,9 +59,6 @@ func (x *extractor) declarator(n *node, t facts.ExprID) declared {
 }
 
 func (x *extractor) pointer(to facts.ExprID) facts.ExprID {
-	if !x.typed {
-		return facts.Unknown
-	}
 	return x.Instance(x.Builtin(pointerType, facts.AsType), to)
 }
 

@@ -67,7 +67,19 @@ func (c *checker) mapMember(m *mapping, env *eval.Env, name string) []eval.Meani
 	if d.Is(lower.Copies) {
 		return slices.Clip(c.Member(value, name, 0))
 	}
-	return eval.Just(value)
+	return []eval.Meaning{{Syms: c.fieldsBehind(m.keys, name), Type: value}}
+}
+
+// fieldsBehind returns the field of T that a mapping over `keyof T` gives another type.
+func (c *checker) fieldsBehind(keys *eval.Type, name string) (fields []eval.Symbol) {
+	if keys.Kind == eval.Deferred && keys.Text == lower.OpKeyof {
+		for _, m := range c.Member(keys.Args[0], name, 0) {
+			if len(m.Syms) > 0 && m.Syms[0].FieldID() != "" {
+				fields = append(fields, m.Syms[0])
+			}
+		}
+	}
+	return fields
 }
 
 func (c *checker) stringLiteral(text string) *eval.Type {

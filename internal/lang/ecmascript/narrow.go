@@ -19,6 +19,17 @@ func (c *checker) narrow(t *eval.Type, test string, holds bool, arg func(int) *e
 	}
 	isUnion := whole.Kind == eval.Union
 	switch {
+	case test == lower.OpEquals && whole.Kind == eval.Intersection: // as in (A | B) & Extra
+		parts := slices.Clone(whole.Args)
+		for i, part := range parts {
+			if part.Kind == eval.Union {
+				parts[i] = c.narrow(part, test, holds, arg)
+			}
+		}
+		if slices.Equal(parts, whole.Args) {
+			return t
+		}
+		return eval.IntersectionOf(parts...)
 	case test == lower.OpInstanceof && (holds || isUnion):
 		return c.narrowTo(whole, c.Instance(arg(0)), holds, true)
 	case test == lower.OpGuard && (holds || isUnion):

@@ -21,9 +21,12 @@ func (s Symbol) FieldID() string {
 // linkFields links a use or a call to the fields that it names. It reports whether that is all there is to link.
 func (e *Evaluator) linkFields(ref facts.Ref) (done bool) {
 	named := ref.Target
-	if ref.Kind == facts.Calls {
-		named = e.own.Facts.Expr(named).X
-	} else if ref.Kind != facts.UsesValue {
+	switch x := e.own.Facts.Expr(named); {
+	case ref.Kind == facts.Calls:
+		named = x.X
+	case ref.Kind == facts.UsesValue:
+	case ref.Kind <= facts.UsesType && x.Op == facts.OpMember && e.traits.Structural: // an enum's member can be a type
+	default:
 		return false
 	}
 	meanings := e.Meanings(e.own, named)
@@ -52,7 +55,7 @@ func (e *Evaluator) linkFields(ref facts.Ref) (done bool) {
 
 	link := graphdoc.Link{Source: e.fragment.owner(ref.From).NodeID(), Relation: graphdoc.References, Confidence: graphdoc.Extracted}
 	switch {
-	case len(fields)+others > 1 && !e.isOneSlot(named):
+	case len(fields)+others > 1 && (!e.isOneSlot(named) || e.traits.Merges && len(meanings) > 1):
 		link.Confidence = graphdoc.Ambiguous
 	case unknown:
 		link.Confidence, link.Rule = graphdoc.Inferred, ruleKnownPart
@@ -77,6 +80,50 @@ func (e *Evaluator) linkFields(ref facts.Ref) (done bool) {
 func (e *Evaluator) isOneSlot(named facts.ExprID) bool {
 	x := e.own.Facts.Expr(named)
 	return e.traits.SharesFields && x.Op == facts.OpMember && len(e.Widen(e.Type(e.own, x.X)).Parts()) == 1
+}
+
+// withMergedFields adds to a field of an intersection its namesakes in the other parts, where
+// declarations add up. As in Base & {kind: "a"}, it is all of them, and of all their types.
+func (e *Evaluator) withMergedFields(found []Meaning, parts []*Type, lookUp func(*Type) []Meaning) []Meaning {
+	if !e.traits.Merges || len(found) == 0 || !found[0].isField() {
+		return found
+	}
+	var namesakes []Symbol
+	var types []*Type
+	for _, part := range parts {
+		others := lookUp(part)
+		for _, other := range others {
+			isKnown := func(m Meaning) bool { return m.isField() && m.Syms[0] == other.Syms[0] }
+			if !other.isField() || slices.ContainsFunc(found, isKnown) || slices.Contains(namesakes, other.Syms[0]) {
+				continue
+			}
+			if namesakes = append(namesakes, other.Syms...); len(found) == 1 && len(others) == 1 {
+				types = append(types, e.typeOfMeaning(other))
+			}
+		}
+	}
+	if len(namesakes) == 0 {
+		return found
+	}
+	found = slices.Clone(found)
+	found[0] = Meaning{Syms: slices.Concat(found[0].Syms, namesakes), Type: narrowest(slices.Insert(types, 0, e.typeOfMeaning(found[0])))}
+	return found
+}
+
+func (m Meaning) isField() bool { return len(m.Syms) > 0 && m.Syms[0].FieldID() != "" }
+
+// narrowest returns a type that is all of several. It keeps a literal or a union as it is, for a test to narrow.
+func narrowest(types []*Type) *Type {
+	types = slices.DeleteFunc(types, func(t *Type) bool { return t == Unknown })
+	switch at := slices.IndexFunc(types, func(t *Type) bool { return t.Kind == Literal }); {
+	case at >= 0:
+		return types[at]
+	case len(types) == 0:
+		return Unknown
+	case slices.ContainsFunc(types, func(t *Type) bool { return t.Kind == Union }):
+		return types[0]
+	}
+	return IntersectionOf(types...)
 }
 
 // isSetterOf recognises the accessor that a compiler writes for a field.

@@ -35,7 +35,8 @@ func (e *Evaluator) memberOf(t, receiver *Type, name string, mode facts.Mode) []
 		}
 		return found
 	case Intersection:
-		return firstDeclared(t.Args, func(part *Type) []Meaning { return e.memberOf(part, receiver, name, mode) })
+		lookUp := func(part *Type) []Meaning { return e.memberOf(part, receiver, name, mode) }
+		return e.withMergedFields(firstDeclared(t.Args, lookUp), t.Args, lookUp)
 	case Literal, Self, Param:
 		return e.memberOf(e.Widen(t), receiver, name, mode)
 	case Super:

@@ -23,7 +23,7 @@ func (e *Evaluator) visit(ref facts.Ref) {
 	switch {
 	case e.calls.Unresolved == before.Unresolved+1:
 		e.traceUnresolved(ref, named)
-	case e.fragment.sites > 0, ref.Kind.IsImport(), ref.Kind >= facts.Declares:
+	case e.fragment.sites > 0, ref.Kind.IsImport(), ref.Kind >= facts.Declares, ref.Access&facts.OnlyField != 0:
 	case ref.Kind != facts.Calls || e.calls.External > before.External:
 		e.linkOutsideMeanings(ref, named)
 	}
@@ -72,7 +72,7 @@ func (e *Evaluator) isQualifier(id facts.ExprID) bool {
 		*q = make(qualifiers, file.ExprCount())
 		for i := range *q {
 			x := file.Expr(facts.ExprID(i))
-			if x.Op != facts.OpMember {
+			if x.Op != facts.OpMember || x.Mode&facts.AsArgument != 0 {
 				continue
 			}
 			(*q)[x.X] = true

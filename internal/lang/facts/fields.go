@@ -92,15 +92,15 @@ func assignFieldSymbols(decls []Decl) {
 			continue
 		}
 		owner, label := fieldOwner(decls, d)
-		if owner == Root || d.Kind != Field || n.Name == "" || n.Name == "_" {
+		if owner == Root || d.Symbol != "" || n.Name == "" || n.Name == "_" {
 			d.Field = nil
 			continue
 		}
 		if taken == nil {
 			taken, shown = takenNames(decls), map[owned]string{}
 		}
-		if n.Label = label; decls[d.Parent].Kind == Class {
-			owner = d.Parent // two unnamed classes in one function share nothing
+		if n.Label = label; decls[d.Parent].Kind != Interface {
+			owner = d.Parent // only the cases of a union share a field, and two unnamed classes don't
 		}
 		if n.Symbol, n.Repeated = shown[owned{owner, label}]; n.Repeated {
 			continue

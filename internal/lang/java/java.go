@@ -42,7 +42,7 @@ var Rules = sync.OnceValue(func() *nominal.Rules {
 // Languages returns Java.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name: "java", Dialect: "java", Version: "7",
+		Name: "java", Dialect: "java", Version: "8",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract, IsTest: jvm.IsTest, Rules: Rules(), Project: jvm.Project(),
 	}}

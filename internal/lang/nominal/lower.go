@@ -170,7 +170,9 @@ func (l *Lowering) Use(kind facts.RefKind, target facts.ExprID, n *lowering.Node
 func (l *Lowering) Variable(name string, n *lowering.Node) facts.ExprID {
 	if local, _ := l.Locals.Lookup(name); local != facts.None {
 		if home, _ := l.homes.Lookup(name); home != l.Heir {
-			return l.Custom(opCaptured, local, l.Member(l.Self(l.Heir), name, Read|l.Style))
+			inherited := l.Member(l.Self(l.Heir), name, Read|l.Style)
+			l.ReferField(0, l.Owner, inherited, n.Line())
+			return l.Custom(opCaptured, local, inherited)
 		}
 		return local
 	}

@@ -52,6 +52,7 @@ type Excerpt struct {
 // Context answers `compass context`. Its text stays within the budget.
 func (g *Graph) Context(text string, budget, limit int) *Context {
 	q := parseQuestion(text)
+	q.skipsFields = true
 	matches := g.relevant(text, q)
 	answer := &Context{Question: text, Budget: budget, Links: []Hop{}, Related: []Symbol{}}
 	answer.List = List[Excerpt]{Results: []Excerpt{}, Total: len(matches), Truncated: true}
@@ -174,7 +175,7 @@ func (g *Graph) outline(n Node) (lines []int) {
 	}
 	own, done := g.index.Brief(n), 0
 	for member, end := g.index.Siblings(n); member < end; member++ {
-		if b := g.index.Brief(member); member != n && b.Line > max(own.Line, done) && b.EndLine <= own.EndLine && b.EndLine > b.Line {
+		if b := g.index.Brief(member); member != n && b.Line > max(own.Line, done) && b.EndLine <= own.EndLine && b.EndLine > b.Line && !g.isField(member) {
 			lines, done = append(lines, b.Line), b.EndLine
 		}
 	}

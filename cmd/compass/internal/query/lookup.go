@@ -129,12 +129,20 @@ func (g *Graph) atRootPath(name string) (Node, bool) {
 }
 
 func (g *Graph) innermost(file Node, line int) Node {
-	best := file
+	best, field := file, noNode
 	_, end := g.index.Siblings(file)
 	for n, size := file+1, g.index.Brief(file).EndLine; n < end; n++ {
-		if b := g.index.Brief(n); b.Line <= line && line <= b.EndLine && b.EndLine-b.Line <= size {
+		switch b := g.index.Brief(n); {
+		case line < b.Line || b.EndLine < line:
+		case g.isField(n):
+			field = n
+		case b.EndLine-b.Line <= size:
 			best, size = n, b.EndLine-b.Line
 		}
+	}
+	// A line that also opens a type, or assigns to the field in a method, means that.
+	if field != noNode && !isCallable(g.index.Traits(best).Kind) && g.index.Brief(best).Line < line {
+		return field
 	}
 	return best
 }
@@ -152,16 +160,16 @@ func (g *Graph) named(name string) (matches []Node) {
 	}
 	// A name can itself hold punctuation, as a file's does, or #private.
 	last := wanted[len(wanted)-1]
-	names := []string{last, "#" + last, path.Base(filepath.ToSlash(name)), name}
+	names := []string{last, "#" + last, "@" + last, path.Base(filepath.ToSlash(name)), name}
 	slices.Sort(names)
-	best := noFit
+	best := 0
 	for _, own := range slices.Compact(names) {
 		for n := range g.index.Named(own) {
-			fit := fitOf(wanted, g.index.Symbol(n))
+			fit := rankOf(wanted, g.index.Symbol(n))
 			if fit > best {
 				best, matches = fit, nil
 			}
-			if fit == best && fit != noFit {
+			if fit == best && fit > 0 {
 				matches = append(matches, n)
 			}
 		}
@@ -182,6 +190,24 @@ const (
 	exact            // they are the last of those
 	whole            // they are its qualified name, or that and its module
 )
+
+// rankOf is 0 where a name doesn't fit. Fields share their names with much else, so a field ranks just
+// below another symbol that fits as well, and for a bare name below an outside package too.
+func rankOf(wanted []string, s index.Symbol) int {
+	if s.Kind != graphdoc.Field {
+		return 2 * int(fitOf(wanted, s))
+	}
+	if !strings.HasPrefix(wanted[len(wanted)-1], "@") { // Ruby's @name also goes by name
+		s.Label = strings.Replace(s.Label, ".@", ".", 1)
+	}
+	fit := fitOf(wanted, s)
+	if len(wanted) == 1 {
+		fit = min(fit, placeholder)
+	}
+	return max(2*int(fit)-1, 0)
+}
+
+func (g *Graph) isField(n Node) bool { return g.index.Traits(n).Kind == graphdoc.Field }
 
 func fitOf(wanted []string, s index.Symbol) fit {
 	if graphdoc.IsOutsideSymbol(s.ID) {

@@ -17,6 +17,8 @@ type question struct {
 	prose bool // it had filler words, so it is a sentence and not a name
 	terms []index.Term
 	forms [][]form // for each term
+	// skipsFields leaves fields out, for a reader who is shown their types.
+	skipsFields bool
 	// rarity has a weight for each word, once the graph has been searched for them.
 	rarity []float64
 	// missing has the words that no node has.

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/graph/index"
 )
 
@@ -50,6 +51,9 @@ func (g *Graph) rank(q *question) []match {
 	frequency := make([]int, len(q.words))
 	file, inNames := noNode, uint32(0)
 	g.index.Match(q.terms, func(n Node, hits []index.Hit, nameWords int) {
+		if q.skipsFields && g.isField(n) {
+			return
+		}
 		kept = append(kept, hits...)
 		c := candidate{node: n, nameWords: nameWords, own: kept[len(kept)-len(hits):]}
 		if first := g.fileOf(n); first != file {
@@ -139,7 +143,7 @@ func (g *Graph) prior(n Node, wantTests bool) float64 {
 		if b := g.index.Brief(n); b.Line == b.EndLine {
 			prior = 0.8 // a longer one is often a function
 		}
-	case kindExternal:
+	case kindExternal, graphdoc.Field:
 		prior = 0.5
 	}
 	if t.Test && !wantTests {

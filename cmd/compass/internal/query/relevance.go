@@ -102,7 +102,9 @@ func (g *Graph) shortlist(text string, q *question) []match {
 			scores[n] += best / math.Sqrt(float64(len(named)))
 			if kind := g.index.Traits(n).Kind; !isSymbol(kind) && len(named) == 1 {
 				for _, member := range g.withContents(n)[1:] {
-					scores[member] += best / 2
+					if !g.isField(member) {
+						scores[member] += best / 2
+					}
 				}
 			}
 		}
@@ -143,7 +145,7 @@ func (g *Graph) worth(n Node, q *question) float64 {
 func (g *Graph) neighbours(nodes []Node) map[Node][]Node {
 	around := make(map[Node][]Node, len(nodes))
 	add := func(e edge, n, other Node) {
-		if e.Relation != graphdoc.Imports && other != n && isSymbol(g.index.Traits(other).Kind) {
+		if e.Relation != graphdoc.Imports && other != n && isSymbol(g.index.Traits(other).Kind) && !g.isField(other) {
 			around[n] = append(around[n], other)
 		}
 	}

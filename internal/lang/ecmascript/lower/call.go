@@ -171,12 +171,15 @@ func (l *lowerer) element(n *node) {
 			l.discard(value)
 		}
 	}
+	keys := l.keysOf(props)
+	defer keys.finish()
 	for attribute := range operands(opening) {
 		if attribute.Kind() == js.JSXAttribute {
-			if props != facts.None {
-				l.referField(facts.Written, props, l.text(attribute.First()), attribute)
+			name, value := l.text(attribute.First()), attribute.First().Next()
+			if keys.set(name, attribute); value.Kind() == js.String {
+				keys.choose(name, value, l.literal(value))
 			}
-			give(l.text(attribute.First()), attribute.First().Next())
+			give(name, value)
 		} else if attribute.Kind() == js.JSXExpression {
 			l.discard(attribute)
 		}

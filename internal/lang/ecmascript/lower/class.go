@@ -291,7 +291,7 @@ func (l *lowerer) enum(n *node, h head) {
 		d.Type = l.b.Literal(l.instance(id), d.Name)
 		l.showProperty(l.b.Declare(d), member, key)
 		d.Kind, d.Flags = facts.Type, facts.Static|facts.NoNode|facts.Transparent
-		l.b.Declare(d)
+		l.showProperty(l.b.Declare(d), member, key)
 		l.bind(values, d.Name, d.Type)
 	}
 	l.close(outerScope)

@@ -80,3 +80,45 @@ func (l *lowerer) stores(target *node, mark int, access facts.Access) {
 	}
 	l.b.Stores(mark, access)
 }
+
+// A literalKeys records the fields that the keys of an object literal, or the attributes of
+// a component, set. Where a union is expected, a key such as kind: "round" tells which case is meant.
+type literalKeys struct {
+	l *lowerer
+	// wanted is None where nothing is expected. Chosen is bound to it once all keys are seen.
+	wanted, chosen exprID
+	choices        int
+}
+
+// maxChoices is how many keys are asked which case of a union they mean. They usually come first.
+const maxChoices = 4
+
+func (l *lowerer) keysOf(wanted exprID) literalKeys {
+	if wanted == facts.None {
+		return literalKeys{}
+	}
+	return literalKeys{l: l, wanted: wanted, chosen: l.b.Reserve()}
+}
+
+func (k *literalKeys) set(name string, at *node) {
+	if k.wanted != facts.None {
+		k.l.referField(facts.Written, k.chosen, name, at)
+	}
+}
+
+// choose rules out the cases that a key's value, lowered to x, doesn't fit.
+func (k *literalKeys) choose(name string, value *node, x exprID) {
+	switch bare(value).Kind() {
+	case js.String, js.Boolean, js.Identifier, js.Member, js.As:
+		if k.wanted > facts.Unknown && x > facts.Unknown && k.choices < maxChoices {
+			k.wanted = k.l.b.Custom(OpEquals, k.wanted, k.l.b.Literal(k.l.str, name), x)
+			k.choices++
+		}
+	}
+}
+
+func (k *literalKeys) finish() {
+	if k.wanted != facts.None {
+		k.l.b.Bind(k.chosen, k.wanted)
+	}
+}

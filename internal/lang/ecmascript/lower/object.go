@@ -53,7 +53,8 @@ func (l *lowerer) discardProperty(n *node) {
 
 // properties makes those of an object literal members of a holder.
 func (l *lowerer) properties(h holder, n *node, wanted exprID, kind facts.Kind, self receiver) {
-	plain := 0
+	plain, keys := 0, l.keysOf(wanted)
+	defer keys.finish()
 	for property := range operands(n) {
 		key, value := property.Child(js.FieldName), property.Child(js.FieldValue)
 		if property.Kind() == js.Identifier {
@@ -61,8 +62,8 @@ func (l *lowerer) properties(h holder, n *node, wanted exprID, kind facts.Kind, 
 		}
 		l.computedName(key)
 		d := facts.Decl{Name: l.key(key), Kind: kind, Parent: h.decl, Flags: h.flags()}
-		if wanted != facts.None && property.Kind() != js.Spread {
-			l.referField(facts.Written, wanted, d.Name, key)
+		if property.Kind() != js.Spread {
+			keys.set(d.Name, key)
 		}
 		expected := facts.None
 		if wanted != facts.None && (property.Kind() == js.Method || takesContext(value)) {
@@ -90,6 +91,7 @@ func (l *lowerer) properties(h holder, n *node, wanted exprID, kind facts.Kind, 
 			fallthrough
 		default:
 			id = l.field(d, property, value, expected)
+			keys.choose(d.Name, value, max(l.b.Decl(id).Type, l.b.Decl(id).Value))
 		}
 		if wanted != facts.None && l.b.Decl(id).Kind == facts.Method {
 			l.b.Declare(facts.Decl{Name: FulfilsMember, Kind: facts.Field, Parent: id, Type: wanted})
