@@ -120,7 +120,7 @@ func (c *checker) autoImported(from *eval.Unit, wanted use) []eval.Meaning {
 			}
 		}
 		for _, preset := range tool.presets {
-			for _, block := range c.Named(rules{}.Prelude().Root(), lower.ModulePrefix+preset) {
+			for _, block := range c.described(preset) {
 				if found == nil {
 					found = c.Follow(c.Named(block, wanted.name), nil, wanted.mode)
 				}

@@ -11,4 +11,6 @@ func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
 func TestModules(t *testing.T) { casetest.Run(t, "testdata/modules") }
 
+func TestLibraries(t *testing.T) { casetest.Run(t, "testdata/libraries") }
+
 func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", ecmascript.Languages()...) }

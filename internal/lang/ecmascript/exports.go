@@ -20,6 +20,9 @@ func (t tree) Setting(key string) []byte {
 }
 
 func (r rules) Module(e *eval.Evaluator, from *eval.Unit, specifier string, mode facts.Mode) *eval.Type {
+	if from.IsPrelude() {
+		return eval.NamedModule(specifier, nil) // without a name, so that what it re-exports takes the importer's
+	}
 	c := checkerOf(e)
 	if generated := c.nuxtModule(from, specifier); generated != nil {
 		return generated
@@ -55,9 +58,9 @@ func pathWithin(specifier, name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(within, ".js"), "/index")
 }
 
-// ambient returns the `declare module` blocks for a specifier, the prelude's last.
+// ambient returns the `declare module` blocks for a specifier, a library's description last.
 func (c *checker) ambient(specifier string) []eval.Symbol {
-	return append(c.Offered(ambientSpace(), specifier), c.Named(rules{}.Prelude().Root(), lower.ModulePrefix+specifier)...)
+	return append(c.Offered(ambientSpace(), specifier), c.described(specifier)...)
 }
 
 func (r rules) ModuleMember(e *eval.Evaluator, module *eval.Type, name string, mode facts.Mode) []eval.Meaning {

@@ -23,6 +23,9 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 		return c.mappedMember(instance, name)
 	}
 	found := e.InheritedMember(t, receiver, name, mode)
+	if len(found) == 0 && isPiniaStore(t) {
+		found = c.storeMember(t, name)
+	}
 	if isDeclared(found) {
 		return c.inheritedInstead(t, name, found)
 	}
@@ -45,6 +48,9 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 		if indexed := e.InheritedMember(t, receiver, lower.IndexMember, 0); len(indexed) > 0 {
 			return eval.Just(e.TypeOf(indexed))
 		}
+	}
+	if len(found) == 0 && slices.ContainsFunc(e.Ancestors(instance), isOfLibrary) {
+		return eval.Just(eval.Outside)
 	}
 	return found
 }

@@ -71,6 +71,9 @@ func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mo
 	if len(builtin) > 0 {
 		return builtin
 	}
+	if name == "React" {
+		return eval.Just(globalReact())
+	}
 	if name == "globalThis" {
 		return eval.Just(eval.NamedModule("", nil))
 	}

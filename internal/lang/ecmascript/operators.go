@@ -14,6 +14,7 @@ import (
 const (
 	opAwaitEach = lower.Intrinsic + "__AwaitedEach"
 	opValues    = lower.Intrinsic + "__Values"
+	opClass     = lower.Intrinsic + "__Class"
 	opNoInfer   = lower.Intrinsic + "NoInfer"
 )
 
@@ -52,6 +53,8 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 		return c.registered(t, lower.RegisteredDirective, use{operator, arg(0).Text, 0})
 	case lower.OpUnref:
 		t = unref(t)
+	case opClass:
+		t = eval.MetaOf(t)
 	case lower.OpStored:
 		t = c.stored(t)
 	case lower.OpEach:

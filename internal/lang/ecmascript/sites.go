@@ -77,6 +77,7 @@ func (rules) LinkSite(e *eval.Evaluator, ref facts.Ref) bool {
 	}
 	if ref.Kind == facts.Calls {
 		id = x.X
+		c.linkWrapped(ref, x)
 	}
 	renders := x.Op == facts.OpCall && x.Mode&lower.Renders != 0
 	spelled, isName := c.useOf(id)

@@ -60,7 +60,7 @@ func (e *Evaluator) linkFields(ref facts.Ref) (done bool) {
 	case unknown:
 		link.Confidence, link.Rule = graphdoc.Inferred, ruleKnownPart
 	}
-	if ref.Kind == facts.Calls && isSetterOf(nameOf(e.own.Facts, named), meanings[0]) {
+	if ref.Kind == facts.Calls && (isSetterOf(nameOf(e.own.Facts, named), meanings[0]) || e.callsGeneratedSetter(ref, meanings[0])) {
 		ref.Access = facts.Written
 	}
 	for _, link.Target = range fields {
@@ -129,6 +129,16 @@ func narrowest(types []*Type) *Type {
 // isSetterOf recognises the accessor that a compiler writes for a field.
 func isSetterOf(called string, m Meaning) bool {
 	return strings.HasPrefix(called, "set") && len(m.Syms) > 0 && m.Syms[0].Decl().Name != called
+}
+
+// callsGeneratedSetter recognises one of any name, such as a builder's. The rules give it as a Promoted function beside its field.
+func (e *Evaluator) callsGeneratedSetter(call facts.Ref, m Meaning) bool {
+	if m.Type == nil || len(e.own.Facts.Args(e.own.Facts.Expr(call.Target))) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(e.Signatures(m.Type, false), func(s Signature) bool {
+		return s.Sym.Unit != nil && s.Sym.Unit.prelude && s.Sym.Decl().Is(facts.Promoted)
+	})
 }
 
 // fieldOfArgument returns the field that calling a class sets through an argument of some name.

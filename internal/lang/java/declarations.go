@@ -132,7 +132,9 @@ func (x *extractor) class(n *node) {
 		bases = append(bases, x.Instance(named, args...))
 	}
 	x.Decl(id).Bases = bases
+	firstBuilder := len(x.builders)
 	x.classBody(id, superclass, x.Child(n, "parameters"), body)
+	x.generateMembers(id, n, firstBuilder)
 }
 
 func (x *extractor) classBody(id facts.DeclID, superclass facts.ExprID, components, body *node) {
@@ -211,6 +213,7 @@ func (x *extractor) method(n *node) {
 		x.typeOf(thrown, facts.UsesType)
 	}
 	x.TakeArray(id)
+	x.noteBuilder(id, n)
 	x.expr(body, facts.None)
 	x.expr(x.Child(n, "value"), facts.None)
 }

@@ -7,12 +7,13 @@ package java
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"sync"
 
 	sitter "github.com/tree-sitter/tree-sitter-java/bindings/go"
 
 	"github.com/compass-graph/compass/internal/lang"
+	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/lang/jvm"
 	"github.com/compass-graph/compass/internal/lang/lowering"
@@ -21,6 +22,9 @@ import (
 
 //go:embed prelude.txt
 var prelude []byte
+
+//go:embed libraries
+var libraries embed.FS
 
 var grammar = &lowering.Grammar{
 	Language: sitter.Language,
@@ -32,17 +36,22 @@ var grammar = &lowering.Grammar{
 
 // Rules returns Java's, on which the other languages of the JVM build.
 var Rules = sync.OnceValue(func() *nominal.Rules {
-	return &nominal.Rules{
+	rules := &nominal.Rules{
 		Platform: jvm.Platform(), IsTest: jvm.IsTest,
 		Builtins: func() *facts.File { return extract(prelude) },
 		Standard: []string{"java.lang", "java.util", "java.io", "java.nio", "java.net", "java.math", "java.time", "java.text"},
 	}
+	rules.Libraries = &eval.Libraries{
+		Files: libraries, Extract: extract, Rules: rules,
+		Name: func(pkg string) *eval.OutsideName { return eval.NameIn(rules.Platform.Name, pkg, "") },
+	}
+	return rules
 })
 
 // Languages returns Java.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name: "java", Dialect: "java", Version: "8",
+		Name: "java", Dialect: "java", Version: "9",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract, IsTest: jvm.IsTest, Rules: Rules(), Project: jvm.Project(),
 	}}
@@ -53,7 +62,8 @@ type node = lowering.Node
 type extractor struct {
 	*nominal.Lowering
 	// open is the flag of each type, where the file uses a generator of members.
-	open facts.Flags
+	open     facts.Flags
+	builders []builder
 	// superclass names that of the innermost class.
 	superclass facts.ExprID
 	// yielded collects the values of the innermost switch.

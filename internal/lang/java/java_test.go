@@ -53,4 +53,6 @@ func TestCallsPastTheLimitsAreUnresolved(t *testing.T) {
 	}
 }
 
+func TestLibraries(t *testing.T) { casetest.Run(t, "testdata/libraries") }
+
 func FuzzExtract(f *testing.F) { casetest.FuzzExtract(f, "testdata", java.Languages()[0]) }

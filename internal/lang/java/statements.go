@@ -67,7 +67,7 @@ func (x *extractor) children(n *node) {
 
 func (x *extractor) variable(declared, n *node) {
 	name := x.Text(x.Child(n, "name"))
-	if x.Text(declared) == "var" {
+	if x.isInferred(declared) {
 		x.Local(name, x.expr(x.Child(n, "value"), facts.None))
 		return
 	}
@@ -79,7 +79,7 @@ func (x *extractor) variable(declared, n *node) {
 func (x *extractor) forEach(n *node) {
 	defer x.Close(x.Open())
 	element := x.Send(x.Send(x.expr(x.Child(n, "value"), facts.None), "iterator"), "next")
-	if declared := x.Child(n, "type"); x.Text(declared) != "var" {
+	if declared := x.Child(n, "type"); !x.isInferred(declared) {
 		element = x.dimensioned(x.typeOf(declared, facts.UsesType), x.Child(n, "dimensions"))
 	}
 	x.Local(x.Text(x.Child(n, "name")), element)

@@ -71,8 +71,8 @@ func (s *search) inType(t, receiver *eval.Type, inheritedOnly bool) {
 		tier = s.javaGetter(t, receiver)
 	}
 	for _, ancestor := range ancestors {
-		if len(tier) == 0 && s.mode&Strict != 0 && ancestor.Kind == eval.Instance && ancestor.Sym.Decl().Is(Open) { // as Lombok makes them
-			tier = s.accessors(ancestor.Sym, s.EnvOf(ancestor, receiver))
+		if len(tier) == 0 && s.mode&Strict != 0 && ancestor.Kind == eval.Instance && ancestor.Sym.Decl().Is(Open) {
+			tier = s.generated(ancestor, receiver)
 		}
 	}
 	if len(tier) > 0 {

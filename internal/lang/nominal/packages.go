@@ -134,8 +134,23 @@ func (s *search) inPackage(pkg *eval.Type, withSubpackages bool) {
 	if standard := rulesOf(from).standardRules(name); standard != nil && len(s.tiers) == start && s.want&wantExtensions == 0 {
 		s.inPreludes(standard)
 	}
+	if len(s.tiers) == start && s.want&(wantTypes|wantAnything) != 0 {
+		s.inLibrary(pkg)
+	}
 	if withSubpackages && len(s.tiers) == 0 {
 		s.inSubpackages(pkg)
+	}
+}
+
+// inLibrary finds a type in the description of an outside package.
+func (s *search) inLibrary(pkg *eval.Type) {
+	for r := rulesOf(pkg.Sym.Unit); r != nil; r = r.Base {
+		if r.Libraries == nil || !r.Libraries.Has(packageName(pkg)) {
+			continue
+		}
+		for _, symbol := range s.Named(r.Libraries.Unit(packageName(pkg)).Root(), s.name) {
+			s.found(s.admit(nil, symbol, nil, false))
+		}
 	}
 }
 

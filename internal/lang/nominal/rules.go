@@ -35,6 +35,8 @@ type Rules struct {
 	// that are, or lie in, those of Standard.
 	Builtins func() *facts.File
 	Standard []string
+	// Libraries describes outside packages, each under its name. It may be nil.
+	Libraries *eval.Libraries
 	// Invoker names the method by which an object is called, or is empty.
 	Invoker string
 	// TraitsFirst looks in the last supertype first, rather than in classes first.

@@ -138,7 +138,7 @@ func (s *search) accessors(owner eval.Symbol, env *eval.Env) []eval.Meaning {
 func outsideOverload() []eval.Meaning { return []eval.Meaning{{Syms: standIns()[:1:1]}} }
 
 // standIns returns a function that may be absent and takes anything, one that returns its
-// type argument, and one that takes a value of that type.
+// type argument, one that takes a value of that type, and a setter from its first type argument to its second.
 var standIns = sync.OnceValue(func() []eval.Symbol {
 	b := facts.NewBuilder()
 	anything := b.Declare(facts.Decl{Name: "anything", Kind: facts.Function, Flags: facts.MayBeAbsent, Type: facts.Unknown, Params: []facts.Param{
@@ -148,6 +148,11 @@ var standIns = sync.OnceValue(func() []eval.Symbol {
 	result := b.Instance(b.Declared(b.Declare(facts.Decl{Name: "T", Kind: facts.TypeParam, Parent: getter})))
 	b.Decl(getter).Type, b.Decl(getter).TypeParams = result, []facts.ExprID{result}
 	taker := b.Declare(facts.Decl{Name: "taker", Kind: facts.Function, Params: []facts.Param{{Type: result, Flags: facts.Optional}}})
+	setter := b.Declare(facts.Decl{Name: "setter", Kind: facts.Function, Flags: facts.Promoted})
+	value := b.Instance(b.Declared(b.Declare(facts.Decl{Name: "V", Kind: facts.TypeParam, Parent: setter})))
+	holder := b.Instance(b.Declared(b.Declare(facts.Decl{Name: "H", Kind: facts.TypeParam, Parent: setter})))
+	b.Decl(setter).Type, b.Decl(setter).TypeParams = holder, []facts.ExprID{value, holder}
+	b.Decl(setter).Params = []facts.Param{{Type: value, Flags: facts.Variadic}}
 	u := eval.NewPrelude(b.Finish(), &Rules{Platform: &Platform{}})
-	return []eval.Symbol{{Unit: u, ID: anything}, {Unit: u, ID: getter}, {Unit: u, ID: taker}}
+	return []eval.Symbol{{Unit: u, ID: anything}, {Unit: u, ID: getter}, {Unit: u, ID: taker}, {Unit: u, ID: setter}}
 })

@@ -60,6 +60,9 @@ func (l *lowerer) call(n *node, wanted exprID, t *test) exprID {
 		mode = facts.New
 	}
 	reserved := l.b.Reserve()
+	if l.text(function) == "defineStore" && list.Find(js.Object) != nil && list.Find(js.Arrow) == nil {
+		wanted = reserved // Pinia's getters and actions are given the store that they are part of
+	}
 	args := l.arguments(list, reserved, wanted, t)
 	call := l.b.Call(callee, mode, args...)
 	l.b.Bind(reserved, call)
