@@ -11,6 +11,7 @@ func ExampleFor() {
 	key := func(source string) fingerprint.Key {
 		return fingerprint.For("parse").Text("language", "python").Digest("source", fingerprint.Of([]byte(source))).Key()
 	}
-	fmt.Println(key("x = 1") == key("x = 1"), key("x = 1") == key("x = 2"))
+	cached := key("x = 1")
+	fmt.Println(cached == key("x = 1"), cached == key("x = 2"))
 	// Output: true false
 }

@@ -161,9 +161,10 @@ func (r *moduleReader) export(keyword int) (last int) {
 	depth := 0
 	for last = keyword + 1; last < len(r.kept); last++ {
 		text := r.token(last).Text
-		if text == "{" || text == "(" {
+		switch text {
+		case "{", "(":
 			depth++
-		} else if text == "}" || text == ")" {
+		case "}", ")":
 			depth--
 		}
 		if depth <= 0 && (text == "}" || text == ";") {

@@ -10,19 +10,6 @@ import (
 	"github.com/compass-graph/compass/internal/lang/syntax/tree"
 )
 
-// stringValues returns the strings of a list or a tuple, or of a sum of those.
-func stringValues(n tree.Node) (values []string) {
-	switch n.Kind() {
-	case "string":
-		return []string{manifest.PythonString(n)}
-	case "list", "tuple", "expression_list", "binary_operator", "parenthesized_expression", "argument_list":
-		for item := range n.Named() {
-			values = append(values, stringValues(item)...)
-		}
-	}
-	return values
-}
-
 // literal returns a literal's text, as introspect.py words it, and its type.
 func literal(n tree.Node) (text, typ string) {
 	switch n.Kind() {
