@@ -249,13 +249,18 @@ func (m *mender) blankBroken() {
 	}
 }
 
-// blankIfBetter blanks some holes if that leaves fewer faults than the last parse had.
+// blankIfBetter blanks some holes if that loses fewer lines than the last parse did. The blanked
+// lines are lost too: a block after a macro such as Try has an error of one line, and its calls are sound.
 func (m *mender) blankIfBetter(o *outline, holes []hole, last Outcome) Outcome {
 	if m.left < 2*last.Work && !last.Stopped {
 		return last // there would be no way back
 	}
 	blanked := m.parse(o.blanked(m.Text, holes...), true)
-	if last.Stopped || !blanked.Stopped && faultyLines(blanked) < faultyLines(last) {
+	lost := faultyLines(blanked)
+	for _, h := range holes {
+		lost += o.span(h).Last - o.span(h).First + 1
+	}
+	if last.Stopped || !blanked.Stopped && lost < faultyLines(last) {
 		m.blank(o, holes...)
 		return blanked
 	}
