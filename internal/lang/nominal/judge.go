@@ -18,8 +18,6 @@ func (r *Rules) Judge(e *eval.Evaluator, a eval.Argument) eval.Fit {
 	case r.Platform.CLR || a.Wanted.Kind != eval.Instance:
 	case a.Fit == eval.Unsure && r.needsUnlikelySupertype(e, e.Widen(a.Actual), a.Wanted):
 		return eval.Unlikely
-	case a.Fit == eval.Unsure && r.factoryMakesAnother(e, a):
-		return eval.Unlikely
 	case a.Fit < eval.Unsure && r.Base == nil && breaksInvariance(e, a):
 		return eval.Misfit
 	}
@@ -28,9 +26,10 @@ func (r *Rules) Judge(e *eval.Evaluator, a eval.Argument) eval.Fit {
 
 // needsUnlikelySupertype reports whether a class of the tree would be of a standard type only through an
 // outside supertype whose name says nothing of the kind. What descends from List is nearly always
-// called a list, and the same goes for maps, streams and exceptions.
+// called a list, and the same goes for maps, streams and exceptions. Any class may be Serializable or Iterable.
 func (r *Rules) needsUnlikelySupertype(e *eval.Evaluator, actual, wanted *eval.Type) bool {
-	if actual.Kind != eval.Instance || actual.Sym.Unit.IsPrelude() || !wanted.Sym.Unit.IsPrelude() || fitsAnyClass(wanted) {
+	if actual.Kind != eval.Instance || actual.Sym.Unit.IsPrelude() || !wanted.Sym.Unit.IsPrelude() ||
+		isInterface(wanted) && strings.HasSuffix(builtinName(wanted), "able") {
 		return false
 	}
 	return !slices.ContainsFunc(e.Ancestors(actual), func(t *eval.Type) bool {
@@ -52,27 +51,6 @@ func (r *Rules) nameSuggests(e *eval.Evaluator, name string, wanted *eval.Type) 
 		}
 	}
 	return false
-}
-
-// factoryMakesAnother reports whether an argument of unknown type is the result of a method that is
-// named after a standard type, as Guava's newHashSet is, and that type does not fit.
-func (r *Rules) factoryMakesAnother(e *eval.Evaluator, a eval.Argument) bool {
-	file := a.Unit.Facts
-	call := file.Expr(a.Expr)
-	if a.Actual.Kind == eval.Instance || call.Op != facts.OpCall || file.Expr(call.X).Op != facts.OpMember {
-		return false
-	}
-	name, isFactory := strings.CutPrefix(file.Text(file.Expr(call.X)), "new")
-	if !isFactory || builtinName(a.Wanted) == objectType || fitsAnyClass(a.Wanted) {
-		return false
-	}
-	made := r.builtin(e, name)
-	return made != eval.Unknown && e.AsInstanceOf(made, a.Wanted.Sym) == nil
-}
-
-// fitsAnyClass reports whether a type is like Serializable or Iterable, which no name gives away.
-func fitsAnyClass(t *eval.Type) bool {
-	return isInterface(t) && strings.HasSuffix(builtinName(t), "able")
 }
 
 // breaksInvariance reports whether a variable is, say, a List<Item> where Java wants a List<Object>.
