@@ -16,10 +16,7 @@ func TestNoLimitIsSilent(t *testing.T) {
 		"16 definitions of one macro":             casetest.Repeat("-- a.c --\n«#if __has_feature(x{i})\n#define RUN() f{i}()\n#endif\n» void g(void) { RUN(); }\n", 17),
 		"8 equally near files":                    casetest.Repeat("-- a.c --\n#include \"b.h\"\n«-- p{i}/b.h --\n»", 9),
 		"256 files that add to one class":         casetest.Repeat("-- lib/a.rb --\nclass Big\n def run = @part.go\nend\n«-- lib/a{i}.rb --\nclass Big\n def m{i} = @part = Big.new\nend\n»", 257),
-		"8 re-exports": "-- src/lib.rs --\nmod a0 { pub mod m { pub fn f() {} } }\nuse a9::m::f;\n" +
-			"mod a1 { pub use crate::a0::m; } mod a2 { pub use crate::a1::m; } mod a3 { pub use crate::a2::m; }\n" +
-			"mod a4 { pub use crate::a3::m; } mod a5 { pub use crate::a4::m; } mod a6 { pub use crate::a5::m; }\n" +
-			"mod a7 { pub use crate::a6::m; } mod a8 { pub use crate::a7::m; } mod a9 { pub use crate::a8::m; }\n",
+		"32 re-exports":                           casetest.Repeat("-- src/lib.rs --\nuse first::m::f;\nmod first «{ pub use crate::a{i}::m; }\nmod a{i} »{ pub mod m { pub fn f() {} } }\n", 33),
 	} {
 		p := casetest.NewProject(t)
 		p.WriteArchive(archive)

@@ -11,7 +11,7 @@ import (
 
 // maxModuleReexports is how far an imported name is followed to see whether it is a module.
 // With no bound, each file on a chain of re-exports would walk all the rest of it.
-const maxModuleReexports = 8
+const maxModuleReexports = 32
 
 func isLaterName(x facts.Expr) bool { return x.Op == facts.OpMember && x.Mode&lexical == 0 }
 
