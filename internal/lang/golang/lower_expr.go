@@ -289,6 +289,11 @@ func (l *lowerer) callee(function ast.Expr) (target, named facts.ExprID) {
 			l.Refer(facts.UsesValue, l.owner, l.Custom(opIfVariable, indexed), l.line(e.Lbrack))
 			return l.Custom(opIndex, indexed, l.operand(e.Index)), l.Custom(opIfGeneric, indexed)
 		}
+		if _, isSelector := e.X.(*ast.SelectorExpr); isSelector && (l.isTypeSyntax(e.Index) || l.mayBeType(e.Index)) {
+			indexed := l.expr(e.X, notFunction) // x.Method[T](), or else x.handlers[key]()
+			target = l.Custom(opIndex, indexed, l.operand(e.Index))
+			return target, l.Custom(opIfMethod, indexed, target)
+		}
 	}
 	target = l.expr(function, callee)
 	return target, target

@@ -17,6 +17,7 @@ const (
 	opEither     = "either"     // arithmetic on X and one argument, of which one may be untyped
 	opOperand    = "operand"    // a value of type X if X is a type, and otherwise X
 	opLiteralKey = "literalKey" // the argument, unless it is a field's name in a literal of type X
+	opIfMethod   = "ifMethod"   // X if it is a method, and else the argument
 	opTypeParams = "typeParams" // the type parameters of the type X, as a tuple
 	opIfGeneric  = "ifGeneric"  // X, where it is a function or a type
 	opIfVariable = "ifVariable" // X, where it is neither

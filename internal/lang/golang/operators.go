@@ -12,6 +12,13 @@ func (r rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Mean
 			return len(m.Syms) == 0 || (m.Syms[0].Decl().Kind == facts.Variable) == (operator == opIfVariable)
 		})
 	}
+	if operator == opIfMethod {
+		methods := filter(e.Meanings(u, x.X), func(m eval.Meaning) bool { return len(m.Syms) > 0 && m.Syms[0].Decl().Kind == facts.Method })
+		if len(methods) > 0 {
+			return methods
+		}
+		return e.Meanings(u, args[0])
+	}
 	t := e.Type(u, x.X)
 	switch operator {
 	case opKey, opItem:
