@@ -103,7 +103,11 @@ func (e *extractor) callBlock(block *node, name string, receiver *node, object e
 	if block == nil {
 		return
 	}
-	if (name == "class_eval" || name == "class_exec" || name == "module_eval" || name == "module_exec") && e.canPatch(receiver) {
+	reopens := name == "class_eval" || name == "class_exec" || name == "module_eval" || name == "module_exec"
+	if reopens && e.isIncluder(receiver) {
+		e.mixinsOfIncluder(e.Child(block, "body"))
+	}
+	if reopens && e.canPatch(receiver) {
 		outer := e.context
 		e.enterPatch(receiver)
 		e.block(block, facts.Unknown)

@@ -120,12 +120,12 @@ func (e *extractor) sentMixins(receiver *node, object expr, verb string, argumen
 	if sent, ok := e.literal(first); ok && (verb == "send" || verb == "__send__" || verb == "public_send") {
 		verb, first = sent, first.Next()
 	}
-	if receiver == nil || verb != "include" && verb != "prepend" && verb != "extend" || e.pathOf(first) == nil {
+	if receiver == nil || !isMixinVerb(verb) || e.pathOf(first) == nil {
 		return facts.None
 	}
 	field, flags := mixinField(verb), staticIf(verb == "extend")
 	switch name := e.Text(receiver); {
-	case e.method != nil && e.method.includer == name: // inside "def self.included(base)"
+	case e.isIncluder(receiver):
 		field, flags = hookField(verb), byHook
 	case e.canPatch(receiver):
 		defer func(outer context) { e.context = outer }(e.context)
@@ -138,12 +138,32 @@ func (e *extractor) sentMixins(receiver *node, object expr, verb string, argumen
 	default:
 		return facts.None
 	}
+	e.hideModules(field, first, flags)
+	return facts.None
+}
+
+func isMixinVerb(verb string) bool { return verb == "include" || verb == "prepend" || verb == "extend" }
+
+// isIncluder reports whether n is the parameter of the "def self.included(base)" that it is in.
+func (e *extractor) isIncluder(n *node) bool {
+	return n != nil && e.method != nil && e.method.includer == e.Text(n)
+}
+
+// mixinsOfIncluder notes what a hook mixes in by the body of "base.class_eval do … end".
+func (e *extractor) mixinsOfIncluder(body *node) {
+	for n := range body.Children() {
+		if verb := e.Text(e.Child(n, "method")); isMixinVerb(verb) && e.Child(n, "receiver") == nil {
+			e.hideModules(hookField(verb), e.Child(n, "arguments").First(), byHook)
+		}
+	}
+}
+
+func (e *extractor) hideModules(field string, first *node, flags facts.Flags) {
 	for _, module := range lastToFirst(first) {
 		if e.pathOf(module) != nil {
 			e.hide(field, e.constant(module, inHeader), flags)
 		}
 	}
-	return facts.None
 }
 
 func (e *extractor) attributes(verb string, n *node) {
