@@ -15,6 +15,8 @@ type tree struct{ *eval.Evaluator }
 
 func (t tree) Exists(path string) bool { return t.Has(path) }
 
+func (t tree) HasAppSources(dir string) bool { return len(t.Tags(appSpace(dir))) > 0 }
+
 func (t tree) Setting(key string) []byte {
 	return eval.Setting(t.Evaluator, key, func(value []byte) []byte { return value })
 }

@@ -23,7 +23,8 @@ func appSpace(dir string) eval.Space { return eval.SpaceOf("ecmascript", "nuxt a
 func offerToNuxt(u *eval.Unit, o options, offers *eval.Offers) {
 	names := strings.Split(u.Path, "/")
 	for i, name := range names[:len(names)-1] {
-		if name == "app" && strings.Contains(appEntries, " "+names[i+1]+" ") {
+		// Nuxt 3 kept the router's options in app/, so Nuxt doesn't count them.
+		if name == "app" && !strings.HasPrefix(names[i+1], "router.options") {
 			offers.Tag(appSpace(path.Clean(path.Join(names[:i]...))), "")
 		}
 	}
@@ -42,9 +43,6 @@ func offerToNuxt(u *eval.Unit, o options, offers *eval.Offers) {
 		}
 	}
 }
-
-// appEntries show that app/ holds the sources. Nuxt 3 keeps only router options and templates there.
-const appEntries = " app.vue error.vue app.config.ts components composables layouts middleware pages plugins stores utils "
 
 // layerFolder returns the folder that an entry of `extends` names, or "" for a package.
 func layerFolder(dir, layer string) string {
@@ -90,12 +88,8 @@ func (c *checker) nuxtLayers(layers []nuxtLayer, config *eval.Unit) []nuxtLayer 
 			l.options = noteOptions(note)
 		}
 	}
-	l.source = optionPath(config, l.root, l.root, l.root, l.options.text("srcDir"))
+	l.source = c.finder.NuxtSources(l.root)
 	serverBase := l.source // as in Nuxt 3
-	// The alias ~ leads to app/ from Nuxt 4 on, but Nuxt keeps to the root while app/ has no sources.
-	if c.folderOf(config.Path, "~") != l.root && l.options["srcDir"] == nil && len(c.Tags(appSpace(l.root))) > 0 {
-		l.source = path.Join(l.root, "app")
-	}
 	if l.source == path.Join(l.root, "app") {
 		serverBase = l.root
 	}

@@ -18,6 +18,8 @@ type Tree interface {
 	Exists(path string) bool
 	// Setting returns a value that Load produced, or nil.
 	Setting(key string) []byte
+	// HasAppSources reports whether the folder app/ in dir has what Nuxt takes for sources.
+	HasAppSources(dir string) bool
 }
 
 // A Finder looks up specifiers. It remembers the settings that it has read, so

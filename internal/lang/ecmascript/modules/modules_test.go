@@ -29,6 +29,7 @@ func (p *project) Read(file string) ([]byte, bool) { text, ok := p.files[file]; 
 func (p *project) Has(file string) bool            { _, ok := p.files[file]; return ok }
 func (p *project) Exists(file string) bool         { return p.Has(file) }
 func (p *project) Setting(key string) []byte       { return p.settings[key] }
+func (p *project) HasAppSources(string) bool       { return false }
 func (p *project) Report(file string, _ int, _ string) {
 	p.reports = append(p.reports, file)
 }

@@ -26,6 +26,9 @@ type folder struct {
 	// aliases are those of bundlers and frameworks, in their order, and moduleDirs are webpack's `resolve.modules`.
 	aliases    []mapping
 	moduleDirs []string
+	// srcDir is the option of a Nuxt config here. prefersApp says that it is unset, in Nuxt 4 or later.
+	srcDir     string
+	prefersApp bool
 
 	isPackage bool
 	isModule  bool // its .js files are ECMAScript modules
@@ -92,8 +95,8 @@ func (f *folder) encode() []byte {
 }
 
 // fields lists all but the configs, for both encoding and decoding.
-func (f *folder) fields() (flags [3]*bool, texts [2]*string, lists [4]*[]string, tables [6]*[]mapping) {
-	return [...]*bool{&f.hasLinks, &f.isPackage, &f.isModule}, [...]*string{&f.name, &f.library},
+func (f *folder) fields() (flags [4]*bool, texts [3]*string, lists [4]*[]string, tables [6]*[]mapping) {
+	return [...]*bool{&f.hasLinks, &f.isPackage, &f.isModule, &f.prefersApp}, [...]*string{&f.name, &f.library, &f.srcDir},
 		[...]*[]string{&f.moduleDirs, &f.entries, &f.bundleRoots, &f.bundleDirs},
 		[...]*[]mapping{&f.aliases, &f.exports, &f.imports, &f.typePaths, &f.outputs, &f.bundles}
 }

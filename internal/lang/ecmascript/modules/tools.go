@@ -131,12 +131,24 @@ func (l *loader) addSvelteKit(dir string, kit *manifest.Value) {
 	l.generated = append(l.generated, placed(dir, cmp.Or(kit.Text("outDir"), ".svelte-kit")))
 }
 
+// nuxtSources stands in an alias for the folder that NuxtSources returns. That depends on the
+// source files, which the loader doesn't see.
+const nuxtSources = "\x01"
+
+// NuxtSources returns the source folder of the Nuxt application or layer in dir.
+func (f *Finder) NuxtSources(dir string) string {
+	here := f.folder(dir)
+	if here.prefersApp && f.tree.HasAppSources(dir) {
+		return path.Join(dir, "app")
+	}
+	return cmp.Or(here.srcDir, dir)
+}
+
 func (l *loader) addNuxt(dir string, config *manifest.Value) {
 	in := func(written string) []string { return []string{manifest.Placed + placed(dir, written)} }
-	sources := in(config.Text("srcDir"))
-	if config.Text("srcDir") == "" && l.isNuxt4(dir, config) { // which keeps to the root if app/ is empty
-		sources = append(in("app"), sources...)
-	}
+	l.folder(dir).srcDir = placed(dir, config.Text("srcDir"))
+	l.folder(dir).prefersApp = config.Text("srcDir") == "" && l.isNuxt4(dir, config)
+	sources := []string{manifest.Placed + nuxtSources}
 	builtIn := map[string][]string{
 		"~": sources, "@": sources, "~~": in("."), "@@": in("."), "#layers": in("layers"),
 		"#shared": in(cmp.Or(config.Text("dir", "shared"), "shared")), "#server": in(cmp.Or(config.Text("serverDir"), "server")),
@@ -192,6 +204,9 @@ func (s *search) aliased(specifier string) (Target, bool) {
 		here := s.folder(dir)
 		for _, target := range s.aliasTargets(here.aliases, specifier) {
 			file, isPlaced := strings.CutPrefix(target, manifest.Placed)
+			if rest, ok := strings.CutPrefix(file, nuxtSources); ok {
+				file = s.NuxtSources(dir) + rest
+			}
 			switch {
 			case manifest.IsRelative(target):
 				file = s.relative(target)

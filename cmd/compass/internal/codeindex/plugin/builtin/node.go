@@ -19,6 +19,9 @@ type nodeTree struct{ *instance }
 
 func (t nodeTree) Setting(key string) []byte { return t.source.NodeSettings()[key] }
 
+// HasAppSources matters only to aliases, which the entries of a package don't use.
+func (nodeTree) HasAppSources(string) bool { return false }
+
 func (t nodeTree) Exists(name string) bool {
 	return len(t.fitting(plugin.Relative(t.source.Path, name))) > 0
 }
