@@ -46,6 +46,7 @@ var mending = mend.Language{
 		{Pattern: `~\w+(<[^()]*>)\(`},
 		{Pattern: `((?:\w+::)+)[*~]`},
 		{Pattern: `^\s*\w+\s*(:\s*\d+)\s*;`, With: " _"}, // a bit field with no name
+		{Pattern: `\w+\s+\w+\s*(:\s*\d+)\s*[={]`},        // a bit field with a default value
 		{Pattern: `for\s*\([^;]*;([^;=]*\w\s*=)[^=]`},
 		{Pattern: `if\s+(!?\s*consteval)`, With: "(true)"},
 		{Pattern: `[(,]\s*(this)\s+\w`}, // an explicit object parameter
