@@ -26,6 +26,10 @@ bench *flags: build
 reading *arguments:
     go run ./qualification/internal/reading {{ arguments }}
 
+# Check the queries' `complete` and `possible` against git grep and a compiler; see docs/queries.md.
+answers *arguments:
+    go run ./qualification/internal/answers {{ arguments }}
+
 # Run the Go benchmarks whose names match a pattern.
 microbench pattern=".":
     go test -run '^$' -bench {{ quote(pattern) }} -benchmem ./...

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/state"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
@@ -51,7 +52,15 @@ func Committed(out, published string, options graphdoc.Options) *model.View {
 
 func viewOf(s *state.State, x *index.Index, options graphdoc.Options) *model.View {
 	snapshot := s.Snapshot
-	return &model.View{Index: x, Options: options, Languages: s.Languages, Built: func(path string, content fingerprint.Digest) bool {
+	unparsed := func() (files []model.UnparsedFile) {
+		for i := range snapshot.Files {
+			if file := &snapshot.Files[i]; !file.Class.Has(detect.Source) || file.Skip != detect.NotSkipped {
+				files = append(files, model.UnparsedFile{Path: file.Path, IsSource: file.Class.Has(detect.Source)})
+			}
+		}
+		return files
+	}
+	return &model.View{Index: x, Options: options, Languages: s.Languages, Unparsed: unparsed, Built: func(path string, content fingerprint.Digest) bool {
 		at, found := snapshot.Find(path)
 		return found && snapshot.Files[at].Digest == content
 	}}

@@ -87,4 +87,7 @@ type Fragment struct {
 	// may come from many fragments, and stand once in the graph.
 	SharedNodes []Node
 	SharedLinks []Link
+	// Mentions says where the file spells a name that no link accounts for. Its encoding is
+	// Compass's own, and it is never published.
+	Mentions []byte
 }

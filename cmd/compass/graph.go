@@ -17,6 +17,8 @@ import (
 type graphFlags struct {
 	out       string
 	noRefresh bool
+	// mayBeStale is no flag: it says that current has warned.
+	mayBeStale bool
 }
 
 func (f *graphFlags) declare(command *cobra.Command) {
@@ -38,12 +40,14 @@ func (f *graphFlags) current(command *cobra.Command, published bool, freshen fre
 	if f.noRefresh {
 		if warning := w.Staleness(command.Context(), published); warning != "" {
 			stderr.line("compass: warning: %s", warning)
+			f.mayBeStale = true
 		}
 		return w, nil
 	}
 	result, err := freshen(w, func(message string) { stderr.line("compass: %s", message) })
 	if errors.Is(err, workspace.ErrNoRoot) {
 		stderr.line("compass: warning: the graph may be stale: %v", err)
+		f.mayBeStale = true
 		return w, nil
 	} else if err != nil {
 		return nil, withExitCode(fmt.Errorf("%w\n--no-refresh answers from the last graph that was built", err))
@@ -75,7 +79,7 @@ func (f *graphFlags) open(command *cobra.Command) (graph *query.Graph, _ error) 
 			return nil, failed(err)
 		}
 	}
-	graph.Folder = workingFolder(w)
+	graph.Folder, graph.MayBeStale = workingFolder(w), f.mayBeStale
 	return graph, nil
 }
 
@@ -101,7 +105,8 @@ func pathOr(arguments []string, fallback string) string {
 func withExitCode(err error) error {
 	_, badConfig := errors.AsType[workspace.ConfigError](err)
 	lookup, badName := errors.AsType[*query.LookupError](err)
-	if badConfig || errors.Is(err, engine.ErrOptions) || badName && lookup.Ambiguous() {
+	_, badFilter := errors.AsType[*query.FilterError](err)
+	if badConfig || badFilter || errors.Is(err, engine.ErrOptions) || badName && lookup.Ambiguous() {
 		return misconfigured(err)
 	}
 	return failed(err)

@@ -15,8 +15,8 @@ import (
 const symbolHelp = `
 
 A SYMBOL is an ID (store/db.go#DB.Close), a qualified name (DB.Close,
-store.DB.Close), a bare name (Close), the path of a file or a package, or
-PATH:LINE. If files have changed, the graph is refreshed first.`
+store.DB.Close), a bare name (Close), a symbol of an outside package (requests.get),
+the path of a file or a package, or PATH:LINE. If files have changed, the graph is refreshed first.`
 
 // A request is a query's command line.
 type request struct {
@@ -78,6 +78,18 @@ func asQuery(command *cobra.Command, defaultLimit uint, limitHelp string, ask fu
 	return command
 }
 
+// filtered gives a query the flags that narrow its results.
+func filtered(command *cobra.Command, ask func(request) (query.Answer, error)) func(request) (query.Answer, error) {
+	noTests := command.Flags().Bool("no-tests", false, "leave out what is in test files")
+	paths := command.Flags().StringArray("path", nil, "show only what is in this `PATH`: a file, a folder or a glob; may be repeated")
+	return func(r request) (query.Answer, error) {
+		if err := r.Narrow(*noTests, *paths); err != nil {
+			return nil, err
+		}
+		return ask(r)
+	}
+}
+
 // asInt caps a flag at more than any graph holds.
 func asInt(n uint) int { return int(min(n, 1<<30)) }
 
@@ -92,40 +104,43 @@ and paths have its words. Exact names come first, and tests last.`,
 	}
 	kind := command.Flags().String("kind", "", "show only nodes of this `KIND`, such as function, method, class or file")
 	command.Args = cobra.MatchAll(cobra.MinimumNArgs(1), func(*cobra.Command, []string) error { return query.CheckKind(*kind) })
-	return asQuery(command, query.DefaultSearchLimit, "results", func(r request) (query.Answer, error) {
+	return asQuery(command, query.DefaultSearchLimit, "results", filtered(command, func(r request) (query.Answer, error) {
 		return r.Search(strings.Join(r.arguments, " "), *kind, r.limit), nil
-	})
+	}))
 }
 
 func newExplainCommand() *cobra.Command {
-	return asQuery(&cobra.Command{
+	command := &cobra.Command{
 		Use:     "explain SYMBOL",
 		Short:   "Show a symbol and all its links",
 		Long:    "Show a symbol's place, signature and doc, what it contains and uses, and what uses it." + symbolHelp,
 		Example: "  compass explain DB.Close\n  compass explain store/db.go",
 		Args:    cobra.ExactArgs(1),
-	}, query.DefaultExplainLimit, "links of each relation", about((*query.Graph).Explain))
+	}
+	return asQuery(command, query.DefaultExplainLimit, "links of each relation", filtered(command, about((*query.Graph).Explain)))
 }
 
 func newCallersCommand() *cobra.Command {
-	return asQuery(&cobra.Command{
+	command := &cobra.Command{
 		Use:   "callers SYMBOL",
 		Short: "List the calls of a symbol",
 		Long: `List the calls of a symbol, then the calls that may reach it through an interface
-or a base type.` + symbolHelp,
-		Example: "  compass callers DB.Close\n  compass callers store/db.go:41 --json",
+or a base type. The answer ends by saying that it is complete, or where else to look.` + symbolHelp,
+		Example: "  compass callers DB.Close\n  compass callers requests.get --no-tests --path src/api\n  compass callers store/db.go:41 --json",
 		Args:    cobra.ExactArgs(1),
-	}, query.DefaultLimit, "callers", about((*query.Graph).Callers))
+	}
+	return asQuery(command, query.DefaultLimit, "callers", filtered(command, about((*query.Graph).Callers)))
 }
 
 func newCalleesCommand() *cobra.Command {
-	return asQuery(&cobra.Command{
+	command := &cobra.Command{
 		Use:     "callees SYMBOL",
 		Short:   "List the calls that a symbol makes",
 		Long:    "List the calls that a symbol makes, in the order of its source." + symbolHelp,
 		Example: "  compass callees main.go#run",
 		Args:    cobra.ExactArgs(1),
-	}, query.DefaultLimit, "callees", about((*query.Graph).Callees))
+	}
+	return asQuery(command, query.DefaultLimit, "callees", filtered(command, about((*query.Graph).Callees)))
 }
 
 func newPathCommand() *cobra.Command {
@@ -160,9 +175,11 @@ their users and so on, through interfaces and overrides too.` + symbolHelp,
 	}
 	depth := command.Flags().Uint("depth", 0, "follow at most `N` links (default: any number)")
 	tests := command.Flags().Bool("tests", false, "list only the tests to run")
-	return asQuery(command, query.DefaultLimit, "results", about(func(g *query.Graph, n query.Node, limit int) *query.Impact {
+	ask := filtered(command, about(func(g *query.Graph, n query.Node, limit int) *query.Impact {
 		return g.Impact(n, asInt(*depth), *tests, limit)
 	}))
+	command.MarkFlagsMutuallyExclusive("tests", "no-tests")
+	return asQuery(command, query.DefaultLimit, "results", ask)
 }
 
 func newContextCommand() *cobra.Command {

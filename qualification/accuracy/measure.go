@@ -30,22 +30,34 @@ type Options struct {
 	Examples int
 }
 
+func (o Options) oracles() []oracle {
+	if o.Trace != "" {
+		return []oracle{traceOracle(o.Trace)}
+	}
+	return oracles()
+}
+
+func (o Options) root() (string, error) {
+	root, err := filepath.Abs(o.Root)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err != nil {
+		return "", fmt.Errorf("accuracy: %w", err)
+	}
+	return root, nil
+}
+
 // ErrNoOracle says that Options.Languages names a language that can't be scored.
 var ErrNoOracle = errors.New("no oracle knows this language")
 
 // Measure runs the oracle of each language in the graph, and scores the graph against it.
 func Measure(ctx context.Context, nodes []graphdoc.Node, links []graphdoc.Link, options Options) (*Report, error) {
-	root, err := filepath.Abs(options.Root)
-	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
-	}
+	root, err := options.root()
 	if err != nil {
-		return nil, fmt.Errorf("accuracy: %w", err)
+		return nil, err
 	}
-	chosen := oracles()
-	if options.Trace != "" {
-		chosen = []oracle{traceOracle(options.Trace)}
-	}
+	chosen := options.oracles()
 	for _, language := range options.Languages {
 		if !slices.ContainsFunc(chosen, func(o oracle) bool { return slices.Contains(o.languages, language) }) {
 			return nil, fmt.Errorf("accuracy: %q: %w", language, ErrNoOracle)

@@ -48,6 +48,12 @@ def expect(text: str, *parts: str) -> None:
 
 async def check_queries(client: Client) -> None:
     expect(await call(client, "callers", symbol="work"), "lib.py:6  start  EXTRACTED")
+    expect(
+        await call(client, "callers", symbol="work", no_tests=True, path="other"),
+        "has 0 callers",
+        "The filter left out 1 more",
+        "Complete:",
+    )
     expect(await call(client, "callees", symbol="start"), "work (lib.py:1)")
     expect(await call(client, "explain", symbol="lib.py#work"), "Grinds the coffee.")
     expect(await call(client, "search", text="grinding"), "function work")

@@ -71,6 +71,9 @@ func (r *Reader) Err() error {
 	return nil
 }
 
+// More reports whether any bytes are left.
+func (r *Reader) More() bool { return len(r.data) > 0 }
+
 // Uint reads a varint.
 func (r *Reader) Uint() uint64 {
 	if len(r.data) > 0 && r.data[0] < 0x80 {

@@ -90,8 +90,8 @@ type entry struct {
 	links int
 	flags
 	hasMain bool
-	// fields and fieldLinks are counted apart from the share's nodes, and from links.
-	fields, fieldLinks int
+	// fields and linksApart are counted apart from the share's nodes, and from links.
+	fields, linksApart int
 	usage              []byte // encoded, since an edit needs it for few files
 
 	// The rest lasts for one run.
@@ -109,21 +109,21 @@ func (e *entry) encode(w *wire.Writer) {
 	w.Bool(e.hasMain)
 	w.Bytes(e.usage)
 	w.Int(e.fields)
-	w.Int(e.fieldLinks)
+	w.Int(e.linksApart)
 }
 
 func decodeEntry(r *wire.Reader) entry {
 	return entry{
 		hash: r.Fixed(), topology: r.Hash(), share: decodeShare(r),
-		links: r.Int(), flags: decodeFlags(r), hasMain: r.Bool(), usage: r.Bytes(), fields: r.Int(), fieldLinks: r.Int(),
+		links: r.Int(), flags: decodeFlags(r), hasMain: r.Bool(), usage: r.Bytes(), fields: r.Int(), linksApart: r.Int(),
 	}
 }
 
 // summarise sets all that depends on the file's topology alone.
 func (e *entry) summarise(t *topology) {
 	e.share = share{}
-	e.fields, e.fieldLinks = len(t.fields), t.fieldLinks
-	e.links, e.flags = len(t.links)+t.outsideLinks, t.flags
+	e.fields, e.linksApart = len(t.fields), t.linksApart
+	e.links, e.flags = len(t.links), t.flags
 	for _, hash := range t.nodes {
 		e.addNode(hash)
 	}

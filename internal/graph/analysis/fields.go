@@ -27,16 +27,18 @@ func (t *topology) hasField(hash uint64) bool {
 	return found
 }
 
-// countFields comes last, since the other steps scale their work by the graph's size without them.
-func (r *run) countFields() error {
+// countApart adds the fields and the outside symbols. It comes last, since the other steps
+// scale their work by the graph's size without them.
+func (r *run) countApart() error {
+	r.result.NodesApart, r.result.LinksApart = r.outsideSymbols, r.outsideSymbols // each has a link from its package
 	for i := range r.entries {
 		e, file := &r.entries[i], &r.result.Files[i]
-		file.Nodes, file.Links = file.Nodes+e.fields, file.Links+e.fieldLinks
-		r.result.Fields += e.fields
-		r.result.FieldLinks += e.fieldLinks
+		file.Nodes, file.Links = file.Nodes+e.fields, file.Links+e.linksApart
+		r.result.NodesApart += e.fields
+		r.result.LinksApart += e.linksApart
 	}
-	r.result.Nodes += r.result.Fields
-	r.result.Links += r.result.FieldLinks
+	r.result.Nodes += r.result.NodesApart
+	r.result.Links += r.result.LinksApart
 	return nil
 }
 

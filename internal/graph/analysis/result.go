@@ -15,9 +15,9 @@ type Result struct {
 	// Reused says that no topology or option had changed, so nothing was computed.
 	Reused       bool
 	Nodes, Links int
-	// Fields and FieldLinks count those among them that nothing else here takes account of.
-	Fields, FieldLinks int
-	Files              []FileInfo
+	// NodesApart and LinksApart count those of fields and outside symbols, which nothing else here takes account of.
+	NodesApart, LinksApart int
+	Files                  []FileInfo
 	// Shared is the digest of an encoded fragment whose Nodes and Links are the
 	// shared records of all files, once each.
 	Shared           fingerprint.Digest

@@ -131,7 +131,7 @@ func (r *run) mergeShared() error {
 		return err
 	}
 	reader := wire.NewReader(data)
-	r.next.shared, r.result.Links = reader.Hash(), reader.Int()
+	r.next.shared, r.result.Links, r.outsideSymbols = reader.Hash(), reader.Int(), reader.Int()
 	r.sharedNodes = make([]uint64, reader.Count())
 	r.sharedByHash = newIndex(len(r.sharedNodes))
 	for i := range r.sharedNodes {
@@ -142,12 +142,12 @@ func (r *run) mergeShared() error {
 	for i := range r.packageImports {
 		r.packageImports[i] = [2]uint64{reader.Fixed(), reader.Fixed()}
 	}
-	r.result.Shared, r.result.Nodes = r.next.shared, len(r.sharedNodes)
+	r.result.Shared, r.result.Nodes = r.next.shared, len(r.sharedNodes)-r.outsideSymbols
 	return reader.Err()
 }
 
-// encodeShared stores the merged records, and returns their digest, the number
-// of links, the nodes' hashes and the ends of each depends_on.
+// encodeShared stores the merged records, and returns their digest, the numbers of
+// other links and of outside symbols, the nodes' hashes and the ends of each depends_on.
 func (r *run) encodeShared(runs []fingerprint.Digest) ([]byte, error) {
 	var merger fragment.Merger
 	files := make(map[uint64]bool, len(r.Files))
@@ -165,6 +165,7 @@ func (r *run) encodeShared(runs []fingerprint.Digest) ([]byte, error) {
 		}
 	}
 	merged := merger.Finish()
+	otherLinks := len(merged.Links)
 	fragment.ContainOutsideSymbols(merged)
 	// A file that a document links to has a shared node only until a layer gives it a fragment.
 	merged.Nodes = slices.DeleteFunc(merged.Nodes, func(n graphdoc.Node) bool { return n.Kind == "file" && files[hashID(n.ID)] })
@@ -185,7 +186,8 @@ func (r *run) encodeShared(runs []fingerprint.Digest) ([]byte, error) {
 	digest, err := r.Blobs.Put(fragment.Encode(merged))
 	var w wire.Writer
 	w.Hash(digest)
-	w.Int(len(merged.Links))
+	w.Int(otherLinks)
+	w.Int(len(merged.Links) - otherLinks) // one contains each outside symbol
 	w.Int(len(order))
 	for _, node := range order {
 		w.Fixed(node.hash)

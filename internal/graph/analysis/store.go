@@ -173,17 +173,13 @@ func (t *topology) setLinks(links []graphdoc.Link) error {
 	var source memoHash
 	for i := range links {
 		l := &links[i]
-		if graphdoc.IsOutsideSymbol(l.Target) {
-			t.outsideLinks++
-			continue
-		}
-		if l.IsAboutField() {
-			t.fieldLinks++
+		if l.IsAboutField() || graphdoc.IsOutsideSymbol(l.Target) {
+			t.linksApart++
 			continue
 		}
 		from, to := source.of(l.Source), hashID(l.Target)
 		if t.hasField(from) || t.hasField(to) {
-			t.fieldLinks++
+			t.linksApart++
 			continue
 		}
 		t.links = append(t.links, newLink(number(l, l.Source, from), number(l, l.Target, to), roleOf(l)))

@@ -16,8 +16,9 @@ import (
 type topology struct {
 	flags
 	// fields holds the hashes of its fields, ascending. They and their links are not among the rest.
-	fields     []uint64
-	fieldLinks int
+	fields []uint64
+	// linksApart counts those links, and the links to outside symbols.
+	linksApart int
 
 	self    int      // the file's own node
 	nodes   []uint64 // ascending
@@ -25,9 +26,6 @@ type topology struct {
 	links   []link   // ascending
 	names   []byte   // one name for each node
 	shared  []byte   // an encoded fragment with the shared records
-	// outsideLinks counts the links to outside symbols. They say nothing of how the project
-	// is divided, so they are not among the others.
-	outsideLinks int
 }
 
 // An end is a node of another file. A file or a shared node owns itself.
@@ -143,7 +141,7 @@ func (t *topology) encode() []byte {
 	for _, hash := range t.fields {
 		w.Fixed(hash)
 	}
-	w.Int(t.fieldLinks)
+	w.Int(t.linksApart)
 	w.Int(len(t.foreign))
 	for i, e := range t.foreign {
 		newOwner := i == 0 || e.owner != t.foreign[i-1].owner
@@ -162,7 +160,6 @@ func (t *topology) encode() []byte {
 	}
 	w.Bytes(t.names)
 	w.Bytes(t.shared)
-	w.Int(t.outsideLinks)
 	return w.Data
 }
 
@@ -177,7 +174,7 @@ func decodeTopology(data []byte) (*topology, error) {
 	for i := range t.fields {
 		t.fields[i] = r.Fixed()
 	}
-	t.fieldLinks = r.Int()
+	t.linksApart = r.Int()
 	t.foreign = make([]end, r.Count())
 	var owner uint64
 	for i := range t.foreign {
@@ -192,7 +189,7 @@ func decodeTopology(data []byte) (*topology, error) {
 		source += r.Below(ends - source)
 		t.links[i] = newLink(source, r.Below(ends), role(r.Below(2*int(doubtful))))
 	}
-	t.names, t.shared, t.outsideLinks = r.Bytes(), r.Bytes(), r.Int()
+	t.names, t.shared = r.Bytes(), r.Bytes()
 	return t, r.Err()
 }
 

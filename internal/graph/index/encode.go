@@ -68,7 +68,7 @@ func (t *table[T]) number(value T) int {
 func (t *table[T]) reset() { t.values = t.values[:0]; clear(t.index) }
 
 // encode appends the piece of one fragment to dst.
-func (e *encoder) encode(dst []byte, digest fingerprint.Digest, nodes []graphdoc.Node, links eachLink) ([]byte, error) {
+func (e *encoder) encode(dst []byte, digest fingerprint.Digest, nodes []graphdoc.Node, mentions []byte, links eachLink) ([]byte, error) {
 	e.endOf = make(map[string]int32, 3*len(nodes))
 	e.ends, e.links, e.terms, e.offsets = e.ends[:0], e.links[:0], e.terms[:0], e.offsets[:0]
 	e.sites.Data, e.labels.Data, e.records.Data = e.sites.Data[:0], e.labels.Data[:0], e.records.Data[:0]
@@ -93,7 +93,7 @@ func (e *encoder) encode(dst []byte, digest fingerprint.Digest, nodes []graphdoc
 	}
 	e.writeTraits()
 
-	for _, count := range [...]int{len(nodes), sources, len(order), len(e.terms), len(e.labels.Data), unresolved} {
+	for _, count := range [...]int{len(nodes), sources, len(order), len(e.terms), len(e.labels.Data), unresolved, len(mentions)} {
 		dst = binary.LittleEndian.AppendUint32(dst, uint32(count))
 	}
 	dst = append(dst, digest[:]...)
@@ -106,7 +106,7 @@ func (e *encoder) encode(dst []byte, digest fingerprint.Digest, nodes []graphdoc
 	for _, term := range e.terms {
 		dst = binary.LittleEndian.AppendUint32(dst, uint32(term))
 	}
-	dst = append(dst, e.labels.Data...)
+	dst = append(append(dst, e.labels.Data...), mentions...)
 	for _, offset := range e.offsets {
 		dst = binary.LittleEndian.AppendUint32(dst, offset)
 	}

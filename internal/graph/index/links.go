@@ -34,7 +34,7 @@ func next(record *[]byte) int {
 
 // Incoming visits the links to any of the nodes, in the order of their files.
 func (x *Index) Incoming(nodes []Node, visit func(Link)) {
-	for _, m := range x.mentions(nodes, sourceEnds, targetEnds) {
+	for _, m := range x.occurrences(nodes, sourceEnds, targetEnds) {
 		p := x.piece(int(m.piece))
 		for record := p.record(p.nodes + int(m.end)); len(record) > 0; {
 			source, traits, sites := nextLink(&record)
@@ -49,7 +49,7 @@ func (x *Index) Incoming(nodes []Node, visit func(Link)) {
 // of their files, so ask for many at once.
 func (x *Index) Outgoing(nodes []Node, visit func(Link)) {
 	var sources []Node // for each possible source in a piece, its node counting from 1
-	for rest := x.mentions(nodes, sourceEnds); len(rest) > 0; {
+	for rest := x.occurrences(nodes, sourceEnds); len(rest) > 0; {
 		current := rest[0].piece
 		p := x.piece(int(current))
 		sources = append(sources[:0], make([]Node, p.sources)...)

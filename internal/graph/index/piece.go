@@ -8,9 +8,10 @@ import (
 
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/wire"
+	"github.com/compass-graph/compass/internal/graph/mention"
 )
 
-// A piece is one fragment. After six counts and the fragment's digest it has these
+// A piece is one fragment. After seven counts and the fragment's digest it has these
 // columns, all little-endian:
 //
 //	ends     8 bytes each: the hash of the ID of each own node, then of each other
@@ -18,6 +19,7 @@ import (
 //	names    4 bytes a node: the hash of its name, in lower case
 //	terms    4 bytes each: the terms of the nodes, in order
 //	labels   one a node, after its size
+//	mentions a mention.List
 //	offsets  4 bytes each: where each record ends
 //	records  one a node; one an end, listing the links to it; then one of traits
 type piece struct {
@@ -25,10 +27,11 @@ type piece struct {
 	nodes, sources                               int  // sources counts the ends that can start a link
 	unresolved                                   int  // the calls of its nodes whose targets are unknown
 	ends, names, terms, labels, offsets, records []byte
+	mentions                                     mention.List
 	traits                                       *traits // decoded on first use
 }
 
-const countsSize, headerSize = 24, 56
+const countsSize, headerSize = 28, 60
 
 // traits are the values that a piece's records share.
 type traits struct {
@@ -60,6 +63,7 @@ func (p *piece) split(data []byte) {
 	p.names, rest = rest[:4*p.nodes], rest[4*p.nodes:]
 	p.terms, rest = rest[:4*count(3)], rest[4*count(3):]
 	p.labels, rest = rest[:count(4)], rest[count(4):]
+	p.mentions, rest = rest[:count(6)], rest[count(6):]
 	p.offsets, p.records = rest[:4*(p.nodes+ends+1)], rest[4*(p.nodes+ends+1):]
 }
 

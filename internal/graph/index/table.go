@@ -8,11 +8,12 @@ import (
 	"sort"
 )
 
-// The tables: of the ends that can start a link, of the other ends, and of the nodes' names.
+// The tables: of the ends that can start a link, of the other ends, of the nodes' names, and of the mentioned words.
 const (
 	sourceEnds = iota
 	targetEnds
 	nodeNames
+	mentionedWords
 	tableCount
 )
 
@@ -29,6 +30,8 @@ func (p *piece) column(which int) column {
 		return column{p.ends[:8*p.sources], 8, 0}
 	case targetEnds:
 		return column{p.ends[8*p.sources:], 8, p.sources}
+	case mentionedWords:
+		return column{p.mentions.Words(), 4, 0}
 	}
 	return column{p.names, 4, 0}
 }
@@ -78,7 +81,7 @@ func tablesIn(data []byte, pieces int, sizes [tableCount]int) (tables [tableCoun
 	return tables
 }
 
-// makeTables reads only the pieces' ends and names.
+// makeTables reads only the pieces' ends, names and mentioned words.
 func makeTables(pieces []piece) (data []byte, sizes [tableCount]int) {
 	total := 0
 	for which := range sizes {
@@ -151,23 +154,23 @@ func (x *Index) find(hash uint64) (n Node, found bool) {
 	return n, found
 }
 
-// A mention is an end of a piece that names a node.
-type mention struct {
+// An occurrence is an end of a piece that names a node.
+type occurrence struct {
 	piece, end int32
 	node       Node
 }
 
-// mentions returns the ends that name any of the nodes, in order and once each.
-func (x *Index) mentions(nodes []Node, tables ...int) (found []mention) {
+// occurrences returns the ends that name any of the nodes, in order and once each.
+func (x *Index) occurrences(nodes []Node, tables ...int) (found []occurrence) {
 	for _, n := range nodes {
 		p, i := x.locate(n)
 		for _, which := range tables {
 			x.each(which, p.end(i), func(piece, end int) bool {
-				found = append(found, mention{int32(piece), int32(end), n})
+				found = append(found, occurrence{int32(piece), int32(end), n})
 				return true
 			})
 		}
 	}
-	slices.SortFunc(found, func(a, b mention) int { return cmp.Or(cmp.Compare(a.piece, b.piece), cmp.Compare(a.end, b.end)) })
+	slices.SortFunc(found, func(a, b occurrence) int { return cmp.Or(cmp.Compare(a.piece, b.piece), cmp.Compare(a.end, b.end)) })
 	return slices.Compact(found)
 }

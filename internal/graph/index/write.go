@@ -119,7 +119,7 @@ func (w *packWriter) writeBase(pack *os.File) error {
 	add := func(at int, data []byte) error {
 		var p piece
 		p.split(data)
-		columns[at] = piece{sources: p.sources, ends: bytes.Clone(p.ends), names: bytes.Clone(p.names)}
+		columns[at] = piece{sources: p.sources, ends: bytes.Clone(p.ends), names: bytes.Clone(p.names), mentions: p.mentions.WithoutPlaces()}
 		w.entries[at].slot = int32(at + 1)
 		return w.add(at, data)
 	}

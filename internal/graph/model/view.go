@@ -13,6 +13,14 @@ type View struct {
 	Languages map[string]graphdoc.LanguageCounts
 	// Built reports whether the graph was built from this content of a file.
 	Built func(path string, content fingerprint.Digest) bool
+	// Unparsed lists the scanned files that are no source, or were skipped. The caller may change the list.
+	Unparsed func() []UnparsedFile
+}
+
+// An UnparsedFile is a scanned file of whose text the graph knows nothing.
+type UnparsedFile struct {
+	Path     string
+	IsSource bool
 }
 
 // CountLanguages sums up the sources of each language.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/lang/eval"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
@@ -130,8 +131,11 @@ func (c *checker) passedOn(module *eval.Unit, name string, mode facts.Mode) []ev
 			// No module of the tree exports the name, so it is an outside package's if it is anybody's.
 			for _, star := range wide {
 				if t := c.Type(star.Unit, star.Decl().Type); len(indexed) == 0 && t.Kind == eval.External {
-					return c.Member(t, name, mode)
+					opaque = c.fromEither(opaque, t, name, mode)
 				}
+			}
+			if len(indexed) == 0 && len(opaque) > 0 && opaque[0].Outside != nil {
+				return opaque
 			}
 		}
 		for _, star := range c.Named(queue[0].Root(), "*") {
@@ -139,6 +143,8 @@ func (c *checker) passedOn(module *eval.Unit, name string, mode facts.Mode) []ev
 			case t.Kind != eval.Module || t.Sym.Unit == nil:
 				if opaque == nil || t.Kind == eval.KindUnknown {
 					opaque = c.Member(t, name, mode)
+				} else {
+					opaque = c.fromEither(opaque, t, name, mode)
 				}
 			case !seen[t.Sym.Unit]:
 				if found := c.firstExport(append([]*eval.Unit{t.Sym.Unit}, indexed[t.Sym.Unit]...), name, mode); len(found) > 0 {
@@ -158,4 +164,16 @@ func (c *checker) firstExport(modules []*eval.Unit, name string, mode facts.Mode
 		}
 	}
 	return nil
+}
+
+// fromEither looks a name up in one more outside module that a barrel passes on. Of two, either may have it.
+func (c *checker) fromEither(earlier []eval.Meaning, module *eval.Type, name string, mode facts.Mode) []eval.Meaning {
+	found := c.Member(module, name, mode)
+	switch {
+	case len(earlier) == 0:
+		return found
+	case len(earlier[0].Syms) > 0 || earlier[0].Outside == nil || len(found) == 0 || found[0].Outside.Equals(earlier[0].Outside):
+		return earlier
+	}
+	return eval.NameOutside(eval.Just(eval.Outside), eval.NameIn("npm", graphdoc.UnknownPackage, name))
 }

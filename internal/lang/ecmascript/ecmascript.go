@@ -38,6 +38,7 @@ func Languages() []*lang.Language {
 	}
 	component := func(name string, framework markup.Framework) *lang.Language {
 		l := language(name, name, parse.JavaScript)
+		l.HasMarkup = true
 		l.Extract = func(text []byte) *facts.File { return lower.ExtractComponent(text, framework) }
 		return l
 	}

@@ -18,6 +18,7 @@ func (rules) Traits() eval.Traits {
 	return eval.Traits{
 		Constructor: lower.Constructor, CallMember: lower.CallMember, NewMember: lower.NewMember,
 		DefaultMember: "default", Merges: true, SeparateStatics: true, Structural: true, FollowsValues: true, SharesFields: true,
+		InertBases: " Error Component PureComponent react.Component react.PureComponent ",
 	}
 }
 

@@ -38,6 +38,7 @@ type Evaluator struct {
 
 	fragment fragmentBuilder
 	calls    graphdoc.CallCounts
+	account  account
 
 	folderLinks symlink.Folders // nil until it is needed
 }
@@ -70,6 +71,7 @@ func newEvaluator(u *Unit, world World) *Evaluator {
 // Resolve evaluates every reference of a file, in an order that its facts fix.
 func Resolve(u *Unit, world World) Resolution {
 	e := newEvaluator(u, world)
+	e.account = newAccount(u)
 	for _, ref := range u.Facts.Refs {
 		if ref.Kind != facts.UsesValue {
 			e.Budgeted(int(ref.Line), func() { e.visit(ref) })
@@ -82,6 +84,8 @@ func Resolve(u *Unit, world World) Resolution {
 	}
 	e.linkOverrides()
 	e.Budgeted(1, func() { e.rules.Finish(e) })
+	e.accountForDeclarations()
+	e.fragment.Mentions = e.account.finish(len(u.Facts.Diagnostics) > 0)
 
 	slices.Sort(e.questions)
 	return Resolution{e.fragment.finish(e.traits), e.calls, e.diagnostics, slices.Compact(e.questions), e.spent}

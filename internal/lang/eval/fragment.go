@@ -18,7 +18,13 @@ type fragmentBuilder struct {
 	linkAt     map[linkKey]int
 	isShared   map[string]bool
 	unresolved []int // by declaration
-	sites      int   // counts those that were added to links since visit last asked
+	latest     linksOfSite
+}
+
+// linksOfSite sums up the links that the site being visited has got.
+type linksOfSite struct {
+	sites                 int
+	isDoubtful, isOutside bool
 }
 
 type linkKey struct{ source, target, relation, context string }
@@ -72,7 +78,9 @@ func (f *fragmentBuilder) link(link graphdoc.Link, line int) {
 		known.Confidence, known.Rule = link.Confidence, link.Rule
 	}
 	known.Weight++
-	f.sites++
+	f.latest.sites++
+	f.latest.isDoubtful = f.latest.isDoubtful || link.Confidence == graphdoc.Inferred
+	f.latest.isOutside = f.latest.isOutside || strings.HasPrefix(link.Target, "external:")
 	if line > 0 {
 		known.Lines = append(known.Lines, line)
 	}

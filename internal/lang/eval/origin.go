@@ -100,7 +100,7 @@ func (e *Evaluator) commonOrigin(u *Unit, parts []facts.ExprID) (common *Outside
 		case origin == nil && e.Type(u, part) == Nothing:
 		case common == nil && origin != nil:
 			common = origin
-		case origin == nil || origin.Package == nil || common.Package == nil || !origin.equals(common):
+		case origin == nil || origin.Package == nil || common.Package == nil || !origin.Equals(common):
 			common = nameless
 		}
 	}

@@ -25,6 +25,8 @@ type OutsideName struct {
 	Path string
 	// OfValue says that the path leads to or through a value of the type that it starts with.
 	OfValue bool
+	// members counts those of the path that follow the value.
+	members int
 	// Rule names the evidence, where that is weaker than the language's rules.
 	Rule string
 }
@@ -37,8 +39,12 @@ const (
 	ruleOutsideClass = "outside_class"
 )
 
-// maxOutsideParts bounds a name, which would grow without end under x = x.next.
-const maxOutsideParts = 8
+const (
+	// maxOutsideParts bounds a name, which would grow without end under x = x.next.
+	maxOutsideParts = 8
+	// maxValueMembers allows Model.objects.get. Further on, a path spells the project's data, and not a package's symbol.
+	maxValueMembers = 2
+)
 
 // NameIn returns the name of a path, with dots or slashes, in an outside package.
 func NameIn(ecosystem, pkg, path string) *OutsideName {
@@ -47,10 +53,13 @@ func NameIn(ecosystem, pkg, path string) *OutsideName {
 
 // Member returns the name of a member.
 func (n *OutsideName) Member(name string) *OutsideName {
-	if n == nil || strings.Count(n.Path, ".") >= maxOutsideParts {
+	if n == nil || strings.Count(n.Path, ".") >= maxOutsideParts || n.members >= maxValueMembers {
 		return nil
 	}
 	member := *n
+	if n.OfValue {
+		member.members++
+	}
 	if member.Path = name; n.Path != "" {
 		member.Path = n.Path + "." + name
 	}
@@ -82,7 +91,8 @@ func (n *OutsideName) value() *OutsideName {
 	return &value
 }
 
-func (n *OutsideName) equals(other *OutsideName) bool {
+// Equals reports whether two names are one.
+func (n *OutsideName) Equals(other *OutsideName) bool {
 	return n == other || n != nil && other != nil && n.Path == other.Path && n.OfValue == other.OfValue && n.Package.ID == other.Package.ID
 }
 
@@ -200,7 +210,7 @@ func (e *Evaluator) onlyOutsideBase(s Symbol) *OutsideName {
 					if !slices.Contains(types, base.Sym) {
 						types = append(types, base.Sym)
 					}
-				case base.Outside == nil || only != nil && !only.equals(base.Outside):
+				case base.Outside == nil || only != nil && !only.Equals(base.Outside):
 					return nil
 				default:
 					only = base.Outside

@@ -65,6 +65,8 @@ type Traits struct {
 	DefaultMember string
 	// CallsConstruct says that an object is made by a call of its type's "new".
 	CallsConstruct bool
+	// InertBases lists, each between spaces, the standard supertypes that call no method of a subtype's but the usual ones.
+	InertBases string
 	// Converts says that calling a type is a conversion: a use, and not a call.
 	Converts bool
 	// Merges says that declarations of one name add up, rather than being alternatives.

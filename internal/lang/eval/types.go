@@ -172,7 +172,7 @@ func combine(kind Kind, types []*Type) *Type {
 			}
 			if at := slices.IndexFunc(parts, part.Same); at < 0 {
 				parts = append(parts, part)
-			} else if !part.Outside.equals(parts[at].Outside) {
+			} else if !part.Outside.Equals(parts[at].Outside) {
 				parts[at] = parts[at].Named(nil)
 			}
 		}

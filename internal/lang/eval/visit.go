@@ -13,7 +13,7 @@ import (
 // visit links one site, to the tree or else to an outside symbol.
 func (e *Evaluator) visit(ref facts.Ref) {
 	before := e.calls
-	e.fragment.sites = 0
+	e.fragment.latest = linksOfSite{}
 	e.linkReference(ref)
 
 	named := ref.Target
@@ -23,9 +23,12 @@ func (e *Evaluator) visit(ref facts.Ref) {
 	switch {
 	case e.calls.Unresolved == before.Unresolved+1:
 		e.traceUnresolved(ref, named)
-	case e.fragment.sites > 0, ref.Kind.IsImport(), ref.Kind >= facts.Declares, ref.Access&facts.OnlyField != 0:
+	case e.fragment.latest.sites > 0, ref.Kind.IsImport(), ref.Kind >= facts.Declares, ref.Access&facts.OnlyField != 0:
 	case ref.Kind != facts.Calls || e.calls.External > before.External:
 		e.linkOutsideMeanings(ref, named)
+	}
+	if len(e.account.words) > 0 {
+		e.accountFor(ref, named)
 	}
 }
 
@@ -56,7 +59,7 @@ func (e *Evaluator) linkOutsideMeanings(ref facts.Ref, named facts.ExprID) {
 		if name == nil || ref.Kind != facts.Calls && name.Path == "" || ref.Kind == facts.UsesValue && name.OfValue {
 			return
 		}
-		if len(names) == 0 || !name.equals(names[0]) {
+		if len(names) == 0 || !name.Equals(names[0]) {
 			names = append(names, name)
 		}
 	}

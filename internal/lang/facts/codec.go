@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/compass-graph/compass/internal/base/wire"
@@ -47,6 +48,9 @@ func (f *File) Encode() []byte {
 	for _, d := range f.Diagnostics {
 		e.Int(d.Line)
 		e.text(d.Message)
+	}
+	if len(f.Words) > 0 { // an extractor gives none
+		e.Bytes(f.Words)
 	}
 	whole := wire.Writer{Data: make([]byte, 0, len(e.pool)+len(e.Data)+8)}
 	whole.Bytes(e.pool)
@@ -138,6 +142,9 @@ func Decode(data []byte) (*File, error) {
 	}
 	for range r.Count() {
 		f.Diagnostics = append(f.Diagnostics, Diagnostic{r.Int(), r.text()})
+	}
+	if r.More() {
+		f.Words = bytes.Clone(r.Bytes())
 	}
 	if err := r.Err(); err != nil {
 		return nil, err

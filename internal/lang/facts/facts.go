@@ -19,6 +19,8 @@ package facts
 import (
 	"strings"
 	"sync"
+
+	"github.com/compass-graph/compass/internal/graph/mention"
 )
 
 // File holds the facts of one source file.
@@ -34,6 +36,8 @@ type File struct {
 	Decls       []Decl // Decls[Root] is the file itself; a parent precedes its children
 	Refs        []Ref
 	Diagnostics []Diagnostic
+	// Words are all that the text spells. The extract stage adds them, and only the file's own evaluator reads them.
+	Words mention.List
 
 	exprs []Expr // operands precede their users, so there are no cycles
 	lists []ExprID

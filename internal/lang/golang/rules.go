@@ -10,7 +10,9 @@ import (
 
 type rules struct{ eval.Defaults }
 
-func (rules) Traits() eval.Traits { return eval.Traits{Converts: true, ClosedWorld: true} }
+func (rules) Traits() eval.Traits {
+	return eval.Traits{InertBases: " sync_Mutex sync_RWMutex ", Converts: true, ClosedWorld: true}
+}
 
 // A source is where a file stands in a build.
 type source struct {

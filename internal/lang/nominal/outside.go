@@ -36,6 +36,8 @@ func (s *search) nameOutside(in *eval.Type, found []eval.Meaning) []eval.Meaning
 			return eval.NameOutside(found, s.nameInUnknownPackage())
 		}
 		return found
+	case len(s.wildcardClasses) == 0 && s.mode&Called == 0:
+		return found // it may be a field that a processor generates
 	case len(s.wildcardClasses) == 0:
 		return s.NameMembers(found, innermostReceiver(in), s.name)
 	case len(s.wildcardClasses) == 1 && !s.hiding:

@@ -56,7 +56,10 @@ func rulesOf(u *eval.Unit) *Rules { return u.Rules.(*Rules) }
 
 // Traits implements eval.Rules, like the other exported methods.
 func (r *Rules) Traits() eval.Traits {
-	return eval.Traits{Constructor: constructorName, CallMember: callName, PicksOverloads: true, InParts: r.Platform.CLR, SharesFields: r.Base != nil}
+	return eval.Traits{
+		Constructor: constructorName, CallMember: callName, PicksOverloads: true, InParts: r.Platform.CLR, SharesFields: r.Base != nil,
+		InertBases: " Object Any AnyRef Enum Record ValueType Serializable Cloneable Exception RuntimeException ",
+	}
 }
 
 // Prelude parses the language's own built-in declarations.

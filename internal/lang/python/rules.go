@@ -12,7 +12,10 @@ import (
 type rules struct{ eval.Defaults }
 
 func (rules) Traits() eval.Traits {
-	return eval.Traits{Constructor: "__init__", CallMember: "__call__", Structural: true, FollowsValues: true, SharesFields: true, ArgumentsSetFields: true}
+	return eval.Traits{
+		Constructor: "__init__", CallMember: "__call__", Structural: true, FollowsValues: true, SharesFields: true, ArgumentsSetFields: true,
+		InertBases: " object ABC Generic Protocol NamedTuple TypedDict Exception ",
+	}
 }
 
 //go:embed prelude.txt

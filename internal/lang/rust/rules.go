@@ -9,7 +9,9 @@ import (
 type rules struct{ eval.Defaults }
 
 // Traits has Converts for the sake of variants: making one uses its enum, and calls nothing.
-func (rules) Traits() eval.Traits { return eval.Traits{Converts: true, CallsConstruct: true} }
+func (rules) Traits() eval.Traits {
+	return eval.Traits{InertBases: " Send Sync Sized Unpin Copy ", Converts: true, CallsConstruct: true}
+}
 
 // A resolver applies Rust's rules for the file that an evaluator serves.
 type resolver struct {

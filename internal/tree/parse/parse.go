@@ -10,12 +10,13 @@ import (
 
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/internal/base/charset"
+	"github.com/compass-graph/compass/internal/graph/mention"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/facts"
 )
 
-// Version changes whenever the same bytes give an extractor another text.
-const Version = 2
+// Version changes whenever the same bytes give an extractor another text, or give other words.
+const Version = 3
 
 // ErrBinary says that a file has a source's name, but is not text.
 var ErrBinary = errors.New("binary file")
@@ -46,7 +47,7 @@ func Facts(language *lang.Language, file *detect.File, text []byte) (encoded []b
 		if fault := recover(); fault != nil {
 			empty := facts.NewBuilder()
 			empty.Report(0, fmt.Sprintf("not parsed, because of a bug in Compass: %v", fault))
-			encoded, decoded = roundTrip(empty.Finish())
+			encoded, decoded = roundTrip(withWords(empty.Finish(), language, text))
 		}
 	}()
 	return roundTrip(read(language, file, text))
@@ -69,6 +70,18 @@ func read(language *lang.Language, file *detect.File, text []byte) (found *facts
 	}
 	if file.Origin != detect.Unstated {
 		found.Generated = file.Origin != detect.HandWritten
+	}
+	return withWords(found, language, text)
+}
+
+// withWords takes all of a broken file for code, since it may be a string or a comment that is broken.
+func withWords(found *facts.File, language *lang.Language, text []byte) *facts.File {
+	mask := language.Quoting.Mask
+	if len(found.Diagnostics) > 0 || language.HasMarkup {
+		mask = nil
+	}
+	if !language.Rules.Traits().Prose {
+		found.Words = mention.Scan(language.Name, string(text), mask)
 	}
 	return found
 }

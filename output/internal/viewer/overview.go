@@ -33,7 +33,7 @@ type hub struct {
 
 func appendOverview(dst []byte, g *model.Graph) ([]byte, error) {
 	a := g.Analysis
-	o := overview{Nodes: a.Nodes - a.Fields, Links: a.Links - a.FieldLinks, Communities: make([]community, len(a.Communities)), Hubs: make([]hub, len(a.Hubs))}
+	o := overview{Nodes: a.Nodes - a.NodesApart, Links: a.Links - a.LinksApart, Communities: make([]community, len(a.Communities)), Hubs: make([]hub, len(a.Hubs))}
 	place := make(map[uint32]int, len(a.Communities))
 	for i := range a.Communities {
 		place[a.Communities[i].ID] = i

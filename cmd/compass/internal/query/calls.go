@@ -18,6 +18,8 @@ type Callers struct {
 	// References counts its other uses, such as being passed as a value.
 	References int        `json:"references"`
 	Unresolved Unresolved `json:"unresolved_calls"`
+	Completeness
+	Filtered
 }
 
 // Unresolved counts the calls whose targets are unknown, and so may be the symbol.
@@ -47,9 +49,11 @@ func (g *Graph) Callers(n Node, limit int) *Callers {
 		_, standsIn := standIns[e.Target]
 		switch {
 		case inside[e.Source]:
-		case e.Relation == graphdoc.References && e.Target == n:
-			answer.References++
-		case e.Relation != graphdoc.Calls:
+		case e.Relation == graphdoc.References && answer.Symbol.Kind != kindField:
+			if e.Target == n && g.passes(e.Source, new(Filtered)) {
+				answer.References++
+			}
+		case !isUse(e.Relation), !g.passes(e.Source, &answer.Filtered):
 		case standsIn && g.index.Traits(e.Target).Kind == kindMethod:
 			indirect = append(indirect, e)
 		default:
@@ -70,6 +74,13 @@ func (g *Graph) Callers(n Node, limit int) *Callers {
 	g.sortBySource(indirect, n)
 	answer.List, answer.Indirect = listsOf(direct, indirect, limit, describe)
 	answer.Unresolved = g.unresolvedAround(n)
+	q := inquiry{Graph: g, callsOnly: true, isListed: func(holder Node) bool { return inside[holder] }}
+	if len(inside) == 0 || answer.Symbol.Kind == kindExternal {
+		q.examine(n, true)
+	} else {
+		q.examineAll(targets, limit)
+	}
+	answer.Completeness = q.conclude(n, limit)
 	return answer
 }
 
@@ -100,14 +111,9 @@ func (a *Callers) Lines() []string {
 	if a.References > 0 {
 		p.add("It has %s besides calls; explain lists them.", human.Count(a.References, "use"))
 	}
-	a.Unresolved.note(&p)
+	a.noteFilter(&p)
+	a.note(&p, !isSymbol(a.Symbol.Kind) && a.Symbol.Kind != kindExternal)
 	return p
-}
-
-func (u Unresolved) note(p *page) {
-	if u.Total > 0 {
-		p.add("Unresolved calls may hide more: %d in its module and that module's importers, %d in its language.", u.Nearby, u.Total)
-	}
 }
 
 // familyOf gives one name to the languages that call each other.
@@ -163,6 +169,7 @@ type Callees struct {
 	// Values lists the functions that it passes on or is another name for.
 	Values          List[Use] `json:"values"`
 	UnresolvedCalls int       `json:"unresolved_calls"`
+	Filtered
 }
 
 // Callees answers `compass callees`.
@@ -192,6 +199,8 @@ func (g *Graph) Callees(n Node, limit int) *Callees {
 		kind := g.index.Traits(e.Target).Kind
 		return !isCallable(kind) && (!mayAlias || kind != answer.Symbol.Kind)
 	})
+	isLeftOut := func(e edge) bool { return !g.passes(e.Target, &answer.Filtered) }
+	calls, values = slices.DeleteFunc(calls, isLeftOut), slices.DeleteFunc(values, isLeftOut)
 	sortBySite(calls)
 	g.putOutsideLast(calls)
 	sortBySite(values)
@@ -208,6 +217,7 @@ func (a *Callees) Lines() []string {
 	}
 	a.noteCut(&p)
 	section(&p, "Uses as a value", a.Values, Use.targetRow)
+	a.noteFilter(&p)
 	if a.UnresolvedCalls > 0 {
 		p.add("It also makes %s, which may hide more.", human.Count(a.UnresolvedCalls, "unresolved call"))
 	}

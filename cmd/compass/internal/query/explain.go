@@ -26,6 +26,11 @@ type Explanation struct {
 	// the project uses. PerhapsUsed lists those of unknown package that only its importers use.
 	Used        List[OutsideUse] `json:"used,omitzero"`
 	PerhapsUsed List[OutsideUse] `json:"perhaps_used,omitzero"`
+	// Indirect lists the uses of what it stands in for: a method that it overrides, or a constructor's class.
+	Indirect List[Use] `json:"indirect,omitzero"`
+	// Completeness is that of Incoming and Indirect.
+	Completeness
+	Filtered
 }
 
 // Explain answers `compass explain`. The limit is for each relation.
@@ -57,6 +62,9 @@ func (g *Graph) Explain(n Node, limit int) *Explanation {
 	}
 
 	for relation, edges := range from {
+		if relation != graphdoc.Contains {
+			edges = slices.DeleteFunc(edges, func(e edge) bool { return !g.passes(e.Target, &answer.Filtered) })
+		}
 		sortBySite(edges)
 		if relation != graphdoc.Imports {
 			g.putOutsideLast(edges)
@@ -73,13 +81,33 @@ func (g *Graph) Explain(n Node, limit int) *Explanation {
 		})
 	}
 	for relation, edges := range into {
+		if relation != graphdoc.Contains {
+			edges = slices.DeleteFunc(edges, func(e edge) bool { return !g.passes(e.Source, &answer.Filtered) })
+		}
 		g.sortBySource(edges, n)
 		answer.Incoming[relation] = listOf(edges, limit, g.sourceUse)
 	}
 	if traits.Kind == kindExternal {
 		answer.Used, answer.PerhapsUsed = g.outsideUses(g.outsideMembers(n), limit), g.outsideUses(g.perhapsSupplied(n), limit)
 	}
+	var indirect []edge
+	g.incoming(others(g.standIns([]Node{n})), func(e edge) {
+		isOfMember := g.index.Traits(e.Target).Kind == traits.Kind
+		if (e.Relation == graphdoc.Calls || isUse(e.Relation) && isOfMember) && g.passes(e.Source, &answer.Filtered) {
+			indirect = append(indirect, e)
+		}
+	})
+	if g.sortBySource(indirect, n); len(indirect) > 0 {
+		answer.Indirect = listOf(indirect, limit, func(e edge) Use {
+			u := g.sourceUse(e)
+			u.Via = g.index.Symbol(e.Target).ID
+			return u
+		})
+	}
 	answer.Unresolved = g.unresolvedAround(n)
+	q := inquiry{Graph: g}
+	q.examine(n, true)
+	answer.Completeness = q.conclude(n, limit)
 	return answer
 }
 
@@ -161,12 +189,12 @@ func (a *Explanation) Lines() []string {
 		section(&p, heading[1], out, Use.targetRow)
 		section(&p, heading[2], in, Use.sourceRow)
 	}
+	section(&p, "Reached indirectly by", a.Indirect, Use.sourceRow)
 	if s.UnresolvedCalls > 0 {
 		p.add("It makes %s.", human.Count(s.UnresolvedCalls, "unresolved call"))
 	}
-	if isCallable(s.Kind) {
-		a.Unresolved.note(&p)
-	}
+	a.noteFilter(&p)
+	a.note(&p, false)
 	return p
 }
 

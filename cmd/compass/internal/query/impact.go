@@ -23,6 +23,8 @@ type Impact struct {
 	// Implicit lists, where tests were asked for, the affected code that may be run
 	// with no link to it. The tests that reach the change in that way are missing.
 	Implicit List[Symbol] `json:"implicit,omitzero"`
+	Completeness
+	Filtered
 }
 
 // An Affected is a node and its first link on a shortest way to the change. Its
@@ -50,12 +52,13 @@ func (g *Graph) Impact(n Node, depth int, tests bool, limit int) *Impact {
 	start, selector := len(w.steps), testSelector{walk: w, changed: n}
 	gather := func() (results []*step) {
 		if tests {
-			return selector.tests()
+			results = selector.tests()
 		}
-		for i := start; i < len(w.steps); i++ {
+		for i := start; i < len(w.steps) && !tests; i++ {
 			results = append(results, &w.steps[i])
 		}
-		return results
+		answer.Filtered = Filtered{}
+		return slices.DeleteFunc(results, func(s *step) bool { return !g.passes(s.node, &answer.Filtered) })
 	}
 	for nextCount := countedExactly; !answer.Deeper && w.advance(); {
 		if depth > 0 && int(w.depth) > depth {
@@ -83,7 +86,26 @@ func (g *Graph) Impact(n Node, depth int, tests bool, limit int) *Impact {
 		answer.Implicit = listOf(selector.implicit(), min(limit, shownImplicit), g.mention)
 	}
 	answer.Unresolved = g.unresolvedAround(n)
+	answer.Completeness = w.completeness(answer, depth, limit)
 	return answer
+}
+
+// completeness looks for the uses that would lead the walk further.
+func (w *walk) completeness(answer *Impact, depth, limit int) Completeness {
+	q := inquiry{Graph: w.Graph, passesThrough: true, isListed: func(n Node) bool {
+		return w.reached[n] > 0 && int(w.reached[n]) <= len(w.steps)
+	}}
+	var nodes []Node
+	for i := range w.steps {
+		if s := &w.steps[i]; depth == 0 || int(s.depth) < depth {
+			nodes = append(nodes, s.node)
+		}
+	}
+	if answer.Deeper && (depth == 0 || int(w.depth) <= depth) {
+		q.caveats = append(q.caveats, "The walk ended at the limit; a limit of 0 walks everything.")
+	}
+	q.examineAll(nodes, limit)
+	return q.conclude(w.steps[0].node, limit)
 }
 
 // sortShown orders each depth that the limit lets be seen.
@@ -168,6 +190,7 @@ func (a *Impact) Lines() []string {
 	} else if a.Tests && a.Total == 0 {
 		p.add("A test may still run it: implicit calls, reflection and the programs that a test starts have no links.")
 	}
-	a.Unresolved.note(&p)
+	a.noteFilter(&p)
+	a.note(&p, true)
 	return p
 }

@@ -49,7 +49,17 @@ func isImplicit(language, kind, name string) bool {
 	case language == "rust":
 		return slices.Contains([]string{"drop", "fmt", "deref", "next", "eq", "hash", "from"}, name)
 	case familyOf(language) == "javascript":
-		return strings.HasSuffix(name, "]") || slices.Contains([]string{"toString", "toJSON", "valueOf", "then", "next"}, name)
+		return strings.HasSuffix(name, "]") || isLifecycleHook(name) ||
+			slices.Contains([]string{"toString", "toJSON", "valueOf", "then", "next", "render"}, name)
 	}
 	return false
+}
+
+// isLifecycleHook knows those of React, Angular and Nest.
+func isLifecycleHook(name string) bool {
+	prefixes := []string{
+		"componentDid", "componentWill", "UNSAFE_component", "shouldComponentUpdate", "getDerivedState", "getSnapshotBeforeUpdate",
+		"ngOn", "ngAfter", "ngDoCheck", "onModule", "onApplication",
+	}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }

@@ -3,6 +3,8 @@ package query
 import (
 	"bytes"
 	"cmp"
+	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -10,19 +12,47 @@ import (
 	"github.com/compass-graph/compass/internal/graph/index/words"
 )
 
-// longestName is where a name stops being compared.
-const longestName = 64
+const (
+	// longestName is where a name stops being compared.
+	longestName = 64
+	// A name may have a slip for every four letters, and at most two. With more, "save" is near "name".
+	lettersPerSlip, mostSlips = 4, 2
+)
 
-// near returns the nodes whose names are a slip or two from a name that matched
-// nothing, nearest first, or else what a search for it finds.
+// near returns the nodes whose names are really near one that matched nothing, nearest first: a slip
+// or two from it, or else made of the same words, give or take one.
 func (g *Graph) near(name string) []Node {
 	parts := segments(strings.ToLower(name))
 	if len(parts) == 0 {
 		return nil
 	}
+	slips := g.misspelled(name, parts)
+	if len(slips) == 0 {
+		slips = g.reworded(name)
+	}
+	// Where its qualifiers don't fit, a name is near only if it is the same.
+	qualifiers, least := parts[:len(parts)-1], math.MaxInt
+	for n := range slips {
+		switch fits := fitsQualifiers(g.index.Symbol(n).ID, qualifiers); {
+		case !fits && (slips[n] > 0 || g.index.Traits(n).Kind == kindExternal):
+			delete(slips, n)
+			continue
+		case !fits:
+			slips[n] += 2 * mostSlips
+		}
+		least = min(least, slips[n])
+	}
+	maps.DeleteFunc(slips, func(_ Node, count int) bool { return count > least+1 })
+	nodes := slices.Collect(maps.Keys(slips))
+	g.sortByImportance(nodes)
+	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(slips[a], slips[b]) })
+	return nodes
+}
+
+// misspelled counts the slips in a name for each node that it may have meant.
+func (g *Graph) misspelled(name string, parts []string) map[Node]int {
 	last, base := []byte(parts[len(parts)-1]), []byte(strings.ToLower(path.Base(name)))
-	distance := map[Node]int{}
-	var nodes []Node
+	found := map[Node]int{}
 	g.index.EachLabel(func(n Node, label []byte) {
 		slips, ok := slipsBetween(last, label[bytes.LastIndexByte(label, '.')+1:])
 		if ok && g.index.Traits(n).Kind == kindFile && bytes.IndexByte(label, '.') >= 0 {
@@ -31,25 +61,47 @@ func (g *Graph) near(name string) []Node {
 		if !ok && len(parts) > 1 {
 			slips, ok = slipsBetween(base, label)
 		}
-		if !ok {
-			return
+		if ok {
+			found[n] = slips
 		}
-		id := strings.ToLower(g.index.Symbol(n).ID)
-		for _, qualifier := range parts[:len(parts)-1] {
-			if !strings.Contains(id, qualifier) {
-				slips += 2
-			}
-		}
-		nodes, distance[n] = append(nodes, n), slips
 	})
-	if len(nodes) == 0 {
-		if found, missing := g.search(name, ""); len(missing) == 0 {
-			return found
+	return found
+}
+
+// reworded finds the names that have the same words in another order or style, or one word more.
+func (g *Graph) reworded(name string) map[Node]int {
+	parts := segments(name)
+	last := parts[len(parts)-1]
+	wanted, found := stemsOf(last), map[Node]int{}
+	candidates, _ := g.search(last, "")
+	for _, n := range candidates[:min(len(candidates), reranked)] {
+		own := g.index.Symbol(n).Name
+		if g.index.Traits(n).Kind == kindFile {
+			own = strings.TrimSuffix(own, path.Ext(own))
+		}
+		stems := stemsOf(own)
+		isMissing := func(stem string) bool { return !slices.Contains(stems, stem) }
+		if extra := len(stems) - len(wanted); len(wanted) > 0 && extra <= 1 && !slices.ContainsFunc(wanted, isMissing) {
+			found[n] = 1 + max(extra, 0)
 		}
 	}
-	g.sortByImportance(nodes)
-	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(distance[a], distance[b]) })
-	return nodes
+	return found
+}
+
+func stemsOf(name string) (stems []string) {
+	words.Each(name, new(words.Scratch), func(word []byte) { stems = append(stems, string(words.Stem(word))) })
+	return stems
+}
+
+// fitsQualifiers reports whether an ID has each qualifier, or one that is a slip or two from it.
+func fitsQualifiers(id string, qualifiers []string) bool {
+	own := segments(id)
+	for _, qualifier := range qualifiers {
+		if !slices.ContainsFunc(own, func(part string) bool { _, few := slipsBetween([]byte(qualifier), []byte(part)); return few }) {
+			return false
+		}
+	}
+	return true
 }
 
 func appendLower(dst, text []byte) []byte {
@@ -63,11 +115,11 @@ func appendLower(dst, text []byte) []byte {
 // names, if they are few for the length of the first. It runs for every node, so
 // it gives up early and allocates nothing.
 func slipsBetween(a, b []byte) (slips int, few bool) {
-	most := min(len(a)/3, 2)
+	most := min(len(a)/lettersPerSlip, mostSlips)
 	if len(a)-len(b) > most || len(b)-len(a) > most || len(a) > longestName {
 		return 0, false
 	}
-	var lower [longestName + 2]byte
+	var lower [longestName + mostSlips]byte
 	b = appendLower(lower[:0], b)
 	for slips = range most + 1 {
 		if withinSlips(a, b, slips) {

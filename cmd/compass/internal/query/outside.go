@@ -91,7 +91,7 @@ const symbolsPerUse = 10
 func (g *Graph) outsideUses(symbols []Node, limit int) List[OutsideUse] {
 	uses := map[Node][]edge{}
 	g.incoming(symbols, func(e edge) {
-		if e.Relation != graphdoc.Contains {
+		if e.Relation != graphdoc.Contains && g.passes(e.Source, new(Filtered)) {
 			uses[e.Target] = append(uses[e.Target], e)
 		}
 	})

@@ -25,6 +25,10 @@ const noNode Node = -1
 type Graph struct {
 	// Folder is the slash path from the root at which a relative path is tried first.
 	Folder string
+	// MayBeStale says that files may have changed since it was built.
+	MayBeStale bool
+	// Filter is set by Narrow.
+	Filter Filter
 
 	index  *index.Index
 	view   *model.View
@@ -119,6 +123,7 @@ const (
 	kindExternal = graphdoc.External
 	kindFunction = "function"
 	kindMethod   = "method"
+	kindField    = graphdoc.Field
 )
 
 func isCallable(kind string) bool { return kind == kindFunction || kind == kindMethod }

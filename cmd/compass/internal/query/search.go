@@ -15,6 +15,7 @@ type Search struct {
 	List[Symbol]
 	// Missing has the words of the text that no name, doc comment or path has.
 	Missing []string `json:"missing_words,omitempty"`
+	Filtered
 }
 
 // CheckKind refuses a kind that no node of any graph has. An empty one is any.
@@ -32,7 +33,9 @@ func CheckKind(kind string) error {
 // Search answers `compass search`. An empty kind is any.
 func (g *Graph) Search(text, kind string, limit int) *Search {
 	nodes, missing := g.search(text, kind)
-	return &Search{text, listOf(nodes, limit, g.Describe), missing}
+	var filtered Filtered
+	nodes = slices.DeleteFunc(nodes, func(n Node) bool { return !g.passes(n, &filtered) })
+	return &Search{text, listOf(nodes, limit, g.Describe), missing, filtered}
 }
 
 // reranked is how many of the best matches have their uses counted.
@@ -122,6 +125,7 @@ func (a *Search) Lines() []string {
 		s.row(&p)
 	}
 	a.noteCut(&p)
+	a.noteFilter(&p)
 	if len(a.Missing) > 0 {
 		p.add("No name, doc comment or path has: %s", strings.Join(a.Missing, ", "))
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -92,7 +93,25 @@ func (w *Workspace) publishedView(x *index.Index, manifest *graphdoc.Manifest) *
 		}
 		return data
 	})
-	return &model.View{Index: x, Options: manifest.Options, Languages: manifest.Languages, Built: func(path string, content fingerprint.Digest) bool {
+	unparsed := func() (files []model.UnparsedFile) {
+		listed := manifest.Files
+		if len(listed) == 0 {
+			for line := range bytes.Lines(text()) {
+				var file graphdoc.File
+				if isParsed := bytes.Contains(line, []byte(`"class":"source`)) && !bytes.Contains(line, []byte(`"skipped":`)); !isParsed &&
+					json.Unmarshal(bytes.TrimRight(line, ",\r\n"), &file) == nil {
+					listed = append(listed, file)
+				}
+			}
+		}
+		for _, file := range listed {
+			if isSource := strings.HasPrefix(file.Class, "source"); !isSource || file.Skipped != "" {
+				files = append(files, model.UnparsedFile{Path: file.Path, IsSource: isSource})
+			}
+		}
+		return files
+	}
+	return &model.View{Index: x, Options: manifest.Options, Languages: manifest.Languages, Unparsed: unparsed, Built: func(path string, content fingerprint.Digest) bool {
 		digest := content.String()
 		same := func(file graphdoc.File) bool { return file.Path == path && file.Digest == digest }
 		if len(manifest.Files) > 0 {

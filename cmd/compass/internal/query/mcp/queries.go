@@ -21,8 +21,21 @@ type limited struct {
 
 func (l limited) or(usual int) int { return cmp.Or(int(min(l.Limit, maxLimit)), usual) }
 
+type filtered struct {
+	NoTests bool   `json:"no_tests,omitempty" jsonschema:"leave out what is in test files"`
+	Path    string `json:"path,omitempty" jsonschema:"show only what is in this file, folder or glob, from the root"`
+}
+
+func (f filtered) narrow(g *query.Graph) error {
+	if f.Path == "" {
+		return g.Narrow(f.NoTests, nil)
+	}
+	return g.Narrow(f.NoTests, []string{f.Path})
+}
+
 type symbolArguments struct {
-	Symbol string `json:"symbol" jsonschema:"an ID (store/db.go#DB.Close), a qualified or bare name, a file's path, or PATH:LINE"`
+	Symbol string `json:"symbol" jsonschema:"an ID (store/db.go#DB.Close), a qualified or bare name, an outside symbol (requests.get), a file's path, or PATH:LINE"`
+	filtered
 	limited
 }
 
@@ -30,6 +43,7 @@ type searchArguments struct {
 	Symbol string `json:"symbol,omitempty" jsonschema:"a name, or part of one"`
 	Text   string `json:"text,omitempty" jsonschema:"a few words; this or symbol is required"`
 	Kind   string `json:"kind,omitempty" jsonschema:"only this kind, such as function, method, class or file"`
+	filtered
 	limited
 }
 
@@ -73,14 +87,15 @@ func (s *server) addQueries() {
 			if text == "" {
 				return nil, errors.New("text and symbol are both empty")
 			}
-			if err := query.CheckKind(a.Kind); err != nil {
+			if err := cmp.Or(query.CheckKind(a.Kind), a.narrow(g)); err != nil {
 				return nil, err
 			}
 			return g.Search(text, a.Kind, a.or(query.DefaultSearchLimit)), nil
 		})
 	addQuery(s, "explain", "Show a symbol's or a file's place, signature and doc, what it contains and uses, and what uses it.",
 		about(query.DefaultExplainLimit, (*query.Graph).Explain))
-	addQuery(s, "callers", "List the calls of a symbol, those through an interface or a base type too.",
+	addQuery(s, "callers", "List the calls of a symbol, those through an interface or a base type too. "+
+		"It ends by saying that the list is complete, or where else to look.",
 		about(query.DefaultLimit, (*query.Graph).Callers))
 	addQuery(s, "callees", "List the calls that a symbol makes.", about(query.DefaultLimit, (*query.Graph).Callees))
 	addQuery(s, "path", "Show the chain of calls or other links by which one symbol or file reaches another.",
@@ -97,6 +112,9 @@ func (s *server) addQueries() {
 		})
 	addQuery(s, "impact", "List all that a change to a symbol or a file may affect, nearest first, or the tests to run.",
 		func(g *query.Graph, a impactArguments) (query.Answer, error) {
+			if a.Tests && a.NoTests {
+				return nil, errors.New("tests and no_tests are both set")
+			}
 			return about(query.DefaultLimit, func(g *query.Graph, n query.Node, limit int) *query.Impact {
 				return g.Impact(n, int(min(a.Depth, maxLimit)), a.Tests, limit)
 			})(g, a.symbolArguments)
@@ -106,6 +124,9 @@ func (s *server) addQueries() {
 // about answers with a query on the node that the symbol argument names.
 func about[A query.Answer](usualLimit int, ask func(*query.Graph, query.Node, int) A) func(*query.Graph, symbolArguments) (query.Answer, error) {
 	return func(g *query.Graph, a symbolArguments) (query.Answer, error) {
+		if err := a.narrow(g); err != nil {
+			return nil, err
+		}
 		n, err := g.Lookup(a.Symbol, a.or(usualLimit))
 		if err != nil {
 			return nil, err

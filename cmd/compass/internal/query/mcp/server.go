@@ -23,7 +23,8 @@ import (
 
 const instructions = `Compass holds a graph of this repository's symbols, calls and imports, and updates it before each answer.
 Start with overview for the shape of the project, or context for a question about it.
-Use callers and impact before changing a symbol. Paths are from the repository's root.
+Use callers and impact before changing a symbol. An answer that says Complete needs no grep; any other lists where to look.
+Paths are from the repository's root.
 Confidence: EXTRACTED is fixed by the language's rules, INFERRED rests on weaker evidence, AMBIGUOUS is one of a few candidates.`
 
 // maxAnswerBytes is about 20,000 tokens, under what common clients accept from a tool.

@@ -1,0 +1,110 @@
+package query
+
+// This file says how a symbol may be used by code that is not in the project.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compass-graph/compass/graphdoc"
+	"github.com/compass-graph/compass/internal/graph/mention"
+)
+
+// caveats returns those of the subject. used says whether any link leads to it.
+func (s *subject) caveats(used bool) (all []string) {
+	g := s.graph
+	add := func(format string, arguments ...any) { all = append(all, fmt.Sprintf(format, arguments...)) }
+	switch {
+	case s.Kind == kindExternal && !graphdoc.IsOutsideSymbol(s.ID):
+		add("What the project does with the values that %s returns has no links.", s.Label)
+		return all
+	case !isSymbol(s.Kind):
+		return nil
+	}
+	decorator := activeDecorator(s.Decorators)
+	switch {
+	case isOverrideMark(s.Decorators) && len(s.targets) == 1:
+		add("%s overrides a method outside the project, through which a library may call it.", s.Label)
+	case decorator != "":
+		add("%s is decorated with %s, through which a library may use it.", s.Label, decorator)
+	case s.Kind == kindField && s.owner != noNode:
+		if owner := g.index.Symbol(s.owner); activeDecorator(owner.Decorators) != "" && s.Visibility != "private" {
+			add("%s is decorated with %s, through which a library may use its fields.", owner.Label, activeDecorator(owner.Decorators))
+		}
+	}
+	if holder := s.unseenBaseOf(); holder != noNode && len(all) == 0 && !s.isOfInterface() {
+		add("%s has %s, through which a library may use %s.", g.index.Symbol(holder).Label, g.describeUnseenBase(holder), s.Name)
+	}
+	switch {
+	case len(all) > 0 || !isCallable(s.Kind):
+	case isImplicit(s.Language, s.Kind, s.Name) || s.Name == "main":
+		add("The language or a library calls %s implicitly, for its name.", s.Label)
+	case s.Test && (g.isTest(s.node) || isFixture([]byte(s.Name))):
+		add("A test runner calls %s.", s.Label)
+	case used || s.Kind != kindMethod:
+	case s.Language == "go" && s.Visibility == "public":
+		add("%s may satisfy an interface outside the project.", s.Label)
+	case familyOf(s.Language) == "javascript" && (s.owner == noNode || !slices.Contains([]string{"class", "interface"}, g.index.Traits(s.owner).Kind)):
+		add("%s is in an object literal, which a library may be given.", s.Label)
+	}
+	return all
+}
+
+// isOfInterface reports whether the subject only declares a member, which a library may implement but has no reason to call.
+func (s *subject) isOfInterface() bool {
+	return s.owner != noNode && s.graph.index.Traits(s.owner).Kind == "interface" && !strings.Contains(s.Signature, "default ")
+}
+
+// inertDecorators only speak to the compiler, a linter or a reader, or change how the language itself calls a thing.
+const inertDecorators = " abstractmethod cache cached_property classmethod contextmanager asynccontextmanager dataclass deleter final getter " +
+	"lru_cache overload override property setter staticmethod total_ordering wraps deprecated " +
+	"Deprecated FunctionalInterface NonNull Nonnull NotNull Nullable Override SafeVarargs SuppressWarnings VisibleForTesting " +
+	"CanIgnoreReturnValue CheckReturnValue SneakyThrows Slf4j Synchronized Transactional " +
+	"JvmField JvmOverloads JvmStatic OptIn Suppress Throws Volatile tailrec " +
+	"Obsolete MethodImpl Pure SuppressMessage " +
+	"allow cfg cfg_attr cold deny doc expect inline must_use non_exhaustive repr track_caller warn "
+
+// activeDecorator returns the first decorator that may hand a declaration to a library.
+func activeDecorator(decorators graphdoc.Names) string {
+	for _, name := range decorators.List() {
+		if !strings.Contains(inertDecorators, " "+name[strings.LastIndexAny(name, `.:\`)+1:]+" ") {
+			return name
+		}
+	}
+	return ""
+}
+
+func isOverrideMark(decorators graphdoc.Names) bool {
+	return slices.ContainsFunc(decorators.List(), func(name string) bool { return strings.EqualFold(name, "override") })
+}
+
+// unseenBaseOf returns the type, or else the member itself, that has a supertype through which a library can reach the subject.
+func (s *subject) unseenBaseOf() Node {
+	g := s.graph
+	isHidden := (!s.isDynamic() || s.Language == "typescript") && s.Visibility == "private" || s.Language == "go" && s.Visibility != "public"
+	isData := s.Kind == kindField && (!s.isDynamic() || familyOf(s.Language) == "javascript")
+	if !s.isMember() || isHidden || isData || g.isConstructor(s.node) && !s.isDynamic() {
+		return noNode
+	}
+	for _, n := range slices.Concat([]Node{s.node}, s.relatives) {
+		isNoted := false
+		g.index.Mentions(mention.WordOfID(g.index.Symbol(n).ID), func(file Node, m mention.Mention) {
+			isNoted = isNoted || m.Form() == mention.Base && file == g.fileOf(n)
+		})
+		if isNoted {
+			return n
+		}
+	}
+	return noNode
+}
+
+func (g *Graph) describeUnseenBase(holder Node) string {
+	g.learnFrom([]Node{holder})
+	for _, k := range g.family.from[holder] {
+		if k.Relation != graphdoc.Contains && g.isOutsideSymbol(k.node) {
+			return "the outside base " + g.index.Symbol(k.node).Label
+		}
+	}
+	return "a supertype outside the project"
+}

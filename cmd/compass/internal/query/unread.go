@@ -1,0 +1,213 @@
+package query
+
+// This file searches the scanned files that are not parsed: templates, configuration, other
+// languages, and sources that were skipped. The build doesn't read most of them, so
+// that an edit to one costs nothing, and the index knows nothing of what they hold.
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/compass-graph/compass/detect"
+	"github.com/compass-graph/compass/internal/base/human"
+	"github.com/compass-graph/compass/internal/graph/mention"
+	"github.com/compass-graph/compass/internal/graph/model"
+)
+
+// A soughtName is a spelling of a symbol's name.
+type soughtName struct {
+	spelling, name       string
+	isMember, isProperty bool
+}
+
+// A textKind says how a file can name code.
+type textKind uint8
+
+const (
+	inert     textKind = iota // prose, media, styles and tables name none
+	data                      // a value may be a qualified name
+	markup                    // a tag, an attribute or an expression may be a name
+	otherCode                 // any word may
+	script                    // it has no extension, and is code only if it starts with #!
+)
+
+const (
+	inertExtensions = " md markdown rst adoc txt text pdf docx xlsx pptx png jpg jpeg gif webp svg ico bmp tiff avif mp3 wav m4a ogg flac mp4 mov webm mkv " +
+		"css scss sass less styl map lock sum csv tsv log snap po pot mo xlf xliff resx diff patch golden out ttf otf woff woff2 eot " +
+		"zip gz tgz bz2 xz zst tar jar war so dll dylib exe a o syso class pyc wasm bin dat db sqlite pem key crt p12 pfx env "
+	dataExtensions = " json jsonc json5 jsonl yaml yml toml ini cfg conf properties mod gitignore gitattributes editorconfig "
+	codeExtensions = " s asm m mm swift dart lua groovy gradle clj cljs ex exs erl fs fsx vb pl pm r jl zig nim hs ml pyx pxd ipynb coffee mdx " +
+		"ps1 cu y l inc def feature pug jade haml slim "
+
+	// maxDataBytes is more than settings take. A larger file of data is a fixture or a table.
+	maxDataBytes = 256 << 10
+	// maxSearchedBytes bounds the time of a query, at about a second.
+	maxSearchedBytes = 256 << 20
+)
+
+func kindOfText(file model.UnparsedFile) textKind {
+	base := strings.ToLower(path.Base(file.Path))
+	extension := " " + strings.TrimPrefix(path.Ext(base), ".") + " "
+	switch {
+	case file.IsSource || strings.Contains(codeExtensions, extension):
+		return otherCode
+	case strings.Contains(inertExtensions, extension), strings.HasPrefix(base, ".env"), strings.Contains(base, "-lock."),
+		strings.Contains("/"+file.Path, "/testdata/"):
+		return inert
+	case strings.Contains(dataExtensions, extension), extension == "  " && strings.HasSuffix(base, "file"): // as a Makefile or a Procfile
+		return data
+	case extension == "  ":
+		return script
+	}
+	return markup
+}
+
+// searchUnread adds the places in those files that spell a sought name.
+func (q *inquiry) searchUnread() {
+	if len(q.sought) == 0 {
+		return
+	}
+	files := slices.DeleteFunc(q.view.Unparsed(), func(file model.UnparsedFile) bool {
+		return kindOfText(file) == inert || !q.admits(file.Path, false)
+	})
+	if len(files) == 0 {
+		return
+	}
+	s := &textSearch{sought: map[string]soughtName{}}
+	for _, name := range q.sought {
+		s.sought[strings.Trim(name.spelling, "$#@?!=")] = name
+	}
+	s.root, _ = os.OpenRoot(q.root) // without it, every file is missed
+	defer s.close()
+	found, missed := make([][]lead, len(files)), make([]bool, len(files))
+	var group errgroup.Group
+	var next atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() error {
+			var buffer bytes.Buffer
+			for i := int(next.Add(1)) - 1; i < len(files); i = int(next.Add(1)) - 1 {
+				found[i], missed[i] = s.searchFile(files[i], &buffer)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // no search fails
+	q.leads = append(q.leads, slices.Concat(found...)...)
+	if first := slices.Index(missed, true); first >= 0 {
+		count := len(slices.DeleteFunc(missed, func(isMissed bool) bool { return !isMissed }))
+		q.caveats = append(q.caveats, fmt.Sprintf("%s could not be searched, such as %s.", human.Count(count, "file"), files[first].Path))
+	}
+}
+
+type textSearch struct {
+	root   *os.Root
+	sought map[string]soughtName // by spelling
+	spent  atomic.Int64
+}
+
+func (s *textSearch) close() {
+	if s.root != nil {
+		_ = s.root.Close() // it was only read
+	}
+}
+
+func (s *textSearch) searchFile(file model.UnparsedFile, buffer *bytes.Buffer) (found []lead, isMissed bool) {
+	kind, name := kindOfText(file), filepath.FromSlash(file.Path)
+	if s.root == nil {
+		return nil, true
+	}
+	info, err := s.root.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || kind == data && info.Size() > maxDataBytes {
+		return nil, err != nil && !os.IsNotExist(err)
+	}
+	opened, err := s.root.Open(name)
+	if err != nil {
+		return nil, true
+	}
+	defer func() { _ = opened.Close() }()
+	const sniffed = 8 << 10
+	buffer.Reset()
+	if _, err := io.CopyN(buffer, opened, sniffed); err != nil && err != io.EOF {
+		return nil, true
+	}
+	if start := detect.Text(buffer.Bytes()); bytes.IndexByte(start, 0) >= 0 || kind == script && !bytes.HasPrefix(start, []byte("#!")) {
+		return nil, false // a binary file, or prose
+	}
+	if info.Size() > sniffed {
+		if s.spent.Add(info.Size()) > maxSearchedBytes {
+			return nil, true
+		}
+		if _, err := buffer.ReadFrom(io.LimitReader(opened, info.Size())); err != nil {
+			return nil, true
+		}
+	}
+	return s.searchText(file.Path, detect.Text(buffer.Bytes()), kind), false
+}
+
+// fewNames is how many it pays to look for one by one, before a text is split into words.
+const fewNames = 8
+
+func (s *textSearch) searchText(path string, text []byte, kind textKind) (found []lead) {
+	if len(s.sought) <= fewNames && !s.isIn(text) {
+		return nil
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		for at := 0; at < len(line); at++ {
+			end := mention.EndOfWord(line, at)
+			if name, ok := s.sought[string(line[at:end])]; ok && end > at && kind.namesCode(line[:at], name, line[end:]) {
+				found = append(found, lead{place{path, number}, noNode, name.name, inUnreadFile, false})
+				break
+			}
+			at = end
+		}
+	}
+	return found
+}
+
+func (s *textSearch) isIn(text []byte) bool {
+	for spelling := range s.sought {
+		if bytes.Contains(text, []byte(spelling)) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesCode tells a name from the same word in prose, or in the key of a setting.
+func (k textKind) namesCode(before []byte, name soughtName, after []byte) bool {
+	endsIn := func(text []byte, set string) bool {
+		return len(text) > 0 && strings.IndexByte(set, text[len(text)-1]) >= 0
+	}
+	rest := bytes.TrimLeft(after, `"'`)
+	switch {
+	case k == otherCode || k == script:
+		return true
+	case name.isProperty:
+		return k == markup && endsIn(before, ".{")
+	case endsIn(before, "-") || bytes.HasPrefix(after, []byte("-")):
+		return false
+	case k == data && (bytes.HasPrefix(rest, []byte(": ")) || bytes.HasPrefix(rest, []byte(":\n")) || bytes.HasPrefix(bytes.TrimSpace(rest), []byte("="))):
+		return false
+	case isCompound(name.spelling):
+		return true
+	case endsIn(before, ".:#@|") || bytes.HasPrefix(after, []byte("(")):
+		return true
+	case k == data:
+		return false
+	}
+	isQuoted := endsIn(before, `"'`) && len(rest) < len(after)
+	isInExpression := bytes.LastIndexByte(before, '{') > bytes.LastIndexByte(before, '}') || bytes.LastIndex(before, []byte("<%")) > bytes.LastIndex(before, []byte("%>"))
+	return isQuoted || isInExpression || !name.isMember && endsIn(before, "<")
+}
