@@ -23,7 +23,7 @@ func Languages() []*lang.Language {
 	project := &lang.Project{Name: "c", IsManifest: isManifest, Load: loadProject}
 	dialect := func(name, dialect string, syntax preproc.Dialect, isHeader bool) *lang.Language {
 		return &lang.Language{
-			Name: name, Dialect: dialect, Version: "12",
+			Name: name, Dialect: dialect, Version: "13",
 			Quoting: facts.Quoting{Mask: mending.Mask},
 			Extract: func(text []byte) *facts.File { return extract(text, syntax, isHeader) },
 			IsTest:  isTest, Rules: rules{}, Project: project,
@@ -95,6 +95,8 @@ const (
 	opSigned     = "-"         // X after a sign or a complement
 	opNamespace  = "namespace" // the one whose path is the text X
 	opAuto       = "auto"      // a copy of X
+	// opApplied is the use of an operator, whose value is X unless it is overloaded. Args are its Calls as a member and as a function.
+	opApplied = "applied"
 	// opUse is code that may use macros, as the text X. The calls in it follow, each as
 	// Call(callee, the call, Pick(the use, index of the callee's token)).
 	opUse = "use"

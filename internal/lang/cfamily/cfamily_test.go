@@ -12,6 +12,8 @@ import (
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
+func TestOperators(t *testing.T) { casetest.Run(t, "testdata/operators") }
+
 func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", cfamily.Languages()...) }
 
 func TestEditsResolveOnlyTheFilesThatAsked(t *testing.T) {

@@ -41,10 +41,9 @@ func (x *extractor) expression(n *node) facts.ExprID {
 		if strings.HasPrefix(x.Text(n), "&") {
 			return x.pointer(operand)
 		}
-		return x.operator(operand, "operator*")
+		return x.applied(n, "*", x.operator(operand, "operator*"), operand)
 	case "subscript_expression":
-		x.expression(n.Last())
-		return x.operator(x.expression(n.First()), "operator[]")
+		return x.subscript(n)
 	case "binary_expression":
 		return x.binary(n)
 	case "assignment_expression", "update_expression":
@@ -52,9 +51,9 @@ func (x *extractor) expression(n *node) facts.ExprID {
 	case "unary_expression":
 		if values := x.arguments(n); len(values) > 0 {
 			if first := x.Text(n)[0]; first == '!' || first == 'n' {
-				return x.primitive("bool")
+				return x.applied(n, "!", x.primitive("bool"), values[0])
 			}
-			return x.Custom(opSigned, values[0])
+			return x.applied(n, x.symbolOf(n), x.Custom(opSigned, values[0]), values[0])
 		}
 	case "conditional_expression":
 		if values := x.arguments(n); len(values) == 3 {
@@ -129,13 +128,28 @@ func (x *extractor) binary(n *node) facts.ExprID {
 	if len(values) != 2 {
 		return facts.Unknown
 	}
-	switch strings.TrimSpace(x.Tree.Source[n.First().End():n.Last().Start()]) {
+	symbol := x.symbolOf(n)
+	var plain facts.ExprID
+	switch symbol {
 	case "==", "!=", "<", ">", "<=", ">=", "&&", "||", "and", "or":
-		return x.primitive("bool")
+		plain = x.primitive("bool")
 	case "<<", ">>":
-		values[1] = x.primitive("int") // the result is of the left side's type
+		plain = x.Custom(opArithmetic, values[0], x.primitive("int")) // the result is of the left side's type
+	default:
+		plain = x.Custom(opArithmetic, values[0], values[1])
 	}
-	return x.Custom(opArithmetic, values[0], values[1])
+	return x.applied(n, symbol, plain, values...)
+}
+
+func (x *extractor) subscript(n *node) facts.ExprID {
+	var indexes []facts.ExprID
+	if list := n.Last(); x.Kind(list) == "subscript_argument_list" {
+		indexes = x.arguments(list)
+	} else {
+		x.expression(list)
+	}
+	object := x.expression(n.First())
+	return x.applied(n, "[]", x.operator(object, "operator[]"), append([]facts.ExprID{object}, indexes...)...)
 }
 
 func (x *extractor) field(n *node) facts.ExprID {
@@ -143,6 +157,9 @@ func (x *extractor) field(n *node) facts.ExprID {
 	if n.First() == member {
 		object = facts.Unknown
 	} else if strings.Contains(x.Tree.Source[n.First().End():member.Start()], "->") {
+		if x.Kind(n.First()) != "this" {
+			x.applied(member, "->", facts.Unknown, object)
+		}
 		object = x.Custom(opArrow, object)
 	}
 	if x.Kind(member) == "qualified_identifier" {

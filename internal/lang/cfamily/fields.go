@@ -42,9 +42,14 @@ func (x *extractor) assignment(n *node) facts.ExprID {
 	if kind := x.Kind(target); len(x.refs) > mark && (kind == "field_expression" || strings.HasSuffix(kind, "identifier")) {
 		x.refs[len(x.refs)-1].Access |= access
 	}
+	operands := []facts.ExprID{value}
 	for ; rest != nil; rest = rest.Next() {
-		x.expression(rest)
+		operands = append(operands, x.expression(rest))
 	}
+	if len(operands) == 1 && n.First().Start() == n.Start() {
+		operands = append(operands, x.primitive("int")) // which marks a postfix operator
+	}
+	x.applied(n, x.symbolOf(n), facts.Unknown, operands...)
 	return x.Value(value)
 }
 

@@ -152,6 +152,8 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 		return eval.Just(eval.OutsideType(textOf(u, x.X)))
 	case opThis:
 		return eval.Just(this(e, e.Declared(u, u.Facts.Expr(x.X).Decl())))
+	case opApplied:
+		return eval.Just(resultOfOperator(e, u, x))
 	case opUse, opLocals:
 		return nil
 	}

@@ -43,6 +43,8 @@ func (rules) LinkSite(e *eval.Evaluator, ref facts.Ref) bool {
 		for name := range strings.FieldsSeq(textOf(own, x.X)) {
 			last.callables[name] = true
 		}
+	case x.Op == facts.OpCustom && own.Facts.Text(x) == opApplied:
+		linkOperator(e, ref, x)
 	case ref.Kind == facts.Calls:
 		linkCall(e, ref)
 	case ref.Kind == facts.UsesValue:
@@ -198,7 +200,11 @@ func linkCall(e *eval.Evaluator, ref facts.Ref) {
 			return
 		}
 	default:
-		to = writtenCallees(e, ref, id)
+		if to = calledObject(e, ref, id); len(to.Symbols) == 0 {
+			to = writtenCallees(e, ref, id)
+		} else if object := writtenCallees(e, ref, id); len(object.Symbols) > 0 {
+			e.LinkTo(facts.Ref{Kind: facts.UsesValue, From: ref.From, Line: ref.Line}, object)
+		}
 	}
 	if outcome == dropped {
 		ref.Kind = facts.UsesValue

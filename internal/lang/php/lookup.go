@@ -65,6 +65,9 @@ func (r rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.
 	if found := e.Builtin(name, mode); len(found) > 0 && found[0].Syms[0].Decl().Kind.IsType() == (mode&asFunction == 0) {
 		return found
 	}
+	if found := describedName(e, name, mode); len(found) > 0 {
+		return eval.NameOutside(found, r.outsideName(e, from, name, mode))
+	}
 	return eval.NameOutside(eval.Just(eval.Outside), r.outsideName(e, from, name, mode))
 }
 

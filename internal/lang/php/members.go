@@ -10,6 +10,7 @@ import (
 
 // Member falls back to what doc comments promise.
 func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode facts.Mode) []eval.Meaning {
+	written := name
 	if mode&asConstant == 0 && !strings.HasPrefix(name, "$") {
 		name = strings.ToLower(name) // a method's
 	}
@@ -31,7 +32,13 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 		return magic
 	}
 	if len(found) > 0 {
+		if described := describedMember(e, t, receiver, written, mode); len(described) > 0 {
+			return described
+		}
 		return found
+	}
+	if inheritsLibrary(e, t) {
+		return eval.Just(eval.Outside)
 	}
 	return mixedIn(e, t, receiver, name, mode)
 }

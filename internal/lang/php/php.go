@@ -17,7 +17,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "php",
 		Dialect: "php",
-		Version: "8",
+		Version: "9",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

@@ -77,6 +77,9 @@ func (e *extractor) call(n *node) expr {
 		}
 		result = e.site(methodNamed(name), selector)
 	}
+	if name == "find_each" { // which a class has too, and whose result has the block's items
+		object = result
+	}
 	if e.callBlock(e.Child(n, "block"), name, receiver, max(object, facts.Unknown)); extended != facts.None {
 		return extended
 	}
@@ -120,7 +123,7 @@ func (e *extractor) callBlock(block *node, name string, receiver *node, object e
 	switch name {
 	case "tap", "then", "yield_self":
 		e.block(block, object)
-	case "each", "reverse_each", "map", "flat_map", "filter_map", "select", "reject", "find", "detect", "any?", "all?", "none?",
+	case "each", "find_each", "reverse_each", "map", "flat_map", "filter_map", "select", "reject", "find", "detect", "any?", "all?", "none?",
 		"sort_by", "group_by", "sum", "count", "each_with_index", "each_with_object", "each_pair", "each_key", "each_value", "times":
 		e.block(block, e.element(object, facts.Unknown))
 	case "instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval", "module_exec", "define_method", "define_singleton_method":

@@ -77,6 +77,9 @@ const (
 	opClassOf = "class"   // the class of x
 	opElement = "element" // an item of the array x, or the operand where x is no array
 	opWith    = "with"    // x, after the operand is appended to it
+	// These give an instance, or a collection, of the first operand that is a model.
+	opAssociated     = "associated"
+	opAssociatedMany = "associated many"
 )
 
 type extractor struct {

@@ -32,6 +32,13 @@ func (e *extractor) macro(name string, n *node) bool {
 		e.mixins(name, arguments.First())
 	case "attr", "attr_reader", "attr_writer", "attr_accessor":
 		e.attributes(name, n)
+	case "belongs_to", "has_one", "has_many", "has_and_belongs_to_many":
+		if isLiteral && !e.static {
+			e.association(name, first, n)
+		}
+		return false
+	case "scope":
+		return isLiteral && e.scope(first, n)
 	case "alias_method":
 		original, ok := e.literal(arguments.First().Next())
 		if !ok || !isLiteral {

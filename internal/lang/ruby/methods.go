@@ -25,6 +25,9 @@ func (p *program) method(class eval.Symbol, static bool, receiver *eval.Type, na
 	if static && name == "new" && mode&pastOwn == 0 && declared.Decl().Kind == facts.Class {
 		return []eval.Meaning{{Syms: []eval.Symbol{declared}, Type: receiver}}
 	}
+	if found = p.describedMethod(m, static, receiver, name); len(found) > 0 {
+		return found
+	}
 	if mode&unqualified != 0 {
 		found = p.topMethod(class.Unit, name)
 	}

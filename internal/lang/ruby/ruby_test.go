@@ -11,6 +11,8 @@ import (
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
+func TestLibraries(t *testing.T) { casetest.Run(t, "testdata/libraries") }
+
 func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", ruby.Languages()...) }
 
 func FuzzExtract(f *testing.F) { casetest.FuzzExtract(f, "testdata", ruby.Languages()[0]) }

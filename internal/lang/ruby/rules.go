@@ -57,6 +57,10 @@ func (rules) Member(e *eval.Evaluator, t, receiver *eval.Type, name string, mode
 	switch {
 	case name == "":
 		return nil
+	case t.Sym.Unit.Library() != "" && (static || mode != 0 || !isCollection(t)):
+		return eval.Just(eval.Outside)
+	case isCollection(t):
+		return p.collectionMethod(t, name)
 	case mode&facts.AsType != 0 && mode&unqualified != 0:
 		return p.lexicalConstant(t.Sym, name, mode)
 	case mode&facts.AsType != 0:
@@ -79,6 +83,9 @@ func (rules) ModuleMember(e *eval.Evaluator, namespace *eval.Type, name string, 
 
 func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meaning {
 	operator, operands := u.Facts.Text(x), u.Facts.Args(x)
+	if operator == opAssociated || operator == opAssociatedMany {
+		return eval.Just(programOf(e).associated(e.Types(u, operands), operator == opAssociatedMany))
+	}
 	return eval.Just(eval.Distribute(e.Type(u, x.X), func(t *eval.Type) *eval.Type {
 		isArray := t.Kind == eval.Instance && len(t.Args) == 1
 		switch {
@@ -86,6 +93,8 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 			return eval.MetaOf(t)
 		case operator == opClassOf:
 			return eval.Unknown
+		case operator == opElement && isCollection(t):
+			return t.Args[0]
 		case operator == opElement && isArray: // which anyone may have added to
 			return eval.UnionOf(t.Args[0], eval.Unknown)
 		case operator == opElement:

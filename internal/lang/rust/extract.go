@@ -113,8 +113,12 @@ func (l *lowerer) name(n *node) string { return strings.TrimPrefix(l.Text(n), "r
 func (l *lowerer) line(n *node) int { return n.Line() + l.macros.linesAbove }
 
 func (l *lowerer) refer(kind facts.RefKind, target facts.ExprID, at *node) {
-	if l.muted == 0 {
+	switch sites := l.macros.sites; {
+	case l.muted > 0:
+	case sites == nil:
 		l.Refer(kind, l.owner, target, l.line(at))
+	case kind == facts.Calls || l.Kind(at) == "macro_invocation":
+		*sites = append(*sites, target)
 	}
 }
 

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -39,6 +40,10 @@ func (l *lowerer) addAttribute(a *attributes, n *node) {
 			a.paths, a.plainPath = append(a.paths, file), a.plainPath || name == "path"
 		}
 	}
+}
+
+func (a *attributes) has(name string) bool {
+	return slices.ContainsFunc(a.written, func(text string) bool { return strings.HasPrefix(text, name) })
 }
 
 func (l *lowerer) decorate(id facts.DeclID, a *attributes) {

@@ -9,7 +9,10 @@ import (
 // expr lowers an expression, of which the surroundings may expect a type.
 func (l *lowerer) expr(n *node, expected facts.ExprID) facts.ExprID {
 	switch l.Kind(n) {
-	case "", "attribute_item", "inner_attribute_item", "macro_definition", "token_tree":
+	case "", "attribute_item", "inner_attribute_item", "token_tree":
+		return facts.Unknown
+	case "macro_definition":
+		l.macroRules(n, new(attributes))
 		return facts.Unknown
 	case "identifier", "self":
 		if bound, ok := l.local(n); ok {

@@ -23,7 +23,7 @@ func (l *lowerer) showField(id facts.DeclID, n *node, attrs *attributes) {
 // usedField is field for one whose name is written at a node.
 func (l *lowerer) usedField(access facts.Access, value facts.ExprID, name *node, of facts.ExprID) facts.ExprID {
 	field := l.field(value, l.name(name), of)
-	if l.muted == 0 {
+	if l.muted == 0 && l.macros.sites == nil {
 		l.ReferField(access, l.owner, field, l.line(name))
 	}
 	return field

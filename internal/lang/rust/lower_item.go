@@ -22,6 +22,7 @@ func (l *lowerer) items(list *node) {
 			l.itemMacro(n)
 		case "macro_definition":
 			l.macroDefinition(n)
+			l.macroRules(n, &attrs)
 		case "ERROR":
 			l.items(n)
 		default:

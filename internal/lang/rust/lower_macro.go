@@ -23,6 +23,8 @@ type macroState struct {
 	// linesAbove is the number of the file's lines before the text that is being lowered.
 	linesAbove int
 	reported   bool
+	// sites collects those of the macro_rules body that is being lowered, if any.
+	sites *[]facts.ExprID
 }
 
 // reread parses text that starts on a line of the current tree, and lowers it if it has no error.
@@ -158,6 +160,7 @@ func (l *lowerer) expressionMacro(n *node) facts.ExprID {
 	if quotes(name) || l.includedFile(name, n) != facts.None {
 		return facts.Unknown
 	}
+	l.useMacro(n)
 	switch name {
 	case "vec":
 		element := facts.Unknown

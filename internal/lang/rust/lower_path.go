@@ -26,7 +26,9 @@ func (l *lowerer) module(n *node, attrs *attributes) {
 	if body != nil {
 		d := facts.Decl{Name: name, Kind: facts.Namespace, Flags: isModule, Parent: l.scope}
 		l.restrict(&d, n)
-		l.enterScope(l.Declare(d))
+		id := l.Declare(d)
+		l.noteMacroUse(l.Custom(opScope, l.Declared(id)), attrs)
+		l.enterScope(id)
 		if attrs.plainPath {
 			name, l.folderMode = attrs.paths[len(attrs.paths)-1], pathMode
 		}
@@ -36,6 +38,7 @@ func (l *lowerer) module(n *node, attrs *attributes) {
 	}
 	declare := func(file facts.ExprID) {
 		l.alias(name, file, n, attrs, isModFile)
+		l.noteMacroUse(file, attrs)
 		l.refer(facts.Imports, file, n)
 	}
 	for _, file := range attrs.paths {
@@ -56,6 +59,7 @@ func (l *lowerer) externCrate(n *node, attrs *attributes) {
 		name = l.name(renamed)
 	}
 	l.alias(name, crate, n, attrs, isCrateAlias)
+	l.noteMacroUse(crate, attrs)
 	l.refer(facts.Imports, l.Custom(opImport, crate), n)
 }
 

@@ -50,6 +50,7 @@ func (rules) Offer(u *eval.Unit, offers *eval.Offers) {
 	offerItems(u.Facts, offers.Symbol)
 	offerRenames(u.Facts, offers)
 	offerMacroImpls(u.Facts, offers)
+	offerMacros(u.Facts, offers)
 }
 
 func (rules) Name(e *eval.Evaluator, from *eval.Unit, name string, mode facts.Mode) []eval.Meaning {
@@ -119,6 +120,8 @@ func (rules) Custom(e *eval.Evaluator, u *eval.Unit, x facts.Expr) []eval.Meanin
 	r, operand, args := resolverOf(e), u.Facts.Expr(x.X), u.Facts.Args(x)
 	name, mode := u.Facts.Text(operand), operand.Mode|x.Mode
 	switch u.Facts.Text(x) {
+	case opMacro:
+		return nil
 	case opScope:
 		return eval.Just(moduleOf(r.Declared(u, operand.Decl())))
 	case opSelf:

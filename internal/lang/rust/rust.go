@@ -23,7 +23,7 @@ import (
 func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name: "rust", Dialect: "rust",
-		Version: "11",
+		Version: "12",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

@@ -13,6 +13,8 @@ import (
 
 func TestCases(t *testing.T) { casetest.Run(t, "testdata") }
 
+func TestMacros(t *testing.T) { casetest.Run(t, "testdata/macros") }
+
 func TestVersion(t *testing.T) { casetest.GuardVersion(t, "testdata", rust.Languages()...) }
 
 func FuzzExtract(f *testing.F) { casetest.FuzzExtract(f, "testdata", rust.Languages()[0]) }

@@ -65,6 +65,10 @@ const (
 	constructorName = "()"
 	// includeName is that of the Alias of an include!, which is flagged isModFile.
 	includeName = "include!"
+	// macroMark ends the name of a macro_rules definition.
+	macroMark = "!"
+	// macroUseName is that of a Field whose Type is a module or a crate under #[macro_use].
+	macroUseName = "#[macro_use]"
 	// anyType is the head of a blanket impl.
 	anyType = "*"
 )
@@ -95,6 +99,7 @@ const (
 	opTry       = "try"       // a value
 	opOperator  = "operator"  // a Member, named for the method, of the first operand; the second, if any
 	opBinding   = "binding"   // a Literal: the name of an associated type, and what it is bound to
+	opMacro     = "macro"     // a Literal: the name of a macro; the shape of its arguments, its qualifier or None, the scope
 	opCollect   = "collect"   // a collection; the type of its items
 )
 
