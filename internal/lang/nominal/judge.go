@@ -34,10 +34,21 @@ func (r *Rules) needsUnlikelySupertype(e *eval.Evaluator, actual, wanted *eval.T
 	}
 	return !slices.ContainsFunc(e.Ancestors(actual), func(t *eval.Type) bool {
 		if t.Kind == eval.Instance {
-			return !t.Sym.Unit.IsPrelude() && r.nameSuggests(e, t.Sym.Decl().Name, wanted)
+			return !t.Sym.Unit.IsPrelude() && (extendsLibraryClass(e, t) || r.nameSuggests(e, t.Sym.Decl().Name, wanted))
 		}
 		return t.Text == "" || r.nameSuggests(e, t.Text, wanted)
 	})
+}
+
+// extendsLibraryClass reports whether a class's superclass is from outside both the tree and the JDK.
+// Such a class may be anything, whatever its name: a JSONArray is a List.
+func extendsLibraryClass(e *eval.Evaluator, t *eval.Type) bool {
+	bases := e.Bases(t.Sym)
+	if isInterface(t) || len(bases) == 0 || bases[0].Kind != eval.External {
+		return false
+	}
+	name := bases[0].Outside
+	return name == nil || !strings.Contains(name.Package.ID, "/java.") && !strings.Contains(name.Package.ID, "/javax.")
 }
 
 // nameSuggests reports whether a name ends in that of a standard type above or below the wanted one.
