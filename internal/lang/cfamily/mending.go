@@ -66,6 +66,9 @@ var mending = mend.Language{
 		{Pattern: `(\w+)\s+\w+(?:::\w+)*(?:\s*[*&]+\s*|\s+)\w`},
 		{Pattern: `\b\s+(\w+)\s+\w`},
 		{Pattern: `(\w+)\s+\w+\s*[*>]`},
+		{Pattern: `[(,]\s*(\w+)\s+\w+\s*[,)]`},
+		{Pattern: `[=(,?:]\s*(?:\w+|"+)((?:\s+(?:\w+|"+))+)\s*[,;)]`}, // strings that are joined
+		{Pattern: `;\s*(;)`},
 		// A macro's arguments may be empty, and need not be expressions.
 		{Pattern: `\(\s*(,)|(,[,\s]*)\)|,(\s*,)`},
 		{Pattern: `(?:` + macro + `|[A-Z])\s*(` + brackets + `)`, With: "()"},

@@ -41,10 +41,13 @@ var mending = mend.Language{
 		{Pattern: `"+`, Edit: interpolatedEscapes},
 		// Names that the grammar takes for keywords.
 		{Pattern: `\[\s*(type|field|method|param|property|typevar|module|assembly)\s*[^:\w\s]`, Edit: mend.AsName},
-		{Pattern: `(or|and|async)\s*(?:[,):;.?&|]|=[^>])`, Edit: mend.AsName},
+		{Pattern: `(or|and|async)\s*(?:[,):;.?&|\]]|=[^>])|(async)\s*=>`, Edit: mend.AsName},
+		{Pattern: `(?:from|join|let|into)\s+(_)\s`, With: "x"},
+		{Pattern: `\]()\s+when\b`, With: " _"}, // or it would name the list that a pattern matches
 	},
 	Guesses: []mend.Rewrite{
 		{Pattern: `(;)\s*\z`}, // one that follows a declaration
+		{Pattern: `(async)\s*[?}),]`, InStrings: true, Edit: mend.AsName},
 	},
 }
 

@@ -37,8 +37,10 @@ var mending = mend.Language{
 		{Pattern: `catch\s*\([^()]*(,)\s*\)`},
 		{Pattern: `(\?)::`},
 		{Pattern: `\{\s*(\()\w+(\))\(`},
+		{Pattern: `(@file:\w+) +@file:`},
+		{Pattern: `va[lr] [^\n]*[\w)"]()\n\s*suspend fun`, With: ";"},
 		// Names that the grammar takes for keywords.
-		{Pattern: `(dynamic|(?:in|is|as)[\d_])`, Edit: mend.AsName},
+		{Pattern: `(dynamic|(?:in|is|as)[\d_])|(suspend)(?:\(\w+\)\)| = |[,)])`, Edit: mend.AsName},
 		{Pattern: `(` + softKeywords + `)(?:\(| *(?:[,.)?:]|[-+]?= ))`, Edit: mend.AsName},
 	},
 }

@@ -23,6 +23,11 @@ var mending = mend.Language{
 		// The body of "def f = puts a" gets parentheses.
 		{Pattern: `def [\w.?!]+(?:\([^()\n]*\) *| +)= *([\w.:@]+[?!]? +[\w"@:])`, Edit: commandBody},
 		{Pattern: `\n\s*(?:&&|\|\||and\b|or\b)`, Edit: leadingOperator},
+		{Pattern: `:\$(['"])`, InStrings: true, Edit: func(e *mend.Editor, match []int) {
+			if e.Code[match[0]] == ':' {
+				mend.AsName(e, match)
+			}
+		}},
 		{Pattern: `->\s*\([^();]+(;)`, With: ","},
 	},
 }

@@ -20,7 +20,8 @@ var mending = mend.Language{
 	Rewrites: []mend.Rewrite{
 		{Pattern: `\A`, Edit: innerAttributes},
 		{Pattern: `\A(?:#!.*\n)?\s*(---(?s:.*?)\n---+)`, InStrings: true}, // a script's manifest
-		{Pattern: `(str|try|bool|char|[iuf](?:8|16|32|64|128|size))!\s*[(\[{]`, Edit: mend.AsName},
+		{Pattern: `(str|try|bool|char|[iuf](?:8|16|32|64|128|size))(?:!\s*[(\[{]| @)`, Edit: mend.AsName},
+		{Pattern: `[{,]\s*(\d)+:\s`, Edit: mend.AsName}, // a numbered field in a pattern
 		{Pattern: `(safe)\s+(?:fn|static)\s|(unsafe)\s+static\s`},
 		{Pattern: `::<`, Edit: typeArguments},
 		{Pattern: `let\s+\w+\s*:\s*\w+(::)<`},
@@ -29,10 +30,11 @@ var mending = mend.Language{
 		{Pattern: `(\(\))\s*:[^:]`, With: "_"}, // in a where clause
 		{Pattern: `dyn\s+('\w+\s*\+)`},
 		{Pattern: `(for<[^<>]*>)\s*(?:move\s*)?\|`},
-		{Pattern: `(~const|\[const\]|~)|(\$\$)|(\$)\{`},
+		{Pattern: `(~const|~)|[:+ ] *(\[const\]) \w|(\$\$)|(\$)\{`},
 		{Pattern: `\]:()\s*[,{]`, With: "_"}, // a predicate with no bound
 		{Pattern: `impl(?:<[^{;]*?>)?\s+(const)\s|(const|auto)\s+(?:unsafe\s+)?trait\s`},
 	},
+	Guesses: []mend.Rewrite{{Pattern: `(\$)\s*[)\]}]`}},
 }
 
 // rawString closes with as many hashes as it opens with.

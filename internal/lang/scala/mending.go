@@ -26,12 +26,13 @@ var mending = mend.Language{
 		{Pattern: `(:) +\([^\n]*\) *=> *\n| in(:) *\n|\.match() *\n`, Edit: braceBlock},
 		{Pattern: `(?:=>|\b =) *\n`, Edit: braceArgument},
 		{Pattern: ` (?:&&|\|\||>>=?|\*>|<\*|<&|&>|\+\+?|\|)\n|\n *(?:&&|\|\|) `, Edit: hideLineBreak},
+		{Pattern: `(?:class|object|trait) [^{}\n]*\{\n`, Edit: hideLineBreak}, // or no member may be indented less than the first
 		{Pattern: `'\{()\}`, With: "0"},
 		{Pattern: `given\s+(?:\w+(:)\s*)?(?:\[|\()`, Edit: conditionalGiven},
 		{Pattern: `given\s[^\n=]*?\]((?: with [^\n=]*?)+) with *\n`},
 	},
 	Guesses: []mend.Rewrite{
-		{Pattern: `(?:\{|=>)\s*(?:implicit\s+)?\w+(:[^=\n{}]+)=>`}, // a lambda's parameter with a type and no brackets
+		{Pattern: `(?:\{|=>|^)\s*(?:implicit\s+)?\w+(:[^=\n{}]+)=>`}, // a lambda's parameter with a type and no brackets
 	},
 }
 
@@ -111,7 +112,7 @@ func braceArgument(e *mend.Editor, match []int) {
 	}
 }
 
-// hideLineBreak puts the line break next to an operator in a comment.
+// hideLineBreak puts the line break of a match in a comment.
 func hideLineBreak(e *mend.Editor, match []int) {
 	at := match[0] + strings.IndexByte(e.Code[match[0]:match[1]], '\n')
 	if at > 0 && e.Code[at-1] > ' ' {

@@ -44,6 +44,12 @@ func (m *masker) gaps(end int) {
 			m.defaultOrDeleted(i)
 		case "typeof", "typeof_unqual", "__typeof", "__typeof__": // only a name can be a type
 			m.overwrite(i, m.afterCall(i), "_T")
+		case "__alignof__", "__alignof", "_Alignof", "alignof": // compilers take an expression too
+			m.overwrite(i, i+1, "sizeof")
+		case "offsetof": // of a member's member
+			if comma := m.nextOf(i+2, end, ","); next.Text == "(" && m.is(comma, ",") && comma < m.after(i+1) {
+				m.blank(comma+2, m.after(i+1)-1)
+			}
 		case "case": // a range
 			if dots := m.nextOf(i, end, "..."); dots > i && dots < m.nextOf(i, end, ":") {
 				m.blank(dots, m.nextOf(i, end, ":"))

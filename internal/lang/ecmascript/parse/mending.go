@@ -48,6 +48,8 @@ func endArrow(e *mend.Editor, match []int) {
 var typeRewrites = []mend.Rewrite{
 	{Pattern: `[;{}\n]\s*(global)\s*\{`, With: "declare global"},
 	{Pattern: `(unique)\s*[^\w\s]`, Edit: mend.AsName},
+	{Pattern: `\[\s*(this)\??:`, Edit: mend.AsName},
+	{Pattern: `>(\?\.)\(`},
 	{Pattern: `(static)\s+(?:readonly\s+)?\[\w+:`},
 	{Pattern: `(\?)\]\)\?`},
 	{Pattern: `export\s+import\s+(type)\s+[\w$]+\s*=`},

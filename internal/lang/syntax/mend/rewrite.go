@@ -110,9 +110,15 @@ func (e *Editor) Pieces(open int) iter.Seq2[int, int] {
 	}
 }
 
-// AsName is an Edit that turns the keyword in the pattern's first group into a plain name. The
+// AsName is an Edit that turns the keyword in each of the pattern's groups into a plain name. The
 // extractor still reads the word as it was written.
-func AsName(e *Editor, match []int) { e.Replace(match[2], match[2]+1, "_") }
+func AsName(e *Editor, match []int) {
+	for group := range slices.Chunk(match[2:], 2) {
+		if group[0] >= 0 {
+			e.Replace(group[0], group[0]+1, "_")
+		}
+	}
+}
 
 // A table is a list of rewrites with their patterns, which are compiled on first use.
 type table struct {
