@@ -26,7 +26,7 @@ var mending = mend.Language{
 		{Pattern: `extension\s*(?:<[^()]*>\s*)?\(`, Edit: extensionBlock},
 		{Pattern: `(union)\s+[A-Z]\w*\s*(?:<[^()]*>\s*)?(\([^()]*\))\s*[;{:]`, Edit: union},
 		{Pattern: `(closed)\s+(?:\w+\s+)?(?:class|record)\s`},
-		{Pattern: `(ref)\s+partial\s+struct`},
+		{Pattern: `(ref)\s+partial\s+struct|(scoped)\s+params\s`},
 		{Pattern: `operator\s*(?:checked\s*)?(?:[-+*/%&|^]|<<|>>>?)(=)\s*\(`},
 		{Pattern: `(,\s*allows\s+ref\s+struct)`},
 		{Pattern: `:\s*(allows\s+ref\s+struct)`, With: "notnull"},

@@ -20,7 +20,7 @@ var mending = mend.Language{
 		{Pattern: `((?:private|protected)(?:\[\w+\])?)\s+enum\s`, Edit: enumModifier},
 		{Pattern: `(tracked)\s+val\s|(into)\s+(?:trait|class|enum|opaque)\s`},
 		{Pattern: `case\s[^\n=]*=>`, Edit: unitPatterns},
-		{Pattern: `(end)\s*[-+*/<>=.,)]`, Edit: mend.AsName},
+		{Pattern: `(end|extension)\s*[-+*/<>=.,)]`, Edit: mend.AsName},
 		{Pattern: `(\.)match\b`},
 		// The grammar's scanner loses its way in these forms of indentation.
 		{Pattern: `(:) +\([^\n]*\) *=> *\n| in(:) *\n|\.match() *\n`, Edit: braceBlock},

@@ -258,8 +258,10 @@ func (x *lexer) reopens(start, end int, closer string) bool {
 	after, _, _ = strings.Cut(after, "\n")
 	next, before := strings.TrimLeft(after, " \t"), strings.TrimRight(text[lineStart:], " \t")
 	switch {
+	case strings.TrimLeft(before, "\n\t r") == "" && strings.HasSuffix(text[:lineStart], ":"): // a docstring
+		return true
 	case next == "":
-		return strings.HasSuffix(before, "(") || strings.HasSuffix(before, " =") || before == "\n" && strings.HasSuffix(text[:lineStart], ":")
+		return strings.HasSuffix(before, "(") || strings.HasSuffix(before, " =")
 	case IsWordByte(after[0]) || after[0] == '$':
 		return true
 	case closer == "`" && strings.HasPrefix(after, " +"):

@@ -32,6 +32,10 @@ type line struct {
 	isOpen bool
 }
 
+func (l *line) startsWithString() bool {
+	return strings.HasPrefix(strings.TrimLeft(l.code, "$rf"), string(Quote))
+}
+
 // A run is the lines from one index up to another.
 type run struct{ from, to int }
 
@@ -107,7 +111,9 @@ func (o *outline) matchBrackets(surplus int) {
 	}
 	for i := range o.lines {
 		l := &o.lines[i]
-		for top := len(open) - 1; top > 0 && open[top].bracket != '{' && l.indent < open[top].indent && !isCloser(l.code[0]); top-- {
+		// A line that is indented less than its statement ends it, unless it is a string at the margin.
+		mayEnd := !isCloser(l.code[0]) && !l.startsWithString()
+		for top := len(open) - 1; mayEnd && top > 0 && open[top].bracket != '{' && l.indent < open[top].indent; top-- {
 			abandon(top)
 		}
 		if top := &open[len(open)-1]; top.inner < 0 || l.indent < top.inner || l.code[0] != '{' && o.endsIn(i-1, ";}:") {
@@ -231,6 +237,9 @@ const continuers = " else elif elsif elseif catch except finally extends impleme
 // continues reports whether the next line belongs to a statement, though it is not indented.
 func (o *outline) continues(s statement) bool {
 	next := o.lines[s.to].code
+	if o.lines[s.to].startsWithString() && o.endsIn(s.to-1, "=+") {
+		return true
+	}
 	if word := firstWord(next); word != "" && strings.Contains(continuers+o.Continuers+" ", " "+word+" ") {
 		return true
 	}
