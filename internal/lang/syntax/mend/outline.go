@@ -14,6 +14,8 @@ type outline struct {
 	lines []line
 	// unclosed are the lines on which a string or a comment starts that doesn't end.
 	unclosed []int
+	// lacksBrace says that more braces open than close.
+	lacksBrace bool
 }
 
 // A line runs to the next line break that is outside strings and comments.
@@ -78,7 +80,9 @@ func (l *Language) newOutline(text string, wary bool) *outline {
 		}
 		start, number = end+1, next.Last+1
 	}
-	o.matchBrackets(strings.Count(code, "{") - strings.Count(code, "}"))
+	surplus := strings.Count(code, "{") - strings.Count(code, "}")
+	o.lacksBrace = surplus > 0
+	o.matchBrackets(surplus)
 	return o
 }
 
@@ -274,18 +278,29 @@ func (o *outline) isHeader(i int) bool {
 	})
 }
 
-// maxUnclosedSuspects is how many lines with an unclosed string are each tried as the only broken one.
-const maxUnclosedSuspects = 8
+// maxLoneSuspects is how many lines of one kind are each tried as the only broken one.
+const maxLoneSuspects = 8
 
 // loneSuspects returns the lines that may be the usual half-typed one, which needs no search: the
 // first with an unclosed string, or the only one that leaves anything open. None heads a block.
 func (o *outline) loneSuspects() []int {
-	suspects := slices.Clone(o.unclosed[:min(len(o.unclosed), maxUnclosedSuspects)])
+	suspects := slices.Clone(o.unclosed[:min(len(o.unclosed), maxLoneSuspects)])
 	isOpen := func(l line) bool { return l.isOpen }
 	if first := slices.IndexFunc(o.lines, isOpen); first >= 0 && !slices.ContainsFunc(o.lines[first+1:], isOpen) {
 		suspects = []int{first}
 	}
-	return slices.DeleteFunc(suspects, func(i int) bool { return i+1 < len(o.lines) && o.lines[i+1].under == i })
+	suspects = slices.DeleteFunc(suspects, func(i int) bool { return i+1 < len(o.lines) && o.lines[i+1].under == i })
+	if !o.lacksBrace {
+		return suspects
+	}
+	// Where closing braces are indented carelessly, the blame for a missing one can fall elsewhere.
+	for i := 0; i+1 < len(o.lines) && len(suspects) < maxLoneSuspects; i++ {
+		l, next := o.lines[i], o.lines[i+1]
+		if word := firstWord(next.code); l.indent > 0 && next.indent == l.indent && o.endsIn(i, "{") && word != "" && word != "case" && !o.endsIn(i+1, ":") {
+			suspects = append(suspects, i)
+		}
+	}
+	return suspects
 }
 
 // needsFiller reports whether a hole ends an indented block, which would otherwise be empty or end earlier.
