@@ -18,7 +18,7 @@ func Language() *lang.Language {
 	return &lang.Language{
 		Name:    "python",
 		Dialect: "python",
-		Version: "14",
+		Version: "15",
 		Quoting: quoting,
 		Extract: extract,
 		IsTest:  isTest,
