@@ -486,8 +486,9 @@ class Oracle {
     }
     if (isKey || (ts.isJsxAttribute(node) && ts.isIdentifier(node.name))) {
       const literal = /** @type {TS.Expression} */ (node.parent);
-      // A generic call may expect the literal's own type.
-      const found = this.propertiesOf(checker.getContextualType(literal), textOf(node.name), literal).filter((d) => d !== node);
+      let found = this.propertiesOf(checker.getContextualType(literal), textOf(node.name), literal);
+      // A type that was inferred from literals, perhaps from this one, doesn't say what they were checked against.
+      if (found.every((d) => ts.isObjectLiteralExpression(d.parent) || ts.isJsxAttributes(d.parent))) found = [];
       return { name: node.name, found, kinds: ["field_write"], cause: isKey ? "key of a literal" : "attribute" };
     }
     return undefined;

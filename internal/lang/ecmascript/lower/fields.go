@@ -85,7 +85,7 @@ func (l *lowerer) stores(target *node, mark int, access facts.Access) {
 // a component, set. Where a union is expected, a key such as kind: "round" tells which case is meant.
 type literalKeys struct {
 	l *lowerer
-	// wanted is None where nothing is expected. Chosen is bound to it once all keys are seen.
+	// wanted is what the keys so far leave, or None where nothing is expected. Chosen is bound to it once all keys are seen.
 	wanted, chosen exprID
 	choices        int
 }

@@ -67,7 +67,7 @@ func (l *lowerer) properties(h holder, n *node, wanted exprID, kind facts.Kind, 
 		}
 		expected := facts.None
 		if wanted != facts.None && (property.Kind() == js.Method || takesContext(value)) {
-			expected = l.b.Custom(OpProperty, wanted, l.b.Literal(l.str, d.Name))
+			expected = l.b.Custom(OpProperty, keys.wanted, l.b.Literal(l.str, d.Name))
 		}
 		var id declID
 		switch {
