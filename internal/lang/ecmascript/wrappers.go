@@ -12,7 +12,7 @@ import (
 
 const ruleWrapped = "wrapped_component"
 
-// A library marks a wrapper by the name of its first parameter: a component, or a function that loads one.
+// A prelude marks a wrapper by the name of its first parameter: a component, or a function that loads one.
 const (
 	renderedParam = "__rendered"
 	loadedParam   = "__loaded"

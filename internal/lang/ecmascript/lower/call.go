@@ -66,6 +66,7 @@ func (l *lowerer) call(n *node, wanted exprID, t *test) exprID {
 	args := l.arguments(list, reserved, wanted, t)
 	call := l.b.Call(callee, mode, args...)
 	l.b.Bind(reserved, call)
+	l.lastCall, l.lastResult = n, call
 	name := bare(function)
 	if name.Kind() == js.Member {
 		l.collect(name, args)

@@ -32,6 +32,9 @@ type lowerer struct {
 	docLine  int
 	lastDoc  *js.Doc
 	lastTags tags
+	// lastCall is the call that was lowered last, and lastResult its value.
+	lastCall   *node
+	lastResult exprID
 	// isJS says that types come from doc comments, and members from assignments.
 	isJS bool
 	// isModule and isCommonJS say which kinds of import or export the file has.

@@ -199,6 +199,7 @@ func (l *lowerer) exportValue(as string, value, start *node) {
 	default:
 		d.Kind = facts.Constant
 		id = l.exportedValue(d, start, value)
+		l.keepWrapperCall(id, value)
 	}
 	l.export(as, l.b.Declared(id))
 }

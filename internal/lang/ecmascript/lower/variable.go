@@ -3,6 +3,8 @@ package lower
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	js "github.com/compass-graph/compass/internal/lang/ecmascript/parse"
 	"github.com/compass-graph/compass/internal/lang/facts"
@@ -78,6 +80,7 @@ func (l *lowerer) variable(n *node, kind facts.Kind, h head) {
 		if d.Type = declared; declared == facts.None {
 			d.Value = inferred
 		}
+		l.keepWrapperCall(v.decl, value)
 		if v.object != facts.Root {
 			l.objects[v.decl] = v.object
 		}
@@ -92,6 +95,26 @@ func (l *lowerer) variable(n *node, kind facts.Kind, h head) {
 		if value != nil {
 			l.noteAssignment(n.Child(js.FieldName), inferred)
 		}
+	}
+}
+
+// keepWrapperCall lets the rules see the call that makes a component, as in `memo(List) as typeof List`,
+// although an annotation or a cast gives its type. The value must just have been lowered.
+func (l *lowerer) keepWrapperCall(id declID, value *node) {
+	inner, d := bare(value), l.b.Decl(id)
+	isCast := inner.Kind() == js.As
+	for inner.Kind() == js.As {
+		inner = bare(firstOperand(inner))
+	}
+	first, _ := utf8.DecodeRuneInString(d.Name)
+	if inner == nil || inner != l.lastCall || d.Kind != facts.Constant || !unicode.IsUpper(first) && d.Name != "default" {
+		return
+	}
+	if isCast && d.Type == facts.None {
+		d.Type = d.Value
+	}
+	if d.Type != facts.None {
+		d.Value = l.lastResult
 	}
 }
 
