@@ -38,7 +38,10 @@ type host struct {
 	ran      func(*run) // if set, sees each run as it ends, failed or not
 }
 
-func realHost() host { return host{languages: all.Languages(), program: state.Running} }
+func realHost() host {
+	state.NoteExecutable()
+	return host{languages: all.Languages(), program: state.Running}
+}
 
 func (h host) build(ctx context.Context, options Options) (*Result, error) {
 	s := &session{host: h}

@@ -15,16 +15,34 @@ import (
 
 // running is found once, since the file may be replaced while the process lives.
 var running struct {
-	once    sync.Once
-	program Program
+	located, identified sync.Once
+	file                executable
+	program             Program
+}
+
+// An executable is a program's file as it was at some moment. The stamp is zero if it was not found.
+type executable struct {
+	path  string
+	stamp disk.Stat
+}
+
+// NoteExecutable notes which file this process runs. A server calls it as it starts: by its
+// first call, an upgrade may have put another program there.
+func NoteExecutable() {
+	running.located.Do(func() {
+		path, _ := os.Executable() // any failure leaves the stamp zero
+		running.file.path, _ = filepath.EvalSymlinks(path)
+		running.file.stamp, _ = disk.Stamp(running.file.path)
+	})
 }
 
 // Running identifies this program. It reads the executable only if its stamp is
 // not that of known.
 func Running(known Program) Program {
-	running.once.Do(func() {
-		var err error
-		if running.program, err = identify(known); err != nil {
+	running.identified.Do(func() {
+		NoteExecutable()
+		var ok bool
+		if running.program, ok = running.file.identify(known); !ok {
 			// A program that can't be identified shares results with no other run.
 			running.program = Program{Digest: fingerprint.Of([]byte(rand.Text()))}
 		}
@@ -32,24 +50,19 @@ func Running(known Program) Program {
 	return running.program
 }
 
-func identify(known Program) (p Program, err error) {
-	path, err := os.Executable()
+func (e executable) identify(known Program) (p Program, ok bool) {
+	if e.stamp == known.Stamp {
+		return known, e.stamp != disk.Stat{}
+	}
+	file, err := os.Open(e.path)
 	if err != nil {
-		return p, err
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return p, err
-	}
-	if p.Stamp, err = disk.Stamp(path); err != nil || p.Stamp == known.Stamp {
-		return known, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return p, err
+		return p, false
 	}
 	defer func() { _ = file.Close() }()
 	hash := blake3.New()
-	_, err = io.Copy(hash, file)
-	p.Digest = fingerprint.Digest(hash.Sum(nil))
-	return p, err
+	if _, err := io.Copy(hash, file); err != nil {
+		return p, false
+	}
+	now, err := disk.Stamp(e.path)
+	return Program{e.stamp, fingerprint.Digest(hash.Sum(nil))}, err == nil && now == e.stamp
 }
