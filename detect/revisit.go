@@ -81,8 +81,7 @@ func (w *walker) revisit(found *folder, name string) bool {
 
 // steersScan reports whether a file of this name can decide what else is scanned.
 func steersScan(name string) bool {
-	marksOutput := !rules.IsOutputFolder(func(mark string) bool { return mark != name })
-	return marksOutput || isRuleFile(name) || name == rules.GitName || name == rules.VirtualEnvName
+	return slices.Contains(rules.OutputMarks[:], name) || isRuleFile(name) || name == rules.GitName || name == rules.VirtualEnvName
 }
 
 func (t *Tree) isBelowALink(name string) bool {

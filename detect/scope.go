@@ -119,6 +119,9 @@ func (w *walker) enter(f *folder, entries []fs.DirEntry) (entered bool, err erro
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}) {
 		w.leaveOut(f.prefix, rules.Generated)
+		for _, name := range rules.OutputMarks {
+			w.addInputs(w.onDisk(f.prefix + name))
+		}
 		return false, nil
 	}
 	var ruleFiles []string

@@ -44,7 +44,7 @@ type Tree struct {
 	Warnings []Note
 	// Inputs lists the files that steer the scan from outside Folders, present or
 	// not: git's index, config and ignore files, rules above the root, and the marks
-	// of virtual environments and linked worktrees. Their paths are absolute.
+	// of virtual environments, linked worktrees and other output folders. Their paths are absolute.
 	Inputs []string
 
 	options  Options

@@ -115,6 +115,12 @@ func TestAResidentMissesNoKindOfChange(t *testing.T) {
 		{"a branch switch", func() { s.git("switch", "--quiet", "-") }},
 		{"a virtual environment", func() { s.Write("tools/pyvenv.cfg", "") }},
 		{"the end of it", func() { s.Remove("tools/pyvenv.cfg") }},
+		{"the marks of another output folder", func() {
+			for _, name := range []string{"GRAPH_REPORT.md", "graph.json", "manifest.json"} {
+				s.Write("tools/"+name, "{}")
+			}
+		}},
+		{"the loss of one mark", func() { s.Remove("tools/graph.json") }},
 		{"an option", func() { s.Options.Exclude = []string{"store/"} }},
 		{"a replaced root", func() {
 			s.Rename(".", "../old")
