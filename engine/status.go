@@ -36,6 +36,9 @@ type Status struct {
 	Current bool `json:"current"`
 	// Lagging says that only the published files are stale: queries have been refreshed since.
 	Lagging bool `json:"lagging"`
+	// RefreshDue says that an input has changed since a refresh that was not published.
+	// After an edit is undone, that is so although the published files are current.
+	RefreshDue bool `json:"-"`
 
 	// Files, Nodes and Links count what was published.
 	Files int `json:"files"`
@@ -106,6 +109,7 @@ func (h host) inspect(ctx context.Context, options Options) (*Status, error) {
 	}
 	i.status.Current = i.status.Current && len(i.status.Other) == 0
 	i.status.Lagging = !i.status.Current && i.committed && !i.stale && index.IsCurrent(string(cache), i.previous.Generation)
+	i.status.RefreshDue = i.previous.Lags && (!i.committed || i.stale)
 	return &i.status, nil
 }
 

@@ -99,6 +99,8 @@ func (w *Workspace) Staleness(ctx context.Context, published bool) string {
 		return unknown
 	case !status.Current && (published || !status.Lagging):
 		return "the graph is stale; `compass status` says why"
+	case !published && status.RefreshDue:
+		return "the graph is stale: files have changed since the last query"
 	}
 	return ""
 }
