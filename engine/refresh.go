@@ -21,7 +21,11 @@ import (
 // unless there are none. After a small change it waits for no other process. Any error is an
 // [*Error]. The caller closes the view's index. It is for Compass's own commands.
 func Refresh(ctx context.Context, options Options) (*model.View, *Result, error) {
-	s := &session{host: realHost()}
+	return realHost().refresh(ctx, options)
+}
+
+func (h host) refresh(ctx context.Context, options Options) (*model.View, *Result, error) {
+	s := &session{host: h}
 	defer s.forget()
 	if err := s.use(options); err != nil {
 		return nil, nil, err

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/compass-graph/compass/engine/internal/store"
@@ -20,6 +21,8 @@ const restAfter = 2 * time.Second
 type Resident struct {
 	idle      func()
 	restAfter time.Duration
+	host      host
+	builds    atomic.Int32 // under way, or waiting
 
 	mutex   sync.Mutex
 	session session
@@ -40,7 +43,7 @@ type Resident struct {
 func NewResident(idle func()) *Resident { return realHost().newResident(idle, watch.Native()) }
 
 func (h host) newResident(idle func(), system watch.System) *Resident {
-	r := &Resident{idle: idle, restAfter: restAfter, journal: watch.NewJournal(system)}
+	r := &Resident{idle: idle, restAfter: restAfter, host: h, journal: watch.NewJournal(system)}
 	h.ran = func(last *run) { r.scanned = !last.revisited }
 	r.session.host = h
 	r.timer = time.AfterFunc(time.Hour, r.rest)
@@ -51,6 +54,10 @@ func (h host) newResident(idle func(), system watch.System) *Resident {
 // Refresh returns the graph with every file that was saved before the call. The
 // caller closes the view's index, and may use it while other calls go on.
 func (r *Resident) Refresh(ctx context.Context, options Options) (*model.View, *Result, error) {
+	if r.builds.Load() > 0 {
+		// A build keeps the session while it waits for the lock and publishes. A scan is quicker.
+		return r.host.refresh(ctx, options)
+	}
 	defer r.enter()()
 	if err := r.session.use(options); err != nil {
 		return nil, nil, err
@@ -60,6 +67,8 @@ func (r *Resident) Refresh(ctx context.Context, options Options) (*model.View, *
 
 // Build is [Build], from what the Resident holds.
 func (r *Resident) Build(ctx context.Context, options Options) (*Result, error) {
+	r.builds.Add(1)
+	defer r.builds.Add(-1)
 	defer r.enter()()
 	result, err := r.session.build(ctx, options)
 	r.session.tree = nil // the journal has not followed its scan

@@ -232,6 +232,29 @@ func TestAnAnswerOutlivesLaterRefreshes(t *testing.T) {
 	readers.Wait()
 }
 
+func TestAResidentAnswersWhileItPublishes(t *testing.T) {
+	t.Parallel()
+	f := built(t)
+	holding, release, done := make(chan struct{}), make(chan struct{}), make(chan error)
+	hold := sync.OnceFunc(func() { close(holding); <-release })
+	s := served{f, engine.Host{Before: func(string, string) error { hold(); return nil }}.NewResident(watch.Native())}
+	defer s.Close()
+	s.settle()
+	s.edit(1)
+	go func() {
+		_, err := s.Build(t.Context(), s.Options)
+		done <- err
+	}()
+	<-holding
+	func() {
+		defer close(release)
+		s.edit(2)
+		s.expect("an edit during a build")
+	}()
+	must(t, <-done)
+	s.expect("the end of the build")
+}
+
 func TestAResidentKeepsTheCacheSmall(t *testing.T) {
 	t.Parallel()
 	s := serve(built(t), watch.Native())
