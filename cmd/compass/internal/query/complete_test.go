@@ -122,3 +122,11 @@ func TestMentionsFollowAnEditAndAreNotPublished(t *testing.T) {
 	defer func() { _ = g.Close() }()
 	checkCompleteness(t, g, "callers", "hunter2", []string{"graph.json"})
 }
+
+func TestASitePastALimitIsPossible(t *testing.T) {
+	g, _ := build(t, map[string]string{
+		"a.py": "class Cart:\n    def save(self): pass\nx0 = Cart()\n" + repeat(1500, "x%[2]d = x%[1]d\n"),
+		"b.py": "import a\na.x1500.save()\n",
+	})
+	checkCompleteness(t, g, "callers", "save", []string{"b.py:2:unresolved"})
+}
