@@ -175,6 +175,9 @@ func (e *Evaluator) accountForOutside(m Meaning, written facts.ExprID, site ment
 	}
 	if !isLinked {
 		a.keep(word, line, mention.Outside)
+		if len(m.Syms) == 0 && m.Type.Node != nil { // a package is used as a value, perhaps under an alias
+			a.keep(mention.WordOf(a.language, m.Type.Node.Name), line, mention.Outside)
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/compass-graph/compass/graphdoc"
 	"github.com/compass-graph/compass/internal/base/human"
 	"github.com/compass-graph/compass/internal/graph/index"
+	"github.com/compass-graph/compass/internal/graph/mention"
 )
 
 // An OutsideUse is an outside symbol with the project's uses of it.
@@ -146,4 +147,49 @@ func (g *Graph) putOutsideLast(edges []edge) {
 
 func (g *Graph) isOutsideSymbol(n Node) bool {
 	return g.index.Traits(n).Kind == kindExternal && graphdoc.IsOutsideSymbol(g.index.Symbol(n).ID)
+}
+
+// isOnlyReachedByImport reports whether an outside symbol is in a Python module that the project never passes
+// around or loads by name. Without this, every x.get of unknown x would be a possible requests.get.
+func (g *Graph) isOnlyReachedByImport(s *subject) bool {
+	_, pkg, label := outsideParts(s.ID)
+	modules := segments(label)
+	if s.Language != "python" || len(modules) == 0 {
+		return false
+	}
+	modules = modules[:len(modules)-1]
+	escapes := false
+	for i, module := range modules {
+		_, isUsedWhole := g.index.ByID(graphdoc.OwnerID(s.ID) + "#" + strings.Join(modules[:i+1], "."))
+		escapes = escapes || isUsedWhole || strings.ToLower(module) != module // a class has instances
+	}
+	qualifies := map[place]bool{}
+	pack, _ := g.index.ByID(graphdoc.OwnerID(s.ID))
+	g.index.Incoming(g.withContents(pack), func(l index.Link) {
+		if l.Context != "dynamic" {
+			eachPlace(l, func(at place) { qualifies[at] = true })
+		}
+	})
+	for _, name := range append(modules, pkg) {
+		g.index.Mentions(mention.WordOf(s.Language, name), func(file Node, m mention.Mention) {
+			form := m.Form()
+			isLoose := form == mention.Outside || form == mention.Name || form == mention.Member || form == mention.String && s.isLoadedAt(file, m.Line())
+			there := g.index.Traits(file)
+			escapes = escapes || isLoose && there.Language == s.Language && !qualifies[place{there.Path, m.Line()}]
+		})
+	}
+	return !escapes
+}
+
+// isLoadedAt reports whether a line imports a module by its name in a string.
+func (s *subject) isLoadedAt(file Node, line int) (found bool) {
+	g := s.graph
+	g.index.Mentions(mention.WordOf(s.Language, "__import__"), func(in Node, m mention.Mention) { found = found || in == file && m.Line() == line })
+	if loader, ok := g.index.ByID("external:python/importlib#import_module"); ok {
+		g.index.Incoming([]Node{loader}, func(l index.Link) {
+			_, lines := l.Sites()
+			found = found || g.fileOf(l.Source) == file && slices.Contains(lines, line)
+		})
+	}
+	return found
 }

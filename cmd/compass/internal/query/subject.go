@@ -18,6 +18,8 @@ type subject struct {
 	index.Symbol
 	graph *Graph
 	node  Node
+	// needsQualifier says that no value of unknown type can have it as a member.
+	needsQualifier bool
 	// targets are the node and its stand-ins.
 	targets []Node
 	// owner is the type or object of a member, and otherwise noNode. heirs are that and its subtypes, and
@@ -33,6 +35,7 @@ func (g *Graph) subjectOf(n Node) *subject {
 	if s.Kind == kindExternal {
 		ecosystem, _, _ := outsideParts(s.ID)
 		s.NodeTraits = &index.NodeTraits{Kind: kindExternal, Language: languageOfEcosystem(ecosystem)}
+		s.needsQualifier = g.isOnlyReachedByImport(s)
 	}
 	if !isSymbol(s.Kind) {
 		return s
@@ -233,7 +236,7 @@ func (s *subject) mayMean(as spelling, file Node, form mention.Form) (reason, bo
 	isMember := s.isMember() && !as.isType
 	switch form {
 	case mention.Member:
-		return unresolvedUse, true
+		return unresolvedUse, !s.needsQualifier
 	case mention.String, mention.Path:
 		return inString, s.mayBeInString(as.name, file, form)
 	case mention.Import:
@@ -253,7 +256,7 @@ func (s *subject) mayMean(as spelling, file Node, form mention.Form) (reason, bo
 		return onOutside, s.Kind != kindExternal && isMember
 	case mention.Outside:
 		// A builtin is no package's function, but the type of a value is easily lost.
-		return onOutside, s.Kind == kindExternal && (s.isNear(file) || !s.isDynamic())
+		return onOutside, s.Kind == kindExternal && !s.needsQualifier && (s.isNear(file) || !s.isDynamic())
 	}
 	return "", false
 }
