@@ -125,6 +125,8 @@ type class struct {
 	methods            map[member]facts.DeclID
 	fields             map[member]*field
 	singletonConstants map[string]expr
+	// written holds the names of the methods in body. It is nil until needed.
+	written map[string]bool
 }
 
 type member struct {

@@ -10,6 +10,9 @@ import (
 
 // association declares the reader of "belongs_to" and its like.
 func (e *extractor) association(verb, name string, n *node) {
+	if e.writesMethod(name) { // which hides the reader, wherever it stands
+		return
+	}
 	arguments, operator := e.Child(n, "arguments"), opAssociated
 	names := []string{camelCase(name)}
 	if strings.HasSuffix(verb, "_many") {
@@ -28,6 +31,17 @@ func (e *extractor) association(verb, name string, n *node) {
 	e.declareMacroMethod(name, n, arguments.First(), e.Custom(operator, facts.None, classes...))
 }
 
+// writesMethod reports whether the body of the class has a "def" of a name.
+func (e *extractor) writesMethod(name string) bool {
+	if e.class.written == nil {
+		e.class.written = map[string]bool{}
+		for method := range e.All(e.class.body, "method") {
+			e.class.written[e.Text(e.Child(method, "name"))] = true
+		}
+	}
+	return e.class.written[name]
+}
+
 // scope declares a class method that gives a collection, and reports whether the call has a scope's form.
 func (e *extractor) scope(name string, n *node) bool {
 	arguments := e.Child(n, "arguments")
@@ -35,6 +49,7 @@ func (e *extractor) scope(name string, n *node) bool {
 	if e.Kind(body) != "lambda" {
 		return false
 	}
+	e.sendToSelf("scope", n)
 	defer func(outer context) { e.context = outer }(e.context)
 	inHook := e.self == selfEither && e.Decl(e.class.id).Is(concern)
 	if inHook { // where it is the includer that gets the method
