@@ -4,6 +4,11 @@
 // iteration, indexing, operators and "with" to the special methods behind them.
 // The rules find modules as the interpreter would, and members by the C3 order.
 // A declared type wins over an inferred one; nothing is linked by its name alone.
+//
+// Three groups of files go past what the code spells. operators.go and implicit.go link
+// special methods. mixins.go, templates.go and protocols.go relate a class to those that
+// use it, through offers.go. libraries.go, relations.go, models.go and django.go pass
+// types through the outside libraries that the folder libraries describes.
 package python
 
 import (
