@@ -40,7 +40,7 @@ func settle(part *graphdoc.Fragment, links []graphdoc.Link) graphdoc.CallCounts 
 	}
 	for i := range part.Links {
 		l := &part.Links[i]
-		if s.byKey[keyOf(l)] = i; l.Relation != graphdoc.Contains && !graphdoc.IsOutsideSymbol(l.Target) {
+		if s.byKey[keyOf(l)] = i; l.Relation != graphdoc.Contains && !l.IsAboutField() && !graphdoc.IsOutsideSymbol(l.Target) {
 			for _, line := range l.Lines {
 				at := site{line, lastName(l.Target)}
 				if s.named[at] = append(s.named[at], i); l.Relation == graphdoc.Imports {
