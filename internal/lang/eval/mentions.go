@@ -280,42 +280,49 @@ func (e *Evaluator) accountForAlias(d *facts.Decl) {
 		return
 	}
 	word, own := mention.WordOf(a.language, name), mention.WordOf(a.language, d.Name)
-	var target Meaning
-	for _, mode := range everyMode {
-		if found := e.meaningsIn(e.own, d.Type, mode); len(found) > 0 && !found[0].isUnknown() {
-			target = found[0]
-			break
-		}
-	}
 	first := max(int(d.Line), 1)
 	// An import comes before every use. An export of the file's own name is in a list, or follows "default".
-	start, end := a.between(word, first, file.Lines)
-	isExport := file.Expr(d.Type).Op != facts.OpMember
-	for isExport && start < end && (a.struck[start] || a.words[start].Form() != mention.Key && a.words[start].Form() != mention.Bare) {
-		start++
+	written, end := a.between(word, first, file.Lines)
+	isExport := file.Expr(writtenName(file, d.Type)).Op != facts.OpMember
+	for isExport && written < end && (a.struck[written] || a.words[written].Form() != mention.Key && a.words[written].Form() != mention.Bare) {
+		written++
 	}
-	switch {
-	case start == end:
-	case target.Type == nil && len(target.Syms) == 0:
-		a.keep(word, a.words[start].Line(), mention.Name)
-	default:
-		a.struck[start] = true
+	isWritten := written < end
+	if isWritten {
+		a.struck[written] = true
 	}
 	if own != word {
 		a.strikeFirst(own, first, first+maxHeaderLines)
 	}
-	if len(target.Syms) > 0 {
+	hasUses := false
+	for i, end := a.between(own, 1, file.Lines); i < end; i++ {
+		if form := a.words[i].Form(); !a.struck[i] && (form == mention.Bare || form == mention.Name) {
+			a.keep(own, a.words[i].Line(), mention.Name)
+			hasUses = true
+		}
+	}
+	// Whoever uses a name that is only passed on spells it, so a chain of re-exports need not be walked.
+	if own == word && !hasUses {
+		return
+	}
+	target, found := e.aliasTarget(d)
+	if !found && isWritten {
+		a.keep(word, a.words[written].Line(), mention.Name)
+	} else if len(target.Syms) > 0 {
 		word = mention.WordOf(a.language, target.Syms[0].Decl().Name)
 	}
 	if own != word {
 		a.renamed[own] = word
 	}
-	start, end = a.between(own, 1, file.Lines)
-	for i := start; i < end; i++ {
-		if form := a.words[i].Form(); !a.struck[i] && (form == mention.Bare || form == mention.Name) {
-			a.keep(own, a.words[i].Line(), mention.Name)
+}
+
+func (e *Evaluator) aliasTarget(d *facts.Decl) (_ Meaning, found bool) {
+	for _, mode := range everyMode {
+		if meanings := e.meaningsIn(e.own, d.Type, mode); len(meanings) > 0 && !meanings[0].isUnknown() {
+			return meanings[0], true
 		}
 	}
+	return Meaning{}, false
 }
 
 // noteUnseenBases notes a type through whose supertypes a library may call it. Where the
