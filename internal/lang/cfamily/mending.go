@@ -40,8 +40,14 @@ var mending = mend.Language{
 				e.Replace(match[1], ends[0], "1")
 			}
 		}},
-		{Pattern: `\(\s*\w+\s*(=)[^=;][^;()]*,`, With: "+"}, // as in (a = b, c)
-		{Pattern: `\b(<[^;=]*>)\s*=[^=]|[\[,]\s*\w+(\{[^{}]*\})\s*[\],]|(=\s*\{\})\s*[,)]`},
+		{Pattern: `\(\s*\w+\s*(=)[^=;][^;()]*,|return\s+\w+\s*[-+*/|&]?(=)[^=;][^;()]*,`, With: "+"}, // as in (a = b, c)
+		{Pattern: `\b(<[^;=]*>)\s*=[^=]|(=\s*\{\})\s*[,)]`},
+		{Pattern: `[\[,]\s*\w+(\{)[^{}]*(\})`, Edit: func(e *mend.Editor, match []int) { // a lambda's capture
+			e.Replace(match[2], match[3], "=")
+			e.Replace(match[4], match[5], "")
+		}},
+		{Pattern: `\w+(<\d+>)\s*[,>]`}, // it is read as two comparisons
+		{Pattern: `using\s+(?:\w+::)+(operator\s+\w+)\s*;`, With: "_"},
 		{Pattern: `new\s*(\()[\w:]+(\))\s*;`},
 		{Pattern: `~\w+(<[^()]*>)\(`},
 		{Pattern: `((?:\w+::)+)[*~]`},

@@ -31,7 +31,8 @@ var mending = mend.Language{
 		{Pattern: `class\s+\w+(?:\s*<[^{}()]*>)?(\s*\n(?:\s|` + annotation + `|public|private|internal|protected|actual)*constructor\s*\()`, With: "("},
 		{Pattern: `((?:` + annotation + `\s+)+)(?:\w+ )?(?:get\(\)\s*[={]|set\(\w+\)\s*[={]|[gs]et\n)`},
 		{Pattern: `("+)"""[ \n,)]`, InStrings: true, Edit: quotesBeforeEnd},
-		{Pattern: `\n\s*(get|set)\s*\{|[})] (get|set) \w`, Edit: mend.AsName},
+		{Pattern: `\n\s*(get|set)\s*\{|[})] (get|set) \w|[})] (get) \([^)]`, Edit: mend.AsName},
+		{Pattern: `\}()\n\s*::\w`, With: ";"}, // a statement that starts with a reference
 		{Pattern: `(suspend)\s*(?:\{|\(\()`},
 		{Pattern: `[=(,]\s*\[()\s*\]`, With: "0"},
 		{Pattern: `catch\s*\([^()]*(,)\s*\)`},

@@ -3,8 +3,10 @@ package scala
 // This file says how to read a text that the grammar rejects.
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/compass-graph/compass/internal/base/lazy"
 	"github.com/compass-graph/compass/internal/lang/syntax/mend"
 )
 
@@ -24,20 +26,42 @@ var mending = mend.Language{
 		{Pattern: `(\.)match\b`},
 		// The grammar's scanner loses its way in these forms of indentation.
 		{Pattern: `(:) +\([^\n]*\) *=> *\n| in(:) *\n|\.match() *\n`, Edit: braceBlock},
-		{Pattern: `(?:=>|\b =) *\n`, Edit: braceArgument},
+		{Pattern: `(?:=>|\b =|else) *\n`, Edit: braceArgument},
 		{Pattern: ` (?:&&|\|\||>>=?|\*>|<\*|<&|&>|\+\+?|\|)\n|\n *(?:&&|\|\|) `, Edit: hideLineBreak},
 		{Pattern: `(?:class|object|trait) [^{}\n]*\{\n`, Edit: hideLineBreak}, // or no member may be indented less than the first
-		{Pattern: `'\{()\}`, With: "0"},
+		{Pattern: `'\{()\}|\{\s*\w+\s*:[^=\n{}]+=>()\s*\}`, With: "0"}, // an empty quote, or a body with only a self type
+		{Pattern: `\.\w+\s*\{\s*(\w+\s*:[^=\n{}]+)=>`, Edit: bracketParameter},
 		{Pattern: `given\s+(?:\w+(:)\s*)?(?:\[|\()`, Edit: conditionalGiven},
 		{Pattern: `given\s[^\n=]*?\]((?: with [^\n=]*?)+) with *\n`},
 	},
 	Guesses: []mend.Rewrite{
 		{Pattern: `(?:\{|=>|^)\s*(?:implicit\s+)?\w+(:[^=\n{}]+)=>`}, // a lambda's parameter with a type and no brackets
+		{Pattern: `\(`, Edit: functionAscriptions},
 	},
 }
 
 // enumModifier moves an enum's modifier out of the grammar's sight, and leaves the enum where its line starts.
 func enumModifier(e *mend.Editor, match []int) { e.Replace(match[2], match[1], "enum") }
+
+// bracketParameter turns "a.f { b: B =>" into "a.f { (b: B) =>". After a class's header, that is a self type and stays.
+func bracketParameter(e *mend.Editor, match []int) {
+	line := strings.Fields(e.Code[strings.LastIndexByte(e.Code[:match[0]], '\n')+1 : match[0]])
+	if !slices.ContainsFunc(line, func(word string) bool { return word == "extends" || word == "with" || word == "new" }) {
+		e.Replace(match[2], match[2], "(")
+		e.Replace(match[3], match[3], ")")
+	}
+}
+
+var functionAscription = lazy.Regexp(`^\s*[\w.]+\s*(:[^=]*=>[^=]*)$`)
+
+// functionAscriptions blanks the type of each argument such as "f: A => B".
+func functionAscriptions(e *mend.Editor, match []int) {
+	for start, end := range e.Pieces(match[0]) {
+		if found := functionAscription().FindStringSubmatchIndex(e.Code[start:end]); found != nil {
+			e.Replace(start+found[2], end, "")
+		}
+	}
+}
 
 // unitPatterns turns () into a wildcard.
 func unitPatterns(e *mend.Editor, match []int) {

@@ -113,3 +113,17 @@ func FuzzMending(f *testing.F) {
 		}
 	})
 }
+
+// The grammar takes "return" for the member's name.
+func TestADanglingDotCostsItsLine(t *testing.T) {
+	const before, after = "impl A {\n    fn f(&self) -> P {\n        match g() {\n            P::R(e) => {\n                if let Some(c) = h()? {\n",
+		"                    return P::R(Ok(c));\n                }\n            }\n            P::Q => {}\n        };\n    }\n}\nstruct B;\nfn k() {}\n"
+	extract := languageOf(t, "a.rs").Extract
+	broken := extract([]byte(before + "                    x = foo.\n" + after))
+	if _, lost := lostSymbols(extract([]byte(before+after)), broken); lost > 0 {
+		t.Errorf("%d symbols were lost", lost)
+	}
+	if d := syntaxError(broken); d == nil || d.Line != 6 {
+		t.Errorf("the diagnostic is %+v, and should be on line 6", d)
+	}
+}

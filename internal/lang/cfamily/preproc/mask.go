@@ -85,9 +85,9 @@ func (m *masker) holds(from, to int, text string) bool {
 	return false
 }
 
-// overwrite puts a stand-in in the place of some tokens, if their first has room for it.
+// overwrite puts a stand-in in the place of some tokens, if their first has room for it and is not blank already.
 func (m *masker) overwrite(from, to int, standIn string) {
-	if first := &m.tokens[from]; len(first.Text) >= len(standIn) && first.Kind != Quoted {
+	if first := &m.tokens[from]; len(first.Text) >= len(standIn) && first.Kind != Quoted && m.text[first.Start] != ' ' {
 		m.blank(from, to)
 		copy(m.text[first.Start:], standIn)
 	}

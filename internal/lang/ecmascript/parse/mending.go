@@ -35,6 +35,7 @@ var moduleRewrites = []mend.Rewrite{
 	{Pattern: `from\s*"+[ \t]*((?:with|assert)\s*\{[^{}]*\})`},
 	{Pattern: `@()\(`, With: "_"},
 	{Pattern: `=>\s*\{`, Edit: endArrow},
+	{Pattern: `(using)(?:\s*[^\w\s$]|\s+(?:in|of|as|instanceof|satisfies)\s+[^=\s]| *\n)`, Edit: mend.AsName},
 }
 
 // endArrow adds the semicolon that is implied between an arrow function and a line that starts with a bracket.
@@ -52,6 +53,8 @@ var typeRewrites = []mend.Rewrite{
 	{Pattern: `>(\?\.)\(`},
 	{Pattern: `(static)\s+(?:readonly\s+)?\[\w+:`},
 	{Pattern: `(\?)\]\)\?`},
+	// A type named "as" is imported or exported, or else a value named "type" is renamed.
+	{Pattern: `type\s+(as)(?:\s+as\s+[\w$]+)?\s*[,}]|(type)\s+as\s+[\w$]+\s*[,}]`, Edit: mend.AsName},
 	{Pattern: `export\s+import\s+(type)\s+[\w$]+\s*=`},
 }
 

@@ -48,7 +48,8 @@ type Language struct {
 	// Continuers are the words, beyond the usual ones such as "else", by which a line continues
 	// the statement above it. They are separated by spaces.
 	Continuers string
-	// Decorator starts a line that belongs to the declaration below it.
+	// Decorator starts a line that belongs to the declaration below it. If it is a word, as C++'s
+	// "template" is, so do all the lines up to a semicolon or a body.
 	Decorator string
 	// Preamble is what a piece from the middle of a file needs in front, in order to parse.
 	Preamble string

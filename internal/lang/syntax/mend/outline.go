@@ -248,7 +248,7 @@ func (o *outline) continues(s statement) bool {
 		return true
 	}
 	isDecorator := o.Decorator != "" && len(s.blocks) == 0 && strings.HasPrefix(o.lines[s.from].code, o.Decorator) &&
-		(strings.HasPrefix(o.lines[s.to-1].code, o.Decorator) || o.endsIn(s.to-1, ")]")) && !o.endsIn(s.to-1, ";}")
+		(strings.HasPrefix(o.lines[s.to-1].code, o.Decorator) || o.endsIn(s.to-1, ")]") || IsWordByte(o.Decorator[0])) && !o.endsIn(s.to-1, ";}")
 	// A body's brace may follow a header that ends in one, as the initialisers of a C++ constructor do.
 	endsHeader := !o.endsIn(s.to-1, ";},") || o.endsIn(s.to-1, "}") && o.lines[s.to-1].indent > o.lines[s.to].indent
 	return isDecorator || next[0] == ',' || next == ";" || endsHeader && !o.lines[s.to-1].isOpen && (next[0] == '{' || next[0] == '.')
@@ -282,12 +282,18 @@ func (o *outline) isHeader(i int) bool {
 const maxLoneSuspects = 8
 
 // loneSuspects returns the lines that may be the usual half-typed one, which needs no search: the
-// first with an unclosed string, or the only one that leaves anything open. None heads a block.
+// first with an unclosed string or the only one that leaves anything open, and any that ends in a
+// dot. None heads a block.
 func (o *outline) loneSuspects() []int {
 	suspects := slices.Clone(o.unclosed[:min(len(o.unclosed), maxLoneSuspects)])
 	isOpen := func(l line) bool { return l.isOpen }
 	if first := slices.IndexFunc(o.lines, isOpen); first >= 0 && !slices.ContainsFunc(o.lines[first+1:], isOpen) {
 		suspects = []int{first}
+	}
+	for i := 0; i+1 < len(o.lines) && len(suspects) < maxLoneSuspects; i++ {
+		if o.awaitsMember(i) {
+			suspects = append(suspects, i)
+		}
 	}
 	suspects = slices.DeleteFunc(suspects, func(i int) bool { return i+1 < len(o.lines) && o.lines[i+1].under == i })
 	if !o.lacksBrace {
@@ -301,6 +307,12 @@ func (o *outline) loneSuspects() []int {
 		}
 	}
 	return suspects
+}
+
+// awaitsMember reports whether a line ends in the dot of "a.b", and is not in a chain of such lines.
+// A parser takes the next line's first word for the member, and so blames that line.
+func (o *outline) awaitsMember(i int) bool {
+	return o.endsIn(i, ".") && !strings.HasSuffix(o.lines[i].code, "..") && !o.endsIn(i-1, ".")
 }
 
 // needsFiller reports whether a hole ends an indented block, which would otherwise be empty or end earlier.
