@@ -18,7 +18,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "bash",
 		Dialect: "bash",
-		Version: "9",
+		Version: "10",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

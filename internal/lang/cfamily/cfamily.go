@@ -23,7 +23,7 @@ func Languages() []*lang.Language {
 	project := &lang.Project{Name: "c", IsManifest: isManifest, Load: loadProject}
 	dialect := func(name, dialect string, syntax preproc.Dialect, isHeader bool) *lang.Language {
 		return &lang.Language{
-			Name: name, Dialect: dialect, Version: "13",
+			Name: name, Dialect: dialect, Version: "14",
 			Quoting: facts.Quoting{Mask: mending.Mask},
 			Extract: func(text []byte) *facts.File { return extract(text, syntax, isHeader) },
 			IsTest:  isTest, Rules: rules{}, Project: project,

@@ -41,7 +41,7 @@ var platform = sync.OnceValue(func() *nominal.Platform {
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "csharp", Dialect: "csharp", Version: "8", Extract: extract, IsTest: isTest,
+		Name: "csharp", Dialect: "csharp", Version: "9", Extract: extract, IsTest: isTest,
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Rules: &nominal.Rules{
 			Platform: platform(), IsTest: isTest, Standard: []string{"System"},

@@ -51,7 +51,7 @@ var Rules = sync.OnceValue(func() *nominal.Rules {
 // Languages returns Java.
 func Languages() []*lang.Language {
 	return []*lang.Language{{
-		Name: "java", Dialect: "java", Version: "10",
+		Name: "java", Dialect: "java", Version: "11",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract, IsTest: jvm.IsTest, Rules: Rules(), Project: jvm.Project(),
 	}}

@@ -19,7 +19,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "ruby",
 		Dialect: "ruby",
-		Version: "11",
+		Version: "12",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

@@ -33,7 +33,7 @@ var grammar = &lowering.Grammar{
 
 var language = sync.OnceValue(func() *lang.Language {
 	return &lang.Language{
-		Name: "scala", Dialect: "scala", Version: "7",
+		Name: "scala", Dialect: "scala", Version: "8",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract, IsTest: jvm.IsTest, Project: jvm.Project(),
 		Rules: &nominal.Rules{
