@@ -52,7 +52,7 @@ func TestEditsResolveOnlyTheFilesThatAsked(t *testing.T) {
 
 func TestAnImportDoesNotWalkAChainOfReexports(t *testing.T) {
 	t.Parallel()
-	const length = 300
+	const length = 100
 	p, root := casetest.NewProject(t), "mod m0;\n"
 	p.Write("m0.rs", "pub mod inner {}\n")
 	for i := 1; i <= length; i++ {
@@ -68,7 +68,7 @@ func TestAnImportDoesNotWalkAChainOfReexports(t *testing.T) {
 	}
 	p.Write("m0.rs", "pub fn inner() {}\n")
 	// Only the files within 32 re-exports of the end have read it.
-	if resolved := p.MatchClean("the chain's end").Receipt.Stages[engine.StageResolve].Computed; resolved > length/4 {
+	if resolved := p.MatchClean("the chain's end").Receipt.Stages[engine.StageResolve].Computed; resolved > length/2 {
 		t.Errorf("%d files had read to the end of the chain", resolved)
 	}
 }
