@@ -37,7 +37,7 @@ var mending = mend.Language{
 		{Pattern: `template\s*<`, Edit: templateDefaults},
 		{Pattern: `enable_if(?:_t)?\s*<`, Edit: func(e *mend.Editor, match []int) {
 			if ends := argumentEnds(e, match[1]); len(ends) > 0 {
-				e.Replace(match[1], ends[0], "1")
+				e.Replace(min(len(e.Code)-len(e.After(match[1])), ends[0]), ends[0], "1")
 			}
 		}},
 		{Pattern: `\(\s*\w+\s*(=)[^=;][^;()]*,|return\s+\w+\s*[-+*/|&]?(=)[^=;][^;()]*,`, With: "+"}, // as in (a = b, c)
@@ -110,6 +110,7 @@ func argumentEnds(e *mend.Editor, start int) (ends []int) {
 		switch c := e.Code[at]; {
 		case c == '<' && e.Code[at-1] != ' ': // after a space, it compares
 			depth++
+		case c == '>' && (e.Code[at-1] == '-' || strings.HasPrefix(e.Code[at-1:], " >=")): // an arrow, or a comparison
 		case c == '>' && depth > 0:
 			depth--
 		case c == '>':
