@@ -29,7 +29,7 @@ var mending = mend.Language{
 		{Pattern: `(?:=>|\b =|else) *\n`, Edit: braceArgument},
 		{Pattern: ` (?:&&|\|\||>>=?|\*>|<\*|<&|&>|\+\+?|\|)\n|\n *(?:&&|\|\|) `, Edit: hideLineBreak},
 		{Pattern: `(?:class|object|trait) [^{}\n]*\{\n`, Edit: hideLineBreak}, // or no member may be indented less than the first
-		{Pattern: `'\{()\}|\{\s*\w+\s*:[^=\n{}]+=>()\s*\}`, With: "0"}, // an empty quote, or a body with only a self type
+		{Pattern: `'\{()\}|\{\s*\w+\s*:[^=\n{}]+=>()\s*\}`, With: "0"},        // an empty quote, or a body with only a self type
 		{Pattern: `\.\w+\s*\{\s*(\w+\s*:[^=\n{}]+)=>`, Edit: bracketParameter},
 		{Pattern: `given\s+(?:\w+(:)\s*)?(?:\[|\()`, Edit: conditionalGiven},
 		{Pattern: `given\s[^\n=]*?\]((?: with [^\n=]*?)+) with *\n`},
