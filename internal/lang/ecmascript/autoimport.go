@@ -121,8 +121,8 @@ func (c *checker) autoImported(from *eval.Unit, wanted use) []eval.Meaning {
 		}
 		for _, preset := range tool.presets {
 			for _, block := range c.described(preset) {
-				if found == nil {
-					found = c.Follow(c.Named(block, wanted.name), nil, wanted.mode)
+				if found == nil && len(c.Named(block, wanted.name)) > 0 {
+					found = c.Member(rules{}.Module(c.Evaluator, from, preset, 0), wanted.name, wanted.mode)
 				}
 			}
 		}
@@ -256,8 +256,13 @@ func importedExport(s eval.Symbol) (module facts.ExprID, name string) {
 func (c *checker) declaredImport(from *eval.Unit, wanted use) []eval.Meaning {
 	for _, s := range c.Offered(globalSpace(), wanted.name) {
 		if isDeclaredImport(s) && wanted.mode == 0 && c.isInProgramOf(from, s.Unit) {
-			if found, module := c.queried(s, 0); isDeclared(found) {
+			found, module := c.queried(s, 0)
+			if isDeclared(found) {
 				return c.noted(from, wanted, convention{rule: ruleAutoImport, imported: []*eval.Unit{module}}, found)
+			}
+			if module == nil {
+				// A fresh clone can't tell which package has the name, and the graph must be the same there.
+				return eval.Just(eval.Outside)
 			}
 		}
 	}

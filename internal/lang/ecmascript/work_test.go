@@ -114,7 +114,7 @@ func linksOutside(t *testing.T, result *engine.Result) (links []string) {
 		t.Fatal(err)
 	}
 	for _, link := range graph.Links {
-		if !strings.HasSuffix(link.SourceFile, ".d.ts") && !graphdoc.IsOutsideSymbol(link.Target) {
+		if !strings.HasSuffix(link.SourceFile, ".d.ts") {
 			links = append(links, fmt.Sprintf("%+v", link))
 		}
 	}
