@@ -80,7 +80,7 @@ func (c *contents) open() *Index {
 func Empty() *Index { return newContents(directory{}, nil).open() }
 
 // Share returns an index of the same generation, for another goroutine. Each is closed by itself.
-func (x *Index) Share() *Index { return x.contents.open() }
+func (x *Index) Share() *Index { return x.open() }
 
 // Close releases the index. Symbols and traits stay valid; links and briefs don't.
 func (x *Index) Close() error {

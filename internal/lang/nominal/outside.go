@@ -75,7 +75,7 @@ func (s *search) nameIn(container *eval.Type, name string, isImported bool) *eva
 		return eval.NameIn(platform.Name, graphdoc.UnknownPackage, pkg[strings.LastIndexByte(pkg, '.')+1:]).Member(name)
 	case pkg == "" || pkg == "java.lang" || holdsTree(s.Evaluator, container):
 		return nil
-	case !isImported && !(IsCapitalized(name) && strings.Contains(pkg, ".")) && s.mode&facts.AsType == 0:
+	case !isImported && (!IsCapitalized(name) || !strings.Contains(pkg, ".")) && s.mode&facts.AsType == 0:
 		return nil // what looks like a package may be a field that nothing declares
 	}
 	return eval.NameIn(platform.Name, pkg, name)

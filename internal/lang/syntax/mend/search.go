@@ -64,7 +64,12 @@ func (s *search) mend(statements []statement, c context) (count int) {
 			return len(statements) - i
 		}
 	}
-	if !s.guess(last, c) && !s.removeLine(last, last.run, c) && !(len(statements) > 1 && s.removeLine(last, run{statements[len(statements)-2].from, last.to}, c)) && !s.isSpent() {
+	mended := s.guess(last, c) || s.removeLine(last, last.run, c)
+	if !mended && len(statements) > 1 {
+		previous := statements[len(statements)-2]
+		mended = s.removeLine(last, run{previous.from, last.to}, c)
+	}
+	if !mended && !s.isSpent() {
 		s.remove(last.run)
 	}
 	return 1
