@@ -13,7 +13,7 @@ import (
 // variable MUTANT names them.
 var mutations = []struct{ mutant, grammar, recording, unless string }{
 	{"empty-lookups", "python", "e.ask(askNamed(parent, hash))", "len(parent.Unit.Facts.Named(parent.ID, hash)) == 0"},
-	{"empty-offers", "go", "e.ask(q)\n\t\tfor", "len(e.world.Offering(q)) == 0"},
+	{"empty-offers", "go", "e.ask(q)\n\t\treturn offering", "len(e.world.Offering(q)) == 0"},
 	{"absent-files", "typescript", "e.ask(askFile(path))", "!e.world.Has(path)"},
 	{"inferred-types", "python", "e.askAbout(aboutInferred, s)", "true"},
 	{"settings", "go", "e.ask(AskSetting(key))", "true"},
@@ -40,35 +40,43 @@ func TestThePropertyHasTeeth(t *testing.T) {
 	}
 }
 
-func buildMutant(t *testing.T) string {
-	original, err := filepath.Abs("../../../internal/lang/eval/world.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	data, err := os.ReadFile(original)
-	if err != nil {
-		t.Fatal(err)
-	}
-	source := strings.Replace(string(data), "\nimport ", "\nimport \"os\"\nimport ", 1)
+// mutate returns a file of the evaluator with each of its recordings guarded, and the mutants that it holds.
+func mutate(source string) (mutated string, mutants []string) {
+	source = strings.Replace(source, "\nimport ", "\nimport \"os\"\nimport ", 1)
 	for _, m := range mutations {
-		if !strings.Contains(source, m.recording) {
-			t.Fatalf("world.go no longer has %q", m.recording)
+		if strings.Contains(source, m.recording) {
+			call, rest, _ := strings.Cut(m.recording, "\n")
+			guarded := `if os.Getenv("MUTANT") != "` + m.mutant + `" || !(` + m.unless + `) { ` + call + " }\n" + rest
+			source, mutants = strings.ReplaceAll(source, m.recording, guarded), append(mutants, m.mutant)
 		}
-		call, rest, _ := strings.Cut(m.recording, "\n")
-		guarded := `if os.Getenv("MUTANT") != "` + m.mutant + `" || !(` + m.unless + `) { ` + call + " }\n" + rest
-		source = strings.ReplaceAll(source, m.recording, guarded)
 	}
-	dir := t.TempDir()
-	mutated, overlay, binary := filepath.Join(dir, "world.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "mutant.exe")
-	replace, err := json.Marshal(map[string]any{"Replace": map[string]string{original: mutated}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for path, data := range map[string][]byte{mutated: []byte(source), overlay: replace} {
-		if err := os.WriteFile(path, data, 0o666); err != nil {
+	return source, mutants
+}
+
+func buildMutant(t *testing.T) string {
+	must := func(err error) {
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
+	dir, replaced := t.TempDir(), map[string]string{}
+	var made []string
+	for _, name := range []string{"world.go", "offered.go"} {
+		original, err := filepath.Abs("../../../internal/lang/eval/" + name)
+		must(err)
+		data, err := os.ReadFile(original)
+		must(err)
+		source, mutants := mutate(string(data))
+		replaced[original], made = filepath.Join(dir, name), append(made, mutants...)
+		must(os.WriteFile(replaced[original], []byte(source), 0o666))
+	}
+	if len(made) != len(mutations) {
+		t.Fatalf("the evaluator has the recordings of only %v", made)
+	}
+	overlay, binary := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "mutant.exe")
+	replace, err := json.Marshal(map[string]any{"Replace": replaced})
+	must(err)
+	must(os.WriteFile(overlay, replace, 0o666))
 	if output, err := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", binary).CombinedOutput(); err != nil {
 		t.Fatalf("build the mutant: %v\n%s", err, output)
 	}
