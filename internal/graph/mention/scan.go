@@ -203,10 +203,10 @@ func (s *scanner) isKey(previous byte, after string) bool {
 	if previous != open && previous != ',' || open == '[' || len(after) > 1 && (after[1] == '=' || after[1] == ':' || after[1] == '>') {
 		return false
 	}
-	switch {
-	case next == '=':
+	switch next {
+	case '=':
 		return open == '(' && s.language != "go" || s.language == "csharp"
-	case next == ',' || next == '}':
+	case ',', '}':
 		return open == '{' && s.language != "go"
 	}
 	return next == ':'

@@ -416,9 +416,10 @@ func (s *subject) mayBeReachedThrough(other Node) bool {
 			continue
 		}
 		kind := g.index.Traits(k.node).Kind
-		if s.Language == "rust" {
+		switch s.Language {
+		case "rust":
 			return s.Kind == kindMethod && kind == "trait" && (s.owner == noNode || slices.Contains(s.relatives[len(s.heirs):], k.node))
-		} else if s.Language == "go" {
+		case "go":
 			// Only a package's named interfaces have implements links, and only from types whose methods are all in sight.
 			label := g.index.Symbol(k.node).Label
 			return s.Kind == kindMethod && kind == "interface" && (strings.Contains(label, ".") || label == "interface" || s.unseenBaseOf() != noNode)
