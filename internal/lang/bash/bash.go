@@ -18,7 +18,7 @@ func Languages() []*lang.Language {
 	return []*lang.Language{{
 		Name:    "bash",
 		Dialect: "bash",
-		Version: "10",
+		Version: "11",
 		Quoting: facts.Quoting{Mask: mending.Mask},
 		Extract: extract,
 		IsTest:  isTest,

@@ -58,7 +58,9 @@ func extract(text []byte) *facts.File {
 	e := &extractor{Builder: facts.NewBuilder(), script: parse(string(text)), variables: variables{values: map[string]string{}}, defined: map[string][]facts.DeclID{}}
 	e.Quoting = facts.Quoting{Mask: mending.Mask}
 	e.File.Lines, e.File.Generated = strings.Count(strings.TrimSuffix(e.Written, "\n"), "\n")+1, lowering.IsGenerated(e.Written)
-	if e.ErrorLine != 0 {
+	if e.isTooDeep {
+		e.Report(e.ErrorLine, "nested more deeply than the parser's limit; that statement is left out")
+	} else if e.ErrorLine != 0 {
 		e.Report(e.ErrorLine, e.Message())
 	}
 	for _, statement := range e.statements {

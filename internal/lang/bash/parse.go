@@ -19,6 +19,8 @@ type script struct {
 	statements []*syntax.Stmt
 	// starts holds the offset of each line. The parser's own count ends at line 262,143.
 	starts []int
+	// isTooDeep says that the parser met its own limit on nesting.
+	isTooDeep bool
 }
 
 func parse(text string) (s script) {
@@ -28,6 +30,7 @@ func parse(text string) (s script) {
 		for statement, err := range parser.StmtsSeq(strings.NewReader(r.Text)) {
 			if err != nil { // the parser can't go on, so the rest of the text is the fault
 				outcome.Faults = []mend.Span{{First: errorLine(r.Text, err), Last: strings.Count(r.Text, "\n") + 1}}
+				s.isTooDeep = s.isTooDeep || strings.Contains(err.Error(), "nesting is deeper")
 				break
 			}
 			s.statements = append(s.statements, statement)
