@@ -36,18 +36,23 @@ func run() int {
 		return exitFailed
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-
-	command, err := newRootCommand().ExecuteContextC(ctx)
+	command, err := newRootCommand().ExecuteContextC(context.Background())
 	if profileErr := stopProfiles(); profileErr != nil && err == nil {
 		err = failed(profileErr)
 	}
-	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+	if errors.Is(err, context.Canceled) && command.Context().Err() != nil {
 		err = failed(errors.New("interrupted"))
 	}
 	return reportExit(stderr, command, err)
+}
+
+// prepareProcess runs before a command's work, so help and --version don't pay for it.
+func prepareProcess(command *cobra.Command, _ []string) {
+	// The handler stays until the process ends. Removing it would cost each command a wait for another thread.
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	command.SetContext(ctx)
+	prepareHeap(command)
 }
 
 func newRootCommand() *cobra.Command {
@@ -59,7 +64,7 @@ func newRootCommand() *cobra.Command {
 		Version:          buildVersion(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
-		PersistentPreRun: prepareHeap,
+		PersistentPreRun: prepareProcess,
 	}
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {

@@ -14,7 +14,7 @@ import (
 
 // prepareHeap runs before each command. Huge pages come first, since asking for them
 // runs the collection that Tune puts off.
-func prepareHeap(command *cobra.Command, _ []string) {
+func prepareHeap(command *cobra.Command) {
 	switch command.Name() {
 	case "update", "check", "diff":
 		hugepages.Start()
