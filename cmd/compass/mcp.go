@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compass-graph/compass/cmd/compass/internal/collector"
 	"github.com/compass-graph/compass/cmd/compass/internal/query/mcp"
 	"github.com/compass-graph/compass/cmd/compass/internal/workspace"
 	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/internal/base/memory"
 )
 
 func newMCPCommand() *cobra.Command {
@@ -46,7 +46,7 @@ here upward, or else a new one of the current folder.`,
 		if options.ExtractionMode, err = extractionMode(""); err != nil {
 			return misconfigured(err)
 		}
-		w.Resident = engine.NewResident(collector.Release)
+		w.Resident = engine.NewResident(memory.Release)
 		defer w.Resident.Close()
 		if err := mcp.Serve(command.Context(), options, os.Stdin, os.Stdout); err != nil {
 			return failed(err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/compass-graph/compass/cmd/compass/internal/collector"
 	"github.com/compass-graph/compass/engine"
+	"github.com/compass-graph/compass/internal/base/memory"
 	"github.com/compass-graph/compass/internal/tree/config"
 )
 
@@ -66,7 +67,7 @@ func runWatch(command *cobra.Command, root string, options engine.WatchOptions) 
 			stop()
 		}
 	}
-	options.Idle = collector.Release
+	options.Idle = memory.Release
 	err = engine.Watch(ctx, options)
 	s.bar.clear()
 	if err = errors.Join(err, s.stdout.err); err != nil {

@@ -7,8 +7,6 @@ package extract
 import (
 	"context"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,6 +16,7 @@ import (
 	"github.com/compass-graph/compass/detect"
 	"github.com/compass-graph/compass/engine/internal/store"
 	"github.com/compass-graph/compass/fingerprint"
+	"github.com/compass-graph/compass/internal/base/memory"
 	"github.com/compass-graph/compass/internal/lang"
 	"github.com/compass-graph/compass/internal/lang/facts"
 	"github.com/compass-graph/compass/internal/tree/parse"
@@ -105,19 +104,13 @@ func (c *Cache) extract(ctx context.Context, key fingerprint.Key, language *lang
 		}
 		defer c.room.Release(need)
 		if need > c.capacity/2 {
-			defer freeMemory()
+			defer memory.Release() // or the next parse would take as much beside it
 		}
 	}
 	encoded, decoded := parse.Facts(language, file, text)
 	c.Store.Set(key, encoded)
 	c.count.Add(1)
 	return decoded, nil
-}
-
-// freeMemory returns what a large parse took, before the next one takes as much beside it.
-func freeMemory() {
-	runtime.GC() // pools take two collections to empty
-	debug.FreeOSMemory()
 }
 
 // Load decodes facts that this run or an earlier one has stored.

@@ -37,9 +37,3 @@ func Tune() {
 		debug.SetMemoryLimit(memory.Limit() / 4 * 3)
 	}, struct{}{})
 }
-
-// Release gives the system the memory that a process no longer needs, now that it is idle.
-func Release() {
-	runtime.GC() // pools take two collections to empty
-	debug.FreeOSMemory()
-}
